@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from antiphon import Panel, PreferenceModel, SquaredExponential
 from antiphon.analysis.simulation import simulate_listeners
+from antiphon.engine.observations import Observations
 from antiphon.engine.policy import Policy, choose_pair
 from antiphon.engine.scaling import Scaler
 from benchmarks.botorch_peer import Peer
@@ -65,12 +66,12 @@ def agreement(peer, rng):
 
 def one_case(peer, n_items, n_answers, n_features, rng):
     features, [answers, *others] = made_up(n_items, n_answers, n_features, rng, people=9)
-    model, panel, asked = (
+    model, panel, observed = (
         PreferenceModel(features),
         Panel(n_items, features).fitted(others),
-        np.column_stack(answers),
+        Observations.checked(n_items, "binary", *answers),
     )
-    repeats, live = 3 if n_items > 500 else 9, {"asked": asked, "arrival": 99, "study_seed": 0, "rng": rng}
+    repeats, live = 3 if n_items > 500 else 9, {"arrival": 99, "study_seed": 0, "rng": rng}
 
     def theirs(task, repeats):
         return 1000 * np.median([peer.ask(task, features, *answers)["seconds"] for _ in range(repeats)])
@@ -79,7 +80,7 @@ def one_case(peer, n_items, n_answers, n_features, rng):
         theirs("next_pair", repeats // 3),
         milliseconds(lambda: model.posterior(*answers).next_pair("evoi", rng=rng), repeats),
         milliseconds(lambda: panel.posterior(*answers).next_pair("evoi", rng=rng), repeats),
-        milliseconds(lambda: choose_pair(panel, *answers, policy=Policy(random_share=0), **live), repeats),
+        milliseconds(lambda: choose_pair(panel, observed, policy=Policy(random_share=0), **live), repeats),
     ]
     if n_items > 500:
         return [*times, np.nan, np.nan]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from antiphon import Panel
+from antiphon.engine.observations import Observations
 from antiphon.engine.policy import Policy, certainty, choose_pair, easy_pair
 from antiphon.errors import InputError
 from tests.engine.made_up import problem
@@ -14,10 +15,9 @@ def sitting(panel, listener, policy, arrival=0, count=None):
     """The choices made for one participant, and their answers."""
     choices, winners, losers, rng = [], [], [], np.random.default_rng(arrival)
     for _ in range(count or policy.comparisons):
-        asked = [choice[:2] for choice in choices]
-        choice = choose_pair(
-            panel, winners, losers, policy=policy, asked=asked, arrival=arrival, study_seed=7, rng=rng
-        )
+        a, b = np.array([choice[:2] for choice in choices], int).reshape(-1, 2).T
+        observed = Observations(a, b, np.where(a == winners, -1, 1))
+        choice = choose_pair(panel, observed, policy=policy, arrival=arrival, study_seed=7, rng=rng)
         won, lost = choice[:2] if listener.prefers(choice.a, choice.b, rng) else (choice.b, choice.a)
         choices.append(choice)
         winners.append(won)
@@ -106,8 +106,10 @@ def test_evoi_recovers_a_ranking_sooner_than_random_pairs():
 
 
 def test_an_easy_pair_is_the_surest_unasked_one():
-    winners, losers = np.tile(np.triu_indices(6, 1), 3)
-    choice = easy_pair(Panel(6), winners, losers, asked=[(5, 0), (0, 4)][::-1], rng=np.random.default_rng(0))
+    a, b = np.triu_indices(6, 1)
+    unasked = ((a == 1) & (b == 5)) | ((a == 2) & (b == 3))
+    observed = Observations.checked(6, "binary", *np.tile([a[~unasked], b[~unasked]], 3)[:, ::-1])
+    choice = easy_pair(Panel(6), observed, rng=np.random.default_rng(0))
     assert (set(choice[:2]), choice.reason) == ({1, 5}, "easy")
     assert abs(choice.probability - 0.5) > 0.45
 

@@ -14,6 +14,7 @@ import numpy as np
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import Answers, one_of
 from antiphon.engine.model import PreferenceModel
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.policy import Policy, choose_pair
 from antiphon.engine.posterior import Posterior
@@ -105,10 +106,8 @@ def live(
     def pick(winners: Integers, losers: Integers, asked: Integers) -> tuple[int, int]:
         choice = choose_pair(
             panel,
-            winners,
-            losers,
+            Observations(asked[:, 0], asked[:, 1], np.where(winners == asked[:, 0], -1, 1)),
             policy=policy,
-            asked=asked,
             arrival=arrival,
             study_seed=seed,
             rng=rng,

@@ -13,6 +13,7 @@ from antiphon.engine import mixture, storing
 from antiphon.engine.catalogue import Catalogue
 from antiphon.engine.checks import Answers, as_answers, as_features, one_of
 from antiphon.engine.fitting import Fit
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.population import Population
 from antiphon.engine.posterior import Learnt, Posterior
 from antiphon.engine.scaling import Scaler
@@ -37,8 +38,10 @@ class Panel:
         method: str = "panel",
         groups: Sequence[Hashable] | None = None,
         *,
+        answers: AnswerScale = "binary",
         scaler: Scaler | None = None,
     ) -> None:
+        self.answers = answers
         one_of(method, METHODS, "method")
         if not isinstance(n_items, int | np.integer) or n_items < 2:
             raise InputError(f"A panel needs a whole number of excerpts, at least two, not {n_items!r}.")
@@ -55,13 +58,13 @@ class Panel:
         self._catalogue = Catalogue(raw, self.scaler)
         self._answers: list[Answers] | None = []
 
-    def fitted(self, participants: Iterable[tuple[ArrayLike, ArrayLike]]) -> "Panel":
+    def fitted(self, participants: Iterable[Sequence[ArrayLike]]) -> "Panel":
         """A new panel, fitted to these participants' winners and losers alone, in whatever order."""
         panel = copy(self)
         for name in ("_fit", "population", "_consensus"):
             vars(panel).pop(name, None)
         panel._answers = answers = [
-            as_answers(winners, losers, self.n_items) for winners, losers in participants
+            Observations.checked(self.n_items, self.answers, *one).wins() for one in participants
         ]
         panel.n_participants = len(answers)
         heard = np.concatenate([np.empty(0, np.intp), *(side for one in answers for side in one)])
@@ -83,8 +86,10 @@ class Panel:
     def population(self) -> Population:
         return self._fit.population
 
-    def posterior(self, winners: ArrayLike, losers: ArrayLike) -> Posterior:
+    def posterior(self, winners: ArrayLike, losers: ArrayLike, grades: ArrayLike | None = None) -> Posterior:
         """For a participant who is not among the fitted ones, and may have no answers yet."""
+        if grades is not None:
+            winners, losers = Observations.checked(self.n_items, self.answers, winners, losers, grades).wins()
         if self.method == "panel":
             return _within(self.population, as_answers(winners, losers, self.n_items)).taking(
                 self._catalogue.scale
@@ -141,6 +146,7 @@ class Panel:
         stored = storing.read(data, features)
         panel = cls.__new__(cls)
         panel.method, panel.n_participants, panel.exposure, panel._catalogue, panel.population = stored
+        panel.answers = "binary"
         panel.n_items, panel.scaler, panel._answers = len(stored.exposure), stored.catalogue.scaler, None
         return panel
 

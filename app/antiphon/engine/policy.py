@@ -12,6 +12,7 @@ from antiphon.engine.checks import as_pairs, one_of
 from antiphon.engine.gaussians import Dense
 from antiphon.engine.history import History
 from antiphon.engine.mixture import NOISE
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.posterior import Posterior
 from antiphon.engine.probit import rough_information
@@ -49,7 +50,7 @@ class Policy:
         return self.aim == "consensus" or (self.aim == "auto" and n_items > 2 * self.comparisons)
 
 
-class Choice(NamedTuple):
+class Proposal(NamedTuple):
     a: int
     b: int
     reason: str
@@ -60,24 +61,22 @@ class Choice(NamedTuple):
 
 def choose_pair(
     panel: Panel,
-    winners: ArrayLike,
-    losers: ArrayLike,
+    observed: Observations,
     *,
     policy: Policy,
-    asked: ArrayLike,
     arrival: int,
     study_seed: int,
     rng: np.random.Generator,
     never: ArrayLike | None = None,
-) -> Choice:
+) -> Proposal:
     """A participant's next pair, from these arguments alone.
 
-    `asked` is (M, 2): the pairs played so far, in order, as (A, B). `arrival` numbers participants from 0.
+    `observed` has the pairs as they were played. `arrival` numbers participants from 0.
     `never` lists pairs that cannot be asked.
     """
     n = panel.n_items
-    history = History(as_pairs(asked, n, "asked"), n, as_pairs(never, n, "never"))
-    posterior = panel.posterior(winners, losers)
+    history = History(observed.pairs, n, as_pairs(never, n, "never"))
+    posterior = panel.posterior(*observed)
     # Random pairs fall at even steps, from a start that differs between participants.
     start = (study_seed % 1000 / 1000 + arrival * 0.6180339887) % 1
     position = len(history.asked)
@@ -97,12 +96,10 @@ def choose_pair(
     return _choice(posterior, history.sided(pair, rng), policy.selection)
 
 
-def easy_pair(
-    panel: Panel, winners: ArrayLike, losers: ArrayLike, *, asked: ArrayLike, rng: np.random.Generator
-) -> Choice:
+def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator) -> Proposal:
     """An unasked pair whose answer the model is surest of."""
-    history = History(as_pairs(asked, panel.n_items, "asked"), panel.n_items)
-    posterior = panel.posterior(winners, losers)
+    history = History(observed.pairs, panel.n_items)
+    posterior = panel.posterior(*observed)
     order = np.argsort(posterior.mean)
     ends = order if len(order) <= _SAMPLE else np.concatenate([order[: _SAMPLE // 2], order[-_SAMPLE // 2 :]])
     items, i, j = history.among(ends)
@@ -118,8 +115,8 @@ def certainty(posterior: Posterior) -> float:
     return float(ndtr(np.abs(mean) / np.sqrt(variance + 1e-12)).mean())
 
 
-def _choice(posterior: Posterior, pair: tuple[int, int], reason: str) -> Choice:
-    return Choice(*pair, reason, *posterior.outlook(*pair))
+def _choice(posterior: Posterior, pair: tuple[int, int], reason: str) -> Proposal:
+    return Proposal(*pair, reason, *posterior.outlook(*pair))
 
 
 def _exposing_pair(

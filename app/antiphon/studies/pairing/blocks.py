@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from antiphon.arrays import Integers
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
-from antiphon.engine.policy import Choice, Policy, certainty, choose_pair, easy_pair
+from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, easy_pair
 from antiphon.studies.pairing.checks import check_slots, pair_to_repeat
 
 if TYPE_CHECKING:
@@ -58,11 +58,9 @@ class Block(NamedTuple):
             answered=self.answered + 1, asked=[*self.asked, trial.a, trial.b], choices=self.choices + choice
         )
 
-    def arrays(self) -> tuple[Integers, Integers, Integers]:
-        """The pairs as played, their winners and their losers."""
-        asked = np.array(self.asked, dtype=np.intp).reshape(-1, 2)
-        chose_a = np.frombuffer(self.choices.encode(), np.uint8) == ord("a")
-        return asked, np.where(chose_a, asked[:, 0], asked[:, 1]), np.where(chose_a, asked[:, 1], asked[:, 0])
+    def observations(self) -> Observations:
+        a, b = np.array(self.asked, dtype=np.intp).reshape(-1, 2).T
+        return Observations(a, b, np.where(np.frombuffer(self.choices.encode(), np.uint8) == ord("a"), -1, 1))
 
 
 def block_length(design: Design, n_excerpts: int) -> int:
@@ -78,10 +76,10 @@ def next_trial(course: Course, block: Block, panel: Panel) -> Trial | None:
     length = block_length(design, course.n_excerpts)
     if block.answered >= length:
         return None
-    asked, winners, losers = block.arrays()
+    observed = block.observations()
     certain_by = length if design.stop is None else min(length, design.stop.least)
     may_stop = design.stop if block.answered >= certain_by else None
-    if may_stop and certainty(panel.posterior(winners, losers)) >= may_stop.certainty:
+    if may_stop and certainty(panel.posterior(*observed)) >= may_stop.certainty:
         return None
     check = check_slots(design.checks, certain_by, course.n_excerpts, (*course.seed, block.number)).get(
         block.answered
@@ -89,18 +87,16 @@ def next_trial(course: Course, block: Block, panel: Panel) -> Trial | None:
     if check == "catch":
         return Trial("catch")
     rng = np.random.default_rng([*course.seed, block.number, block.answered + 1])
-    choice: Choice | None = None
+    choice: Proposal | None = None
     if check == "repeat":
-        choice = pair_to_repeat(panel.posterior(winners, losers), asked)
+        choice = pair_to_repeat(panel.posterior(*observed), observed.pairs)
     elif check == "easy":
-        choice = easy_pair(panel, winners, losers, asked=asked, rng=rng)
+        choice = easy_pair(panel, observed, rng=rng)
     if choice is None:
         choice = choose_pair(
             panel,
-            winners,
-            losers,
+            observed,
             policy=_policy(design, length),
-            asked=asked,
             arrival=course.arrival,
             study_seed=course.study_seed,
             rng=rng,

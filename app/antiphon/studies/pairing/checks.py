@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from antiphon.arrays import Integers
-from antiphon.engine.policy import Choice
+from antiphon.engine.policy import Proposal
 from antiphon.engine.posterior import Posterior
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def check_slots(checks: Checks, length: int, n_excerpts: int, seed: tuple[int, .
     return dict(zip(places.tolist(), wanted, strict=False))
 
 
-def pair_to_repeat(posterior: Posterior, asked: Integers) -> Choice | None:
+def pair_to_repeat(posterior: Posterior, asked: Integers) -> Proposal | None:
     """The clearest earlier pair with its sides swapped: an attentive listener answers that one alike."""
     times_asked = Counter(frozenset(pair) for pair in asked.tolist())
     once = np.array([times_asked[frozenset(pair)] == 1 for pair in asked.tolist()], dtype=bool)
@@ -42,4 +42,4 @@ def pair_to_repeat(posterior: Posterior, asked: Integers) -> Choice | None:
     probability = posterior.probability(a, b)
     best = int(np.argmax(np.abs(probability - 0.5)))
     evoi = posterior.evoi(a[[best]], b[[best]])[0]
-    return Choice(int(a[best]), int(b[best]), "repeat", float(evoi), float(probability[best]))
+    return Proposal(int(a[best]), int(b[best]), "repeat", float(evoi), float(probability[best]))

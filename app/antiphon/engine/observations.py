@@ -1,0 +1,56 @@
+"""What the engine takes in: for each comparison, two excerpts and a grade."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from antiphon.arrays import Integers
+from antiphon.engine.checks import as_answers
+from antiphon.errors import InputError
+
+AnswerScale = Literal["binary", "ties", "graded"]
+GRADES: dict[AnswerScale, tuple[int, ...]] = {
+    "binary": (-1, 1),
+    "ties": (-1, 0, 1),
+    "graded": (-3, -2, -1, 0, 1, 2, 3),
+}
+"""The answers that each scale offers."""
+
+
+class Observations(NamedTuple):
+    """One participant's comparisons on one dimension, in the order given."""
+
+    a: Integers
+    b: Integers
+    grades: Integers
+    """Positive favours b, negative a, and 0 is a tie. A plain choice is ±1."""
+
+    @classmethod
+    def checked(
+        cls, n_items: int, scale: AnswerScale, a: ArrayLike, b: ArrayLike, grades: ArrayLike | None = None
+    ) -> "Observations":
+        """Without `grades`, each a was chosen over its b."""
+        first, second = as_answers(a, b, n_items)
+        if grades is None:
+            return cls(first, second, np.full(len(first), -1))
+        given = np.asarray(grades)
+        if given.shape != first.shape:
+            raise InputError(f"There are {len(first)} pairs, but the grades have the shape {given.shape}.")
+        if wrong := set(given.tolist()).difference(GRADES[scale]):
+            offered = ", ".join(map(str, GRADES[scale]))
+            raise InputError(f"With {scale} answers a grade is one of {offered}, not {wrong.pop()!r}.")
+        return cls(first, second, given.astype(np.intp))
+
+    @property
+    def pairs(self) -> Integers:
+        """(M, 2)."""
+        return np.array([self.a, self.b]).T
+
+    def take(self, rows: Integers | slice) -> "Observations":
+        return Observations(self.a[rows], self.b[rows], self.grades[rows])
+
+    def wins(self) -> tuple[Integers, Integers]:
+        """The winners and the losers, leaving out ties."""
+        a, b, grades = self.take(np.flatnonzero(self.grades))
+        return np.where(grades < 0, a, b), np.where(grades < 0, b, a)
