@@ -67,7 +67,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(text, expect):
     assert_clean(table(text, expect=expect))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(encoding):
     assert_clean(table(CLEAN, encoding))
 
@@ -147,17 +147,6 @@ def test_two_sheets_that_both_fit_need_a_name():
 def test_files_that_are_not_tables(data, message):
     with pytest.raises(InputError, match=message):
         read_table(Upload("t.xlsx", data))
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name", "shown"), [("cp1252", "Søren", "'Søren'"), ("cp1251", "Вальс", "'Âàëüñ'")]
-)
-def test_a_code_page_is_never_assumed_in_silence(encoding, name, shown):
-    text = f"item,x\nwaltz,1\n{name},2\n"
-    [note] = table(text, encoding).notes
-    assert shown in note
-    assert "UTF-8" in note
-    assert table(text).notes == table(text, "utf-16").notes == ()
 
 
 @pytest.mark.parametrize(

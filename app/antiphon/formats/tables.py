@@ -145,18 +145,18 @@ def read_table(source: Source, *, expect: Iterable[str] = (), sheet: str | None 
     if data.startswith(b"PK\x03\x04"):
         with workbook_rows(data, name) as sheets:
             return Table(name, framed(choose_sheet(sheets, sheet, expected, name), expected, name))
-    text, assumed_western = decoded(data, name)
+    text, code_page = decoded(data, name)
     rows, separator = text_rows(text, name)
-    notes = (_letters_to_check(text, name),) if assumed_western else ()
+    notes = (_letters_to_check(text, name, code_page),) if code_page else ()
     return Table(name, framed(rows, expected, name), separator, notes)
 
 
-def _letters_to_check(text: str, name: str) -> str:
-    """Only the reader can tell Western letters from those of another code page."""
+def _letters_to_check(text: str, name: str, code_page: str) -> str:
+    """A word or two may fit several code pages, and only the reader can tell which is meant."""
     words = dict.fromkeys(found[0] for found in islice(_ACCENTED_WORD.finditer(text), 200))
     return (
-        f"{name} is not UTF-8, so its letters were read as Western European: {listing(list(words)[:3])}. "
-        "If they look wrong, save the file as CSV UTF-8 or xlsx."
+        f"{name} is not UTF-8, and was read as {code_page}: {listing(list(words)[:3])}. "
+        "If these look wrong, save the file as CSV UTF-8 or xlsx."
     )
 
 
