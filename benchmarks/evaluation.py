@@ -17,6 +17,9 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
+from antiphon.judgements.facets import Cohort
+from antiphon.judgements.table import Judgements
+
 os.environ.update(ANTIPHON_CORES="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np
@@ -73,7 +76,9 @@ def simulated_study(data: Path, participants: int):
         for winner, loser in zip(*listener.answer(pairs, rng), strict=True):
             rows.append((f"p{number}", "arousal", items[winner], items[loser], items[winner]))
     table = pd.DataFrame(rows, columns=["participant", "dimension", "item_a", "item_b", "chosen"])
-    return Dataset("simulated", table, tuple(items), features, simulated=True)
+    return Dataset(
+        "simulated", Judgements.from_columns(table).over(items), features, cohort=Cohort(simulated=True)
+    )
 
 
 def botorch_seconds(dataset, fractions) -> np.ndarray:
@@ -130,9 +135,9 @@ def errors(data: Path) -> None:
         return evaluate(dataset, Protocol(fractions=(1.0,), analyses=(), method=method)).as_json()
 
     def shuffled(dataset, seed):
-        rows = dataset.comparisons
+        rows = dataset.judgements
         heads = np.random.default_rng(seed).random(len(rows)) < 0.5
-        return replace(dataset, comparisons=rows.assign(chosen=rows["item_a"].where(heads, rows["item_b"])))
+        return replace(dataset, judgements=replace(rows, grade=np.where(heads, -1, 1)))
 
     print("data, features, dimension: error, the paper's model, base_low, base_upper; mean of 5 shuffles")
     for name, features in [("envirosound", "items.csv"), ("sonancia", "audio"), ("sonancia", "items.csv")]:

@@ -11,9 +11,10 @@ from collections import Counter
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from antiphon.analysis.attention import Asked, measure_attention
+from antiphon.analysis.attention import measure_attention
 from antiphon.analysis.simulation import Listener, simulate_listeners
 from antiphon.engine.panel import Panel
+from antiphon.judgements.table import Judgement, Judgements
 from antiphon.studies.design.schema import parse_design
 from antiphon.studies.pairing.blocks import Block, Course, next_trial
 
@@ -26,7 +27,11 @@ def answer_block(course, name, panel, listener, role, rng):
     block, trials = Block(len(name), name, None, 0, [], ""), []
     while trial := next_trial(course, block, panel):
         chose_a = role == "clicker" or bool(listener.prefers(trial.a, trial.b, rng))
-        trials.append(Asked(name, str(trial.a), str(trial.b), chose_a, trial.reason, trial.probability))
+        trials.append(
+            Judgement(
+                role, name, str(trial.a), str(trial.b), -1 if chose_a else 1, trial.reason, trial.probability
+            )
+        )
         block = block.after(trial, "a" if chose_a else "b")
     return trials, block.arrays()[1:]
 
@@ -49,7 +54,9 @@ def study(n_excerpts, seed):
             asked, theirs = answer_block(course, name, panel, listener, role, rng)
             trials[arrival] += asked
             answers.append(theirs)
-    return [(role, measure_attention(theirs)) for role, theirs in zip(roles, trials, strict=True)]
+    return [
+        (role, measure_attention(Judgements.of(theirs))) for role, theirs in zip(roles, trials, strict=True)
+    ]
 
 
 def main():

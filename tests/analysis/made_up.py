@@ -1,18 +1,30 @@
 """Small datasets with a known truth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from antiphon.analysis.dataset import Dataset
+from antiphon.judgements.table import Judgements
 
 COLUMNS = ["participant", "dimension", "item_a", "item_b", "chosen"]
+
+
+def table_of(rows, items=None):
+    table = Judgements.from_columns(pd.DataFrame(rows, columns=COLUMNS))
+    return table.over(tuple(items or table.items))
+
+
+def with_rows(dataset, comparisons, **fields):
+    """The dataset with another DataFrame of comparisons."""
+    return replace(dataset, judgements=Judgements.from_columns(comparisons).over(dataset.items), **fields)
 
 
 def of_wins(wins, items=None, **fields):
     """`wins` maps a participant to text such as "ab bc": a beat b, and b beat c."""
     rows = [(who, "warmth", a, b, a) for who, pairs in wins.items() for a, b in pairs.split()]
-    items = items or sorted({item for row in rows for item in row[2:4]})
-    return Dataset("made up", pd.DataFrame(rows, columns=COLUMNS), tuple(items), **fields)
+    return Dataset("made up", table_of(rows, items), **fields)
 
 
 def listened(n_items=12, people=6, answers=30, *, unheard=0, signal=2.0, seed=0, names=None):
@@ -30,4 +42,4 @@ def listened(n_items=12, people=6, answers=30, *, unheard=0, signal=2.0, seed=0,
                 a, b = rng.choice(len(items) - unheard, 2, replace=False)
                 chosen = a if felt[a] - felt[b] > np.sqrt(2) * rng.normal() else b
                 rows.append((f"p{person}", dimension, items[a], items[b], items[chosen]))
-    return Dataset("made up", pd.DataFrame(rows, columns=COLUMNS), tuple(items), features)
+    return Dataset("made up", table_of(rows, items), features)

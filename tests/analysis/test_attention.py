@@ -2,21 +2,24 @@ import math
 
 import pytest
 
-from antiphon.analysis.attention import Asked, measure_attention
+from antiphon.analysis.attention import measure_attention
+from antiphon.judgements.table import Judgement, Judgements
+from antiphon.judgements.tasks import CHOICES
 
 
 def measures(trials, usual=None):
-    return {measure.name: measure for measure in measure_attention(trials, usual)}
+    return {measure.name: measure for measure in measure_attention(Judgements.of(trials), usual)}
 
 
 def fresh_pairs(choices, **details):
     return [
-        Asked("d", f"a{n}", f"b{n}", choice == "a", "evoi", **details) for n, choice in enumerate(choices)
+        Judgement("p", "d", f"a{n}", f"b{n}", CHOICES[choice], "evoi", **details)
+        for n, choice in enumerate(choices)
     ]
 
 
 def test_with_no_answers_every_measure_says_that_it_cannot_tell():
-    assert all(each.value is None and each.text and not each.flagged for each in measure_attention([]))
+    assert all(each.value is None and each.text and not each.flagged for each in measures([]).values())
 
 
 def test_a_one_side_clicker_is_flagged_and_a_mild_leaning_is_not():
@@ -35,21 +38,21 @@ def test_guessing_is_weighed_by_the_predictions_made_beforehand():
 
 def test_own_model_needs_recurring_excerpts():
     assert measures(fresh_pairs("ab" * 15))["own_model"].value is None
-    ordered = [Asked("d", str(a), str(b), True, "random") for a in range(6) for b in range(a)]
+    ordered = [Judgement("p", "d", str(a), str(b), -1, "random") for a in range(6) for b in range(a)]
     assert measures(ordered)["own_model"].value == 1
 
 
 def test_repeats_compare_the_winner_whatever_its_side():
     trials = [
-        Asked("d", "x", "y", True, "evoi"),
-        Asked("other", "y", "x", True, "evoi"),
-        Asked("d", "y", "x", False, "repeat"),
+        Judgement("p", "d", "x", "y", -1, "evoi"),
+        Judgement("p", "other", "y", "x", -1, "evoi"),
+        Judgement("p", "d", "y", "x", 1, "repeat"),
     ]
     assert measures(trials)["repeats"].text == "1 of 1 answered as before."
 
 
 def test_haste_interruptions_and_a_missed_catch_are_flagged():
     trials = fresh_pairs("ab" * 4, seconds=6.0, interruptions=1)
-    found = measures([*trials, Asked("d", None, None, True, "catch", correct=False)], usual=30.0)
+    found = measures([*trials, Judgement("p", "d", None, None, -1, "catch", correct=False)], usual=30.0)
     assert {name for name, measure in found.items() if measure.flagged} == {"speed", "interruptions", "catch"}
     assert not measures(trials, usual=10.0)["speed"].flagged

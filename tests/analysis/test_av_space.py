@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from antiphon.analysis.av_space import default_axes, rankings, reference_values
+from antiphon.judgements.facets import Facet
 from tests.analysis.made_up import listened, of_wins
 
 
@@ -22,7 +23,7 @@ def test_reference_values_keep_the_order_and_lose_the_distances():
     ],
 )
 def test_default_axes(dimensions, axes):
-    assert default_axes(dimensions) == axes
+    assert default_axes(Facet(*name.split("/")) for name in dimensions) == axes
 
 
 def test_a_dissenter_keeps_their_own_ranking_and_unheard_excerpts_have_none():

@@ -8,7 +8,7 @@ import pytest
 from antiphon.analysis import scores as scores_module
 from antiphon.analysis.consensus import BEATS_COLUMNS, beats_rows, split_half
 from antiphon.analysis.scores import fit_dimension
-from tests.analysis.made_up import listened, of_wins
+from tests.analysis.made_up import listened, of_wins, with_rows
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_each_basis_is_named_and_recovers_the_truth(options, basis):
 
 def test_scores_without_help_do_not_depend_on_it():
     dataset = listened()
-    alone = replace(dataset, comparisons=dataset.comparisons.query("participant == 'p0'"))
+    alone = with_rows(dataset, dataset.comparisons.query("participant == 'p0'"))
 
     def own(data, **options):
         return fit_dimension(data, "arousal", **options).person("p0").mean
@@ -43,7 +43,7 @@ def test_scores_without_help_do_not_depend_on_it():
 
 def test_the_order_of_arrival_does_not_matter():
     dataset = listened()
-    shuffled = replace(dataset, comparisons=dataset.comparisons.sample(frac=1, random_state=0))
+    shuffled = with_rows(dataset, dataset.comparisons.sample(frac=1, random_state=0))
     first, second = (fit_dimension(data, "valence") for data in (dataset, shuffled))
     assert first.consensus.mean == pytest.approx(second.consensus.mean, abs=1e-6)
     assert first.person("p3").mean == pytest.approx(second.person("p3").mean, abs=1e-6)

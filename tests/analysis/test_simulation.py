@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import norm
 
 from antiphon import Panel
+from antiphon.analysis.dataset import Procedure
 from antiphon.analysis.simulation import Listener, simulate_listeners
 from antiphon.analysis.simulation_runs import ordered_right, pilot_tastes
 from antiphon.errors import InputError, LimitError
@@ -56,7 +57,7 @@ def test_a_plan_names_the_cheapest_design_that_is_enough():
 
 
 def test_a_study_brings_its_own_settings():
-    design = {"selection": "voi", "random_share": 0.3, "listening": "full"}
+    design = Procedure(selection="voi", random_share=0.3, listening="full")
     settings = settings_like(replace(listened(), design=design, recipe={"seconds": 10.0}), "arousal")
     assert (
         settings.selection,
@@ -68,7 +69,7 @@ def test_a_study_brings_its_own_settings():
 
 
 def test_a_dimension_can_be_planned_before_anyone_has_answered():
-    dataset = replace(listened(people=0), design={"questions": {"arousal": "", "valence": ""}})
+    dataset = replace(listened(people=0), design=Procedure(questions={"arousal": "", "valence": ""}))
     assert [dimension_to_plan(dataset, wanted) for wanted in (None, ["Valence"])] == ["arousal", "valence"]
 
 

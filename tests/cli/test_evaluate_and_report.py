@@ -4,11 +4,13 @@ from html import unescape
 
 import pytest
 
+from antiphon.analysis.dataset import Procedure
 from antiphon.analysis.evaluation import Protocol
 from antiphon.analysis.evaluation.methods import methods
 from antiphon.workflows.evaluate import evaluate
 from antiphon.workflows.report import report
 from tests.analysis.evaluation.listeners import simulated, typed
+from tests.analysis.made_up import with_rows
 
 
 @pytest.fixture
@@ -123,12 +125,12 @@ def test_the_report_has_every_part(antiphon, files, tmp_path):
 def test_users_text_stays_text_and_simulated_listeners_are_marked():
     planted = "<img src=x onerror=alert(1)>"
     dataset = simulated(people=2, excerpts=8, dimensions=(planted,))
-    dataset = replace(
+    dataset = with_rows(
         dataset,
+        dataset.comparisons.replace({"p00": planted}),
         name=planted,
-        comparisons=dataset.comparisons.replace({"p00": planted}),
         features=dataset.features.rename(columns={"signal.x": f"{planted}.x"}),
-        design={"questions": {planted: planted}},
+        design=Procedure(questions={planted: planted}),
     )
     page = report(dataset, Protocol(fractions=(0.5, 1), repeats=1, folds=3, effort=0.2))
     assert "<img src=x" not in page
@@ -141,14 +143,9 @@ def test_one_answer_still_makes_a_report():
 
 
 def test_the_methods_state_a_studys_settings():
-    design = {
-        "selection": "evoi",
-        "comparisons": 30,
-        "listening": 5,
-        "random_share": 0.15,
-        "excluded": 2,
-        "instructions": {"arousal": "Judge the music,\nnot your mood."},
-    }
+    design = Procedure(
+        "evoi", 30, 5, 0.15, excluded=2, instructions={"arousal": "Judge the music,\nnot your mood."}
+    )
     dataset = replace(simulated(people=2, excerpts=5), design=design, recipe={"seconds": 10, "loudness": -20})
     text = " ".join(methods(dataset, evaluate(dataset, Protocol(fractions=(1,), analyses=()))))
     for fact in (

@@ -55,7 +55,7 @@ def test_a_stack_of_matrices_keeps_its_participants():
 
 def test_sides_do_not_give_the_winner_away_when_they_are_unknown():
     dataset = read("winner,loser / x,y / y,x")
-    assert not dataset.sides_known
+    assert not dataset.judgements.sides_known.any()
     assert list(dataset.comparisons.item_a) == ["x", "x"]
 
 
@@ -146,8 +146,8 @@ def test_published_files(real_data, name, counts):
 
 
 def test_simulated_listeners_stay_marked_and_apart():
-    assert read("winner,loser,simulated / x,y,TRUE").simulated
-    assert not read("winner,loser,simulated / x,y,FALSE").simulated
+    assert read("winner,loser,simulated / x,y,TRUE").cohort.simulated
+    assert not read("winner,loser,simulated / x,y,FALSE").cohort.simulated
     with pytest.raises(InputError, match="line 3: simulated listeners and people are mixed"):
         read("winner,loser,simulated / x,y,TRUE / x,y,FALSE")
 

@@ -50,7 +50,7 @@ def test_an_import_feeds_the_panel_and_can_be_undone(site, make_study):
         ["b-007", "arousal", "tone02", "b", "imported"],
     ]
     dataset = study_dataset(site, study)
-    assert (dataset.design["imported"], dataset.sides_known) == (3, False)
+    assert (dataset.design.imported, dataset.judgements.sides_known.all()) == (3, False)
     run_pending(site)
     assert count(site, panel_fits) == 2
     first, second = list_imports(site, study.id)

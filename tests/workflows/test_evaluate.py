@@ -11,6 +11,7 @@ from antiphon.engine.model import PreferenceModel
 from antiphon.errors import InputError
 from antiphon.workflows.evaluate import evaluate
 from tests.analysis.evaluation.listeners import simulated, typed
+from tests.analysis.made_up import with_rows
 
 
 def run(dataset, *analyses, **options):
@@ -42,7 +43,8 @@ def test_the_error_and_baselines_match_a_plain_loop():
 
 
 def test_always_a_means_nothing_for_a_file_of_winners_and_losers():
-    assert run(replace(simulated(people=1, excerpts=4), sides_known=False)).headline.base_a is None
+    unsided = simulated(people=1, excerpts=4)
+    assert run(with_rows(unsided, unsided.comparisons.assign(sides_known=False))).headline.base_a is None
 
 
 def test_curves_fall_to_the_headline_and_repeat_exactly():
@@ -104,7 +106,7 @@ def test_error_is_set_against_the_questionnaire():
 def adaptive(reasons):
     dataset = simulated(people=3, excerpts=12)
     rows = dataset.comparisons.groupby("participant").head(30)
-    return replace(dataset, comparisons=rows.assign(reason=np.resize(reasons, len(rows))))
+    return with_rows(dataset, rows.assign(reason=np.resize(reasons, len(rows))))
 
 
 def test_adaptive_data_says_what_it_cannot_support():

@@ -35,11 +35,10 @@ class Agreement:
 
 def _leanings(dataset: Dataset, dimension: str) -> pd.DataFrame:
     """For each participant and pair (low < high), from 1 if low always won to -1 if it always lost."""
-    pairs = dataset.pairs(dimension)
-    winner, loser = pairs["winner"], pairs["loser"]
-    answers = pairs[["participant"]].assign(
-        low=np.minimum(winner, loser), high=np.maximum(winner, loser), lean=np.sign(loser - winner)
-    )
+    given = dataset.on(dimension)
+    low, high = np.divmod(given.pair, len(given.items))
+    names = np.array(given.participants, object)[given.who]
+    answers = pd.DataFrame({"participant": names, "low": low, "high": high, "lean": given.lean})
     return answers.groupby(["participant", "low", "high"], as_index=False)["lean"].mean()
 
 

@@ -3,30 +3,31 @@
 Each model's ranking is mapped onto evenly spaced values, so that rankings can be averaged.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from antiphon.analysis.dataset import Answers, Dataset
+from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import fit_dimension
 from antiphon.arrays import Floats
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
+from antiphon.judgements.facets import Facet
 
 # An average over this many participants no longer moves on a plot.
 MOST_PARTICIPANTS = 100
 
 
-def default_axes(dimensions: Sequence[str]) -> tuple[str, str] | None:
+def default_axes(facets: Iterable[Facet]) -> tuple[str, str] | None:
     """Valence across and arousal up, where a study has them. None if no two belong together."""
-    # The parts of a split (preference/Sting) are separate studies, unless they share their ending.
-    by_part: dict[str, list[str]] = {}
-    for name in dimensions:
-        by_part.setdefault(name.partition("/")[2], []).append(name)
-    names = next((names for names in by_part.values() if len(names) > 1), None)
+    by_split: dict[str, dict[str, str]] = {}
+    for facet in facets:
+        by_split.setdefault(facet.split, {})[facet.name] = facet.dimension.casefold()
+    names = next((names for names in by_split.values() if len(names) > 1), None)
     if names is None:
         return None
-    named = {name.partition("/")[0].casefold(): name for name in names}
+    named = {dimension: name for name, dimension in names.items()}
     y = named.get("arousal")
     x = named.get("valence") or next(name for name in names if name != y)
     return x, y or next(name for name in names if name != x)
@@ -56,17 +57,18 @@ def rankings(dataset: Dataset, dimension: str, share: float = 1.0, selection: st
         answers = fit.answers[name]
         ranked = fit.linked(answers) == 0
         if share < 1:
-            answers = _part(fit.unfitted, answers, max(1, round(share * len(answers[0]))), selection, rng)
+            answers = _part(fit.unfitted, answers, max(1, round(share * len(answers.a))), selection, rng)
         values[name] = reference_values(np.where(ranked, fit.unfitted.posterior(*answers).mean, np.nan))
     return pd.DataFrame.from_dict(values, orient="index", columns=list(dataset.items), dtype=float)
 
 
-def _part(panel: Panel, answers: Answers, count: int, selection: str, rng: np.random.Generator) -> Answers:
-    winners, losers = answers
-    order = np.arange(len(winners)) if selection == "first" else rng.permutation(len(winners))
+def _part(
+    panel: Panel, answers: Observations, count: int, selection: str, rng: np.random.Generator
+) -> Observations:
+    order = np.arange(len(answers.a)) if selection == "first" else rng.permutation(len(answers.a))
     for taken in range(count if selection in ("voi", "evoi") else 0):
-        posterior = panel.posterior(winners[order[:taken]], losers[order[:taken]])
+        posterior = panel.posterior(*answers.take(order[:taken]))
         value = posterior.voi if selection == "voi" else posterior.evoi
-        best = taken + int(value(winners[order[taken:]], losers[order[taken:]]).round(9).argmax())
+        best = taken + int(value(answers.a[order[taken:]], answers.b[order[taken:]]).round(9).argmax())
         order[[taken, best]] = order[[best, taken]]
-    return winners[order[:count]], losers[order[:count]]
+    return answers.take(order[:count])

@@ -37,9 +37,9 @@ def split_half(dataset: Dataset, dimension: str, *, seed: int = 0) -> Reliabilit
 
     None if the halves share too few excerpts.
     """
-    pairs = dataset.pairs(dimension)[list(dataset.comparisons.columns)]
-    pairs = pairs.sort_values(["participant", "item_a", "item_b", "chosen"])
-    unit = pd.factorize(pairs["participant"])[0]
+    pairs = dataset.on(dimension)
+    pairs = pairs.take(np.lexsort((pairs.winner, pairs.b, pairs.a, pairs.who)))
+    unit = pairs.who
     by_participant = unit.max() + 1 >= _LEAST_PARTICIPANTS
     if not by_participant:
         unit = np.arange(len(pairs))
@@ -50,8 +50,8 @@ def split_half(dataset: Dataset, dimension: str, *, seed: int = 0) -> Reliabilit
     for _ in range(int(np.clip(_ANSWERS_OVER_ALL_SPLITS // len(pairs), 1, _MOST_SPLITS))):
         in_first = (rng.permutation(unit.max() + 1) % 2 == 0)[unit]
         first, second = (
-            fit_dimension(replace(dataset, comparisons=pairs[half]), dimension, use_features=False).consensus
-            for half in (in_first, ~in_first)
+            fit_dimension(replace(dataset, judgements=half), dimension, use_features=False).consensus
+            for half in map(pairs.narrowed, (in_first, ~in_first))
         )
         if (correlation := _correlation(first, second)) is not None:
             correlations.append(correlation)

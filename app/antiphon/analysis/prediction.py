@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from antiphon import archive
-from antiphon.analysis.dataset import Answers, Dataset, dimensions_named
+from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import CONSENSUS, DimensionFit, Scores
 from antiphon.arrays import Booleans, Floats
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.errors import InputError
 from antiphon.features.groups import FEATURE_VERSION
+from antiphon.judgements.facets import PEOPLE, Cohort, Facet, facets_named
 
 _KIND, _FORMAT = "preference model", 1
 
@@ -22,6 +24,7 @@ _KIND, _FORMAT = "preference model", 1
 class Prediction:
     """One dimension's scores for new excerpts, beside those of the rated ones."""
 
+    facet: Facet
     new: Scores
     rated: Scores
     novelty: Floats
@@ -40,9 +43,10 @@ class Prediction:
 class Scale:
     """One dimension of a model. The panel holds the rated excerpts' features and their scaling."""
 
+    facet: Facet
     columns: tuple[str, ...]
     panel: Panel
-    answers: Mapping[str, Answers]
+    answers: Mapping[str, Observations]
     """Empty if only the consensus was kept."""
 
 
@@ -53,14 +57,16 @@ class Model:
     scales: Mapping[str, Scale]
     recipe: Mapping[str, Any] | None
     """How the rated audio was cut and levelled, if Antiphon computed its features."""
-    simulated: bool = False
+    cohort: Cohort = PEOPLE
     feature_version: int = FEATURE_VERSION
 
     @classmethod
     def of(cls, dataset: Dataset, fits: Mapping[str, DimensionFit], *, people: bool = True) -> "Model":
         """Without `people` the model holds nobody's answers, unless there is just one participant."""
+        facets = {facet.name: facet for facet in dataset.judgements.facets}
         scales = {
             name: Scale(
+                facets[name],
                 dataset.feature_columns(name),
                 fit.panel,
                 fit.answers if people or len(fit.answers) == 1 else {},
@@ -74,7 +80,7 @@ class Model:
                 "other music. Give the rated audio, or a table of its features, with --features."
             )
         recipe = dataset.recipe if dataset.features_from_audio else None
-        return cls(dataset.name, dataset.items, scales, recipe, dataset.simulated)
+        return cls(dataset.name, dataset.items, scales, recipe, dataset.cohort)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -82,9 +88,8 @@ class Model:
 
     def narrowed(self, dimensions: Sequence[str]) -> "Model":
         """The model of these dimensions, or of all if none is named."""
-        kept = [
-            found for name in dimensions for found in dimensions_named(name, list(self.scales), self.name)
-        ]
+        facets = [scale.facet for scale in self.scales.values()]
+        kept = [found for name in dimensions for found in facets_named(name, facets, self.name)]
         return replace(self, scales={name: self.scales[name] for name in kept or self.scales})
 
     def scales_of(self, participant: str | None) -> dict[str, Scale]:
@@ -119,7 +124,7 @@ class Model:
                 none,
                 rated.posterior,
             )
-            predictions[name] = Prediction(new, rated, scale.panel.novelty(raw))
+            predictions[name] = Prediction(scale.facet, new, rated, scale.panel.novelty(raw))
         return predictions
 
     def _rated(self, name: str, scale: Scale, participant: str | None) -> Scores:
@@ -138,16 +143,16 @@ class Model:
         for number, (name, scale) in enumerate(self.scales.items()):
             arrays[f"panel{number}"] = np.frombuffer(scale.panel.to_bytes(), np.uint8)
             arrays[f"answers{number}"] = np.hstack(
-                [np.empty((2, 0), np.intp), *map(np.array, scale.answers.values())]
+                [np.empty((2, 0), np.intp), *(np.array(own.wins()) for own in scale.answers.values())]
             )
-            counts = [[who, len(winners)] for who, (winners, _) in scale.answers.items()]
+            counts = [[who, len(own.a)] for who, own in scale.answers.items()]
             scales.append({"dimension": name, "columns": scale.columns, "participants": counts})
         details = {
             "name": self.name,
             "items": self.items,
             "scales": scales,
             "recipe": self.recipe and dict(self.recipe),
-            "simulated": self.simulated,
+            "simulated": self.cohort.simulated,
             "feature_version": self.feature_version,
         }
         return archive.pack(_KIND, _FORMAT, details, arrays)
@@ -162,10 +167,14 @@ class Model:
                 parts = np.split(
                     arrays[f"answers{number}"], np.cumsum(list(counts.values()), dtype=int), axis=1
                 )
-                answers = {who: (part[0], part[1]) for who, part in zip(counts, parts[:-1], strict=True)}
+                answers = {
+                    who: Observations(part[0], part[1], np.full(part.shape[1], -1))
+                    for who, part in zip(counts, parts[:-1], strict=True)
+                }
                 panel = Panel.from_bytes(arrays[f"panel{number}"].tobytes())
-                scales[stored["dimension"]] = Scale(tuple(stored["columns"]), panel, answers)
-            rest = (details[key] for key in ("recipe", "simulated", "feature_version"))
+                facet = Facet(*stored["dimension"].split("/", 1))
+                scales[stored["dimension"]] = Scale(facet, tuple(stored["columns"]), panel, answers)
+            rest = details["recipe"], Cohort(details["simulated"]), details["feature_version"]
             return cls(details["name"], tuple(details["items"]), scales, *rest)
         except (KeyError, TypeError, IndexError):
             raise InputError(f"This {_KIND} file is damaged.") from None

@@ -9,11 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from antiphon.analysis.dataset import Answers, Dataset, connected_groups
+from antiphon.analysis.dataset import Dataset
 from antiphon.arrays import Booleans, Floats, Integers
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.posterior import Posterior
 from antiphon.errors import InputError
+from antiphon.judgements.table import connected_groups
 from antiphon.phrases import some_of
 
 OWN_ANSWERS, WITH_FEATURES, WITH_PANEL, CONSENSUS = (
@@ -91,7 +93,7 @@ class DimensionFit:
 
     dimension: str
     items: tuple[str, ...]
-    answers: Mapping[str, Answers]
+    answers: Mapping[str, Observations]
     unfitted: Panel
     has_features: bool
 
@@ -108,19 +110,18 @@ class DimensionFit:
         return {name: position for position, name in enumerate(self.answers)}
 
     @cached_property
-    def _everyone(self) -> Answers:
-        winners, losers = zip(*self.answers.values(), strict=True)
-        return np.concatenate(winners), np.concatenate(losers)
+    def _everyone(self) -> Observations:
+        return Observations(*map(np.concatenate, zip(*self.answers.values(), strict=True)))
 
     @cached_property
     def _joint_groups(self) -> Integers:
         return self.linked(self._everyone)
 
-    def linked(self, answers: Answers) -> Integers:
+    def linked(self, answers: Observations) -> Integers:
         """The groups within which a model of these answers can compare excerpts. Features link them all."""
         if self.has_features:
             return np.zeros(len(self.items), np.intp)
-        return connected_groups(len(self.items), *answers)
+        return connected_groups(len(self.items), answers.a, answers.b)
 
     def person(self, participant: str) -> Scores:
         if participant not in self.answers:
@@ -139,17 +140,19 @@ class DimensionFit:
             return self.person(self.participants[0])
         return self._scores("", CONSENSUS, self.panel.consensus(), self._everyone, self._joint_groups)
 
-    def _scores(self, who: str, basis: str, posterior: Posterior, heard: Answers, group: Integers) -> Scores:
+    def _scores(
+        self, who: str, basis: str, posterior: Posterior, heard: Observations, group: Integers
+    ) -> Scores:
         mean, sd = (
             _centred_by_group(posterior, group) if group.any() else (posterior.scores, posterior.score_sd)
         )
-        counts = np.bincount(np.concatenate(heard), minlength=len(self.items))
+        counts = np.bincount(heard.pairs.ravel(), minlength=len(self.items))
         return Scores(self.dimension, who, self.items, mean, sd, basis, counts, group, posterior)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Names the groups of excerpts that no comparison links, if there are several."""
-        linked = connected_groups(len(self.items), *self._everyone)
+        linked = connected_groups(len(self.items), self._everyone.a, self._everyone.b)
         count = int(linked.max()) + 1
         if count == 1:
             return ()
@@ -174,7 +177,7 @@ def fit_dimension(
     """Tests of differences between people must not use the panel, nor tests against features those."""
     dimension = dataset.require_dimension(dimension)
     features = dataset.feature_matrix(dimension) if use_features else None
-    answers = dataset.answers(dimension)
+    answers = dataset.on(dimension).by_participant()
     alone = dataset.method == "panel" and (not use_panel or len(answers) == 1)
     groups = None if features is None else dataset.feature_groups(dimension)
     panel = Panel(len(dataset.items), features, "individual" if alone else dataset.method, groups)

@@ -12,14 +12,13 @@ def participant_summary(dataset: Dataset, dimension: str) -> pd.DataFrame:
     """Each participant's number of answers, agreement with the others, and circular triads."""
     table = agreement(dataset, dimension).participants.merge(triads(dataset, dimension), on="participant")
     table.insert(1, "dimension", dimension)
-    table.insert(
-        2, "n_comparisons", table["participant"].map(dataset.pairs(dimension)["participant"].value_counts())
-    )
+    table.insert(2, "n_comparisons", np.bincount(dataset.on(dimension).who))
     return table
 
 
 def dimension_summary(dataset: Dataset, dimension: str) -> dict[str, object]:
-    pairs, groups = dataset.pairs(dimension), dataset.groups(dimension)
+    pairs = dataset.on(dimension)
+    groups = pairs.groups()
     agreed, halves = agreement(dataset, dimension), split_half(dataset, dimension)
     circular, complete = triads(dataset, dimension)[["circular", "triads"]].sum()
     return {

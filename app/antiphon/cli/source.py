@@ -77,7 +77,7 @@ class DataSource:
         )
         for note in dataset.notes:
             remark(note)
-        if dataset.simulated:
+        if dataset.cohort.simulated:
             remark("These answers come from simulated listeners.")
         return dataset
 

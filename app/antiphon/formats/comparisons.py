@@ -15,13 +15,14 @@ from antiphon.formats import usual_names, win_counts
 from antiphon.formats.choices import Outcome, read_choices
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.tables import Source, Table, read_table
+from antiphon.judgements.facets import Cohort
+from antiphon.judgements.table import REASONS, Judgements
 from antiphon.phrases import listing
 
 POOLED = "everyone"
 UNNAMED_DIMENSION = "preference"
 
 _YES = ("1", "true", "yes")
-_REASONS = {"evoi", "voi", "random", "exposure", "easy", "repeat", "imported"}
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,10 @@ def read_comparisons(source: Source, layout: Layout | None = None) -> Dataset:
     rows["chosen"] = a.where(rows["outcome"] == Outcome.A, b)
     if not sides_known:  # or else the side would give the answer away
         rows["item_a"], rows["item_b"] = a.where(a < b, b), b.where(a < b, a)
-    items = tuple(sorted({*a.unique(), *b.unique()}))
-    if len(items) > limits.EXCERPTS:
-        raise LimitError(f"{table.name} names {len(items):,} excerpts. The limit is {limits.EXCERPTS:,}.")
-    columns = ["participant", "dimension", "item_a", "item_b", "chosen", "reason"]
-    return Dataset(
-        name=_name(source),
-        comparisons=rows[[column for column in columns if column in rows]].astype(str),
-        items=items,
-        notes=tuple(notes),
-        sides_known=sides_known,
-        simulated=_is_simulated(table),
-    )
+    judgements = Judgements.from_columns(rows.assign(sides_known=sides_known))
+    if (count := len(judgements.items)) > limits.EXCERPTS:
+        raise LimitError(f"{table.name} names {count:,} excerpts. The limit is {limits.EXCERPTS:,}.")
+    return Dataset(_name(source), judgements, notes=tuple(notes), cohort=Cohort(_is_simulated(table)))
 
 
 def _name(source: Source) -> str:
@@ -197,22 +190,21 @@ def _with_context(rows: pd.DataFrame, table: Table, layout: Layout, notes: list[
     parts = [cells(column) for column in dict.fromkeys((dimension, split)) if column is not None]
     rows = rows.assign(
         participant=POOLED if participant is None else cells(participant),
-        dimension=parts[0] + "/" + parts[1] if len(parts) == 2 else parts[0] if parts else UNNAMED_DIMENSION,
+        dimension=parts[0] if parts else UNNAMED_DIMENSION,
+        split=parts[1] if len(parts) == 2 else "",
     )
-    if (reason := table.find("reason")) and _REASONS.intersection(table.frame[reason].unique()):
+    if (reason := table.find("reason")) and set(REASONS).intersection(table.frame[reason].unique()):
         rows["reason"] = table.frame.loc[rows.index, reason].to_numpy()
     return rows
 
 
 def _spelling(name: str) -> str:
-    return (
-        " ".join(unicodedata.normalize("NFKC", name).casefold().split()).replace("./", "/").removesuffix(".")
-    )
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def _merge_spellings(rows: pd.DataFrame, notes: list[str]) -> None:
     """Names that differ only in case or spacing get the commonest spelling, unless they were compared."""
-    for columns in (["dimension"], ["participant"], ["item_a", "item_b"]):
+    for columns in (["dimension"], ["split"], ["participant"], ["item_a", "item_b"]):
         spellings = defaultdict(list)
         counts = pd.concat([rows[column] for column in columns]).value_counts().to_dict()
         for name in sorted(counts, key=lambda name: (-counts[name], name != _spelling(name), name)):

@@ -87,8 +87,8 @@ def fit_page(dataset: Dataset, fits: Fits, progress: Progress = silent) -> str:
     from antiphon.analysis.figures.page import Paragraph, html_page
 
     notes = [Paragraph(note, note=True) for note in dataset.notes]
-    who = "Simulated listeners" if dataset.simulated else "Participants"
-    subtitle = f"{who}: {len(dataset.participants):,}. Comparisons: {len(dataset.comparisons):,}."
+    who = "Simulated listeners" if dataset.cohort.simulated else "Participants"
+    subtitle = f"{who}: {len(dataset.participants):,}. Comparisons: {len(dataset.judgements):,}."
     return html_page(dataset.name, [*notes, *overview(dataset, fits, progress)], subtitle=subtitle)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from antiphon.analysis.dataset import Dataset, dimensions_named
+from antiphon.analysis.dataset import Dataset
 from antiphon.audio.recipe import Recipe
 from antiphon.errors import InputError
 from antiphon.features.groups import default_features, is_extracted
@@ -15,6 +15,7 @@ from antiphon.formats.feature_table import read_features
 from antiphon.formats.identifiers import match_names
 from antiphon.formats.questionnaire import read_questionnaire
 from antiphon.formats.tables import Source
+from antiphon.judgements.facets import facets_named
 from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
 
@@ -43,11 +44,9 @@ def complete(
 ) -> Dataset:
     """Narrow a dataset to some dimensions, and give it features and questionnaire answers from files."""
     if dimensions:
-        kept = [
-            found for name in dimensions for found in dimensions_named(name, dataset.dimensions, dataset.name)
-        ]
-        rows = dataset.comparisons
-        dataset = replace(dataset, comparisons=rows[rows["dimension"].isin(kept)].reset_index(drop=True))
+        given = dataset.judgements
+        kept = [found for name in dimensions for found in facets_named(name, given.facets, dataset.name)]
+        dataset = replace(dataset, judgements=given.on(*kept))
     if questionnaire is not None:
         dataset = replace(dataset, questionnaire=read_questionnaire(questionnaire, dataset.participants))
     if features is None:
@@ -82,11 +81,11 @@ def _with_features(dataset: Dataset, table: pd.DataFrame, name: str, notes: Sequ
     items = (*dataset.items, *sorted(set(table.index).difference(dataset.items)))
     columns = {}
     if is_extracted(table.columns):
-        picks = {d: default_features(d.partition("/")[0]).pick(table.columns) for d in dataset.dimensions}
+        picks = {f.name: default_features(f.dimension).pick(table.columns) for f in dataset.judgements.facets}
         columns = {dimension: tuple(picked) for dimension, picked in picks.items() if picked}
     return replace(
         dataset,
-        items=items,
+        judgements=dataset.judgements.over(items),
         features=table.reindex(list(items)),
         columns=columns,
         notes=(*dataset.notes, *notes),

@@ -39,7 +39,7 @@ class Predictions:
 
     def charts(self, axes: tuple[str, str] | None = None) -> list[Chart]:
         """The map, and a ranked plot for each dimension that is not on it."""
-        axes = axes or default_axes(list(self.dimensions))
+        axes = axes or default_axes(each.facet for each in self.dimensions.values())
         charts = [
             ranked_plot(p.new, p.unfamiliar)
             for name, p in self.dimensions.items()
@@ -106,7 +106,7 @@ def predict_features(
     far = np.any([prediction.unfamiliar for prediction in dimensions.values()], axis=0)
     if far.any():
         notes += (f"Unlike anything that was rated, so less to be trusted: {listing(features.index[far])}.",)
-    if model.simulated:
+    if model.cohort.simulated:
         notes += ("This model was fitted to simulated listeners.",)
     return Predictions(model.name, dimensions, notes)
 

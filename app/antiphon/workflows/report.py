@@ -30,7 +30,7 @@ def evaluation_page(dataset: Dataset, evaluation: Evaluation) -> str:
 
 def _page(title: str, dataset: Dataset, evaluation: Evaluation, scores: Iterable[Block]) -> str:
     def blocks() -> Iterator[Block]:
-        if dataset.simulated:
+        if dataset.cohort.simulated:
             yield Paragraph("These answers come from simulated listeners, not from people.", note=True)
         yield Heading("Summary")
         yield from findings.summary(evaluation)

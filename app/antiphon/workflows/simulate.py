@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from antiphon import limits
-from antiphon.analysis.dataset import Dataset, dimensions_named
+from antiphon.analysis.dataset import Dataset, Procedure
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.planning import plan_charts
 from antiphon.analysis.simulation_runs import SimulatedStudy, pilot_tastes, run_study
@@ -17,6 +17,8 @@ from antiphon.arrays import Floats
 from antiphon.engine.panel import Panel
 from antiphon.engine.policy import Policy
 from antiphon.errors import InputError, LimitError
+from antiphon.judgements.facets import Facet, facets_named
+from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
 from antiphon.progress import Progress, silent
 from antiphon.workflows.load import complete
@@ -170,14 +172,14 @@ def _need(curves: pd.DataFrame, goal: str, target: float) -> pd.DataFrame:
 
 def settings_like(dataset: Dataset, dimension: str | None) -> PlanSettings:
     """A study's own settings. With three or more participants on `dimension`, listeners resemble them."""
-    design = {name: dataset.design[name] for name in ("selection", "random_share") if name in dataset.design}
-    listening = dataset.design.get("listening", "full")
-    seconds = (dataset.recipe or {}).get("seconds") if listening == "full" else listening
+    design = dataset.design or Procedure(PlanSettings.selection, random_share=PlanSettings.random_share)
+    seconds = (dataset.recipe or {}).get("seconds") if design.listening == "full" else design.listening
     settings = PlanSettings(
         method=dataset.method,
-        dimensions=max(len(dataset.design.get("questions", dataset.dimensions)), 1),
+        selection=design.selection,
+        random_share=design.random_share,
+        dimensions=max(len(design.questions or dataset.dimensions), 1),
         seconds_per_comparison=2 * (seconds if isinstance(seconds, int | float) else 15) + SECONDS_TO_DECIDE,
-        **design,
     )
     if dimension not in dataset.dimensions or len(answers := dataset.answers(dimension)) < 3:
         return settings
@@ -190,16 +192,16 @@ def settings_like(dataset: Dataset, dimension: str | None) -> PlanSettings:
 
 def dimension_to_plan(dataset: Dataset, wanted: Sequence[str] | None = None) -> str:
     """The one wanted, or else the first with answers or of the design. Empty if there is none."""
-    known = list(dict.fromkeys([*dataset.dimensions, *dataset.design.get("questions", ())]))
-    found = [name for one in wanted or () for name in dimensions_named(one, known, dataset.name)]
-    return next(iter(found or known), "")
+    known = [*dataset.judgements.facets, *map(Facet, dataset.design.questions if dataset.design else ())]
+    found = [name for one in wanted or () for name in facets_named(one, known, dataset.name)]
+    return next(iter(found or [facet.name for facet in known]), "")
 
 
 def unheard_excerpts(excerpts: str, progress: Progress = silent) -> Dataset:
     """A dataset without answers, from a number of excerpts or the path of their features or audio."""
-    answers = pd.DataFrame(columns=["participant", "dimension", "item_a", "item_b", "chosen"], dtype="str")
+    answers = Judgements.of([])
     if not excerpts.lstrip("-").isdecimal():
         path = Path(excerpts).expanduser()
-        return complete(Dataset(path.name, answers, ()), path, progress=progress)
+        return complete(Dataset(path.name, answers), path, progress=progress)
     Panel(int(excerpts))  # refuses too few or too many
-    return Dataset(f"{excerpts} excerpts", answers, tuple(map(str, range(int(excerpts)))))
+    return Dataset(f"{excerpts} excerpts", answers.over([str(n) for n in range(int(excerpts))]))

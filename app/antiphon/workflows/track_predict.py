@@ -67,7 +67,7 @@ def _over_windows(model: Model, source: AudioSource, progress: Progress) -> Traj
         notes.append(f"{source.name} is no longer than those excerpts, so its path is a single point.")
     if (share := max(each.unfamiliar.mean() for each in predictions.values())) > 0.25:
         notes.append(f"{share:.0%} of {source.name} is unlike anything that was rated, so trust it less.")
-    if model.simulated:
+    if model.cohort.simulated:
         notes.append("This model was fitted to simulated listeners.")
     means = {name: each.new.mean for name, each in predictions.items()}
     sds = {name: each.new.sd for name, each in predictions.items()}

@@ -1,14 +1,13 @@
 """Simulated listeners whose truth the tests know."""
 
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from antiphon.analysis.dataset import Dataset
-
-COLUMNS = ["participant", "dimension", "item_a", "item_b", "chosen"]
+from antiphon.judgements.facets import Cohort
+from tests.analysis.made_up import table_of, with_rows
 
 
 def simulated(people=4, excerpts=8, strength=3.0, seed=0, dimensions=("arousal",), signs=None, repeats=1):
@@ -26,17 +25,16 @@ def simulated(people=4, excerpts=8, strength=3.0, seed=0, dimensions=("arousal",
                 a, b = rng.permutation(pair)
                 chosen = a if scores[a] - scores[b] > rng.normal(scale=2**0.5) else b
                 rows.append((f"p{person:02}", dimension, items[a], items[b], items[chosen]))
-    return Dataset("simulated", pd.DataFrame(rows, columns=COLUMNS), tuple(items), features, simulated=True)
+    return Dataset("simulated", table_of(rows, items), features, cohort=Cohort(simulated=True))
 
 
 def typed(*rows):
     """A dataset from (participant, a, b, chosen) rows."""
-    table = pd.DataFrame([(who, "arousal", *rest) for who, *rest in rows], columns=COLUMNS)
-    return Dataset("typed", table, tuple(sorted({*table["item_a"], *table["item_b"]})))
+    return Dataset("typed", table_of([(who, "arousal", *rest) for who, *rest in rows]))
 
 
 def shuffled(dataset, seed=0):
     """Every answer replaced by the toss of a coin."""
     rows = dataset.comparisons
     heads = np.random.default_rng(seed).random(len(rows)) < 0.5
-    return replace(dataset, comparisons=rows.assign(chosen=rows["item_a"].where(heads, rows["item_b"])))
+    return with_rows(dataset, rows.assign(chosen=rows["item_a"].where(heads, rows["item_b"])))

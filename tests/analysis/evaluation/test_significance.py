@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.analysis.evaluation.significance import difference, estimate, mcnemar, mean_error
 from tests.analysis.evaluation.listeners import simulated, typed
 
@@ -13,19 +12,19 @@ def test_mcnemar_is_the_exact_binomial_test(first, second):
 
 
 def test_methods_that_never_differ_are_not_told_apart():
-    answers = Comparisons.of(simulated(people=9, excerpts=4), "arousal")
+    answers = simulated(people=9, excerpts=4).on("arousal")
     loss = np.linspace(0, 1, len(answers))
     assert mcnemar(0, 0).p == 1
     assert difference(answers, loss, loss).p == 1
 
 
 def test_participants_count_the_same_and_untested_rows_not_at_all():
-    answers = Comparisons.of(typed(*[("p", "x", "y", "x")] * 3, *[("q", "x", "y", "x")] * 2), "arousal")
+    answers = typed(*[("p", "x", "y", "x")] * 3, *[("q", "x", "y", "x")] * 2).on("arousal")
     assert mean_error(answers, np.array([0, 0, 0, 1, np.nan])) == 0.5
 
 
 def test_many_participants_get_a_paired_test_and_a_bootstrap_interval():
-    answers = Comparisons.of(simulated(people=30, excerpts=5), "arousal")
+    answers = simulated(people=30, excerpts=5).on("arousal")
     first, second = np.random.default_rng(0).random((2, 30, 10))
     found = difference(answers, first.ravel(), second.ravel())
     oracle = stats.ttest_rel(first.mean(axis=1), second.mean(axis=1))
@@ -35,7 +34,7 @@ def test_many_participants_get_a_paired_test_and_a_bootstrap_interval():
 
 @pytest.mark.parametrize("shared", [0.0, 0.1])
 def test_intervals_over_excerpts_cover_the_truth_when_comparisons_share_excerpts(shared):
-    answers = Comparisons.of(simulated(people=1, excerpts=20), "arousal")
+    answers = simulated(people=1, excerpts=20).on("arousal")
     rng, covered = np.random.default_rng(0), []
     for _ in range(300):
         hardness = rng.normal(scale=shared, size=20)
@@ -47,7 +46,7 @@ def test_intervals_over_excerpts_cover_the_truth_when_comparisons_share_excerpts
 
 @pytest.mark.parametrize("each", [1, 2, 4])
 def test_a_coin_seldom_beats_chance_on_a_few_tests_per_participant(each):
-    answers = Comparisons.of(simulated(people=6, excerpts=20), "arousal")
+    answers = simulated(people=6, excerpts=20).on("arousal")
     rng, significant = np.random.default_rng(0), []
     for _ in range(600):
         loss = np.full(len(answers), np.nan)

@@ -12,7 +12,7 @@ from antiphon.analysis.figures.page import html_page
 from antiphon.analysis.figures.scores import av_plot, ranked_plot
 from antiphon.analysis.figures.spread import _contour
 from antiphon.analysis.scores import fit_dimension
-from tests.analysis.made_up import listened, of_wins
+from tests.analysis.made_up import listened, of_wins, with_rows
 
 MARKUP = ["<a href='x'>b</a>", "</script><i>", "&amp; %{x} $a$", "007"]
 
@@ -46,7 +46,7 @@ def apart():
     """Nobody answered on both dimensions."""
     dataset = listened(people=3, answers=5)
     rows = dataset.comparisons
-    return replace(dataset, comparisons=rows.assign(participant=rows["participant"] + rows["dimension"]))
+    return with_rows(dataset, rows.assign(participant=rows["participant"] + rows["dimension"]))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_thin_data_still_gives_a_page(dataset):
 def test_in_a_browser_names_stay_text_and_nothing_is_fetched(tmp_path):
     dataset = listened(people=4, answers=8, names=MARKUP)
     rows = dataset.comparisons
-    blocks = overview(replace(dataset, comparisons=rows.assign(participant="<b>" + rows["participant"])))
+    blocks = overview(with_rows(dataset, rows.assign(participant="<b>" + rows["participant"])))
     (path := tmp_path / "page.html").write_text(html_page(MARKUP[1], blocks), "utf-8")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from antiphon.analysis.dataset import Answers
 from antiphon.analysis.evaluation.baselines import leads_of, mistakes, win_counts
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.analysis.evaluation.folds import Fold, Split
 from antiphon.analysis.evaluation.learner import Learner
 from antiphon.analysis.evaluation.results import Point
 from antiphon.analysis.evaluation.significance import difference, estimate, mcnemar
 from antiphon.arrays import Floats, Integers
+from antiphon.engine.observations import Observations
+from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
 from antiphon.progress import Progress
 
@@ -60,12 +60,12 @@ class Tally:
     def base_low_loss(self) -> Floats:
         return self._mean(self.base_low_wrong)
 
-    def of(self, answers: Comparisons, participants: Integers) -> Self:
+    def of(self, answers: Judgements, participants: Integers) -> Self:
         keep = np.isin(answers.who, participants)
         sums = (self.tests, self.trained_on, self.wrong, self.base_low_wrong, self.both_wrong)
         return type(self)(self.fraction, *(total * keep for total in sums))
 
-    def point(self, answers: Comparisons) -> Point:
+    def point(self, answers: Judgements) -> Point:
         both = self.both_wrong.sum()
         return Point(
             fraction=self.fraction,
@@ -78,14 +78,14 @@ class Tally:
 
 
 class _Task(NamedTuple):
-    answers: Comparisons
+    answers: Judgements
     job: Job
     """With one fold, or part of one."""
     seed: int
 
 
 def cross_validate(
-    answers: Comparisons, jobs: Sequence[Job], *, seed: int, what: str, progress: Progress
+    answers: Judgements, jobs: Sequence[Job], *, seed: int, what: str, progress: Progress
 ) -> Iterator[Tally]:
     """Does all the work at once, but makes each job's tally, which is as long as the data, on demand."""
     tasks = [[_Task(answers, part, seed) for part in _parts(job)] for job in jobs]
@@ -111,20 +111,20 @@ def _parts(job: Job) -> Iterator[Job]:
 def _mark(task: _Task) -> tuple[Integers, Floats]:
     answers, job, _ = task
     (fold,) = job.folds
-    trainings: list[Answers] = []
-    tests: list[Answers] = []
+    trainings: list[Observations] = []
+    tests: list[Observations] = []
     rows = []
     for split in fold.splits:
         subsets = _subsets(task, split)
-        trainings += map(answers.outcomes, subsets)
-        tests += [answers.outcomes(split.test)] * len(subsets)
+        trainings += map(answers.observations, subsets)
+        tests += [answers.observations(split.test)] * len(subsets)
         rows += [split.test] * len(subsets)
     wrong = mistakes(np.concatenate(job.learner.leads(fold.unseen, trainings, tests)))
-    counted = (win_counts(len(answers.items), *training) for training in trainings)
+    counted = (win_counts(len(answers.items), *training.wins()) for training in trainings)
     base_low = mistakes(
-        np.concatenate([leads_of(wins, *test) for wins, test in zip(counted, tests, strict=True)])
+        np.concatenate([leads_of(wins, *test.wins()) for wins, test in zip(counted, tests, strict=True)])
     )
-    sizes = np.repeat([len(winners) for winners, _ in trainings], list(map(len, rows)))
+    sizes = np.repeat([len(training.a) for training in trainings], list(map(len, rows)))
     tested, position, draws = np.unique(np.concatenate(rows), return_inverse=True, return_counts=True)
     marks = [draws, *(np.bincount(position, mark) for mark in (sizes, wrong, base_low, wrong * base_low))]
     # Repeats of the whole training set are all alike: fitted once, and counted as the paper counts them.

@@ -3,9 +3,8 @@
 import numpy as np
 
 from antiphon.analysis.evaluation.baselines import CHANCE
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.analysis.evaluation.cross_validation import Job, Tally
-from antiphon.analysis.evaluation.folds import Fold, Split, only
+from antiphon.analysis.evaluation.folds import Fold, Split, only, testable
 from antiphon.analysis.evaluation.results import Curves, Headline, UnsupportedError
 from antiphon.analysis.evaluation.setting import Setting
 from antiphon.analysis.evaluation.significance import (
@@ -16,6 +15,7 @@ from antiphon.analysis.evaluation.significance import (
     unit_of,
 )
 from antiphon.arrays import Floats, Integers
+from antiphon.judgements.table import Judgements
 
 _HEADLINE_SECONDS = 20
 _CURVE_SECONDS = 7
@@ -36,8 +36,9 @@ def measure(setting: Setting) -> tuple[Tally, Tally]:
     return held_out, upper
 
 
-def _nothing_held_out(answers: Comparisons) -> Fold:
-    splits = (Split(rows, rows[answers.testable[rows]]) for rows in answers.rows_by_participant())
+def _nothing_held_out(answers: Judgements) -> Fold:
+    allowed = testable(answers)
+    splits = (Split(rows, rows[allowed[rows]]) for rows in answers.rows_by_participant())
     none = np.empty(0, dtype=np.intp)
     return Fold(none, none, tuple(split for split in splits if len(split.test)))
 
@@ -50,13 +51,14 @@ def _repeats(setting: Setting, costs: Floats, seconds: float) -> int:
     return int(np.clip(setting.allowance(seconds) / costs.sum() / 1.5, 1, _MOST_QUICK_REPEATS))
 
 
-def tested(answers: Comparisons, tally: Tally) -> Integers:
+def tested(answers: Judgements, tally: Tally) -> Integers:
     return np.unique(answers.who[tally.tests > 0])
 
 
-def headline(answers: Comparisons, held_out: Tally, upper: Tally, *, sides_known: bool) -> Headline:
+def headline(answers: Judgements, held_out: Tally, upper: Tally) -> Headline:
     loss = held_out.loss
-    always_a = mean_error(answers, np.where(np.isnan(loss), np.nan, ~answers.chose_a))
+    always_a = mean_error(answers, np.where(np.isnan(loss), np.nan, answers.grade > 0))
+    sides_known = answers.sides_known.all()
     own = by_participant(answers, loss)
     return Headline(
         point=held_out.point(answers),

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from antiphon.analysis.evaluation.comparisons import Comparisons
-from antiphon.arrays import Integers
+from antiphon.arrays import Booleans, Integers
+from antiphon.judgements.table import Judgements
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,24 @@ class Fold:
     """One for each participant with something to test; on adaptive data, one for each test."""
 
 
+def testable(answers: Judgements) -> Booleans:
+    """The comparisons that an error may be measured on. All of them may be trained on."""
+    random = answers.asked_for("random")
+    return random if random.any() else np.ones(len(answers), dtype=bool)
+
+
 def learnable(folds: Sequence[Fold]) -> bool:
     return any(len(split.train) for fold in folds for split in fold.splits)
 
 
-def only(folds: Sequence[Fold], answers: Comparisons, participants: Integers) -> list[Fold]:
+def only(folds: Sequence[Fold], answers: Judgements, participants: Integers) -> list[Fold]:
     """The same folds, testing these participants alone."""
     wanted = np.isin(answers.who, participants)
     kept = (replace(f, splits=tuple(s for s in f.splits if wanted[s.test[0]])) for f in folds)
     return [fold for fold in kept if fold.splits]
 
 
-def blind_to(folds: Sequence[Fold], answers: Comparisons, excerpts: Integers) -> list[Fold]:
+def blind_to(folds: Sequence[Fold], answers: Judgements, excerpts: Integers) -> list[Fold]:
     """The same folds, as if these excerpts had never been played."""
     gone = np.zeros(len(answers), dtype=bool)
     gone[involving(answers, excerpts)] = True
@@ -55,7 +61,7 @@ def blind_to(folds: Sequence[Fold], answers: Comparisons, excerpts: Integers) ->
     return kept
 
 
-def excerpt_folds(answers: Comparisons, most: int, rng: np.random.Generator) -> list[Fold]:
+def excerpt_folds(answers: Judgements, most: int, rng: np.random.Generator) -> list[Fold]:
     """Leave one excerpt out, or one of `most` random groups when there are more excerpts than that.
 
     A fold holds every comparison that involves its excerpts, so a comparison is tested from both sides.
@@ -64,36 +70,36 @@ def excerpt_folds(answers: Comparisons, most: int, rng: np.random.Generator) -> 
     return folds_of_groups(answers, [np.flatnonzero(group == g) for g in np.unique(group)])
 
 
-def folds_of_groups(answers: Comparisons, groups: list[Integers]) -> list[Fold]:
+def folds_of_groups(answers: Judgements, groups: list[Integers]) -> list[Fold]:
     """A fold for each group of excerpts that has something to test."""
     own_rows = answers.rows_by_participant()
     folds = (_fold(answers, own_rows, unseen, involving(answers, unseen)) for unseen in groups)
     return [fold for fold in folds if fold.splits]
 
 
-def pair_folds(answers: Comparisons, most: int, rng: np.random.Generator) -> list[Fold]:
+def pair_folds(answers: Judgements, most: int, rng: np.random.Generator) -> list[Fold]:
     """Hold out random groups of pairs. Every repeat of a pair, on either side, leaves with it."""
-    distinct, pair = np.unique(answers.pairs(), return_inverse=True)
+    distinct, pair = np.unique(answers.pair, return_inverse=True)
     group = (rng.permutation(len(distinct)) % most)[pair]
     own_rows, none = answers.rows_by_participant(), np.empty(0, dtype=np.intp)
     folds = (_fold(answers, own_rows, none, np.flatnonzero(group == g)) for g in np.unique(group))
     return [fold for fold in folds if fold.splits]
 
 
-def involving(answers: Comparisons, excerpts: Integers) -> Integers:
+def involving(answers: Judgements, excerpts: Integers) -> Integers:
     return np.flatnonzero(np.isin(answers.a, excerpts) | np.isin(answers.b, excerpts))
 
 
-def _fold(answers: Comparisons, own_rows: list[Integers], unseen: Integers, held_out: Integers) -> Fold:
+def _fold(answers: Judgements, own_rows: list[Integers], unseen: Integers, held_out: Integers) -> Fold:
     out = np.zeros(len(answers), dtype=bool)
     out[held_out] = True
-    tested = out & answers.testable
+    tested = out & testable(answers)
     if not answers.adaptive:
         splits = [Split(rows[~out[rows]], rows[tested[rows]]) for rows in own_rows if tested[rows].any()]
         return Fold(unseen, held_out, tuple(splits))
     # Pairs that a model chose after an answer give it away: a winner goes on to meet other winners.
     # Trained on those, even a guesser seems predictable. So each test sees only what could not depend on it.
-    random, tainted, splits = answers.testable & (not answers.biased), out.copy(), []
+    random, tainted, splits = answers.asked_for("random"), out.copy(), []
     for rows in own_rows:
         for row in rows[tested[rows]]:
             independent = (rows < row) | random[rows]

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from antiphon.analysis.dataset import Answers
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.batch import individual_leads, paper_leads
 from antiphon.engine.gaussians import SMALL_CATALOGUE
 from antiphon.engine.model import PreferenceModel
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.posterior import Posterior
 from antiphon.engine.scaling import Scaler
@@ -19,7 +19,7 @@ UNTUNED = "untuned"
 """The paper's model at its starting hyperparameters: what a first look uses where it needs very many fits."""
 _SOLVES = {UNTUNED: 1, "individual": 3.5, "paper": 10}
 
-Model = Callable[[Integers, Integers], Posterior]
+Inference = Callable[[Observations], Posterior]
 
 
 @dataclass(frozen=True)
@@ -39,19 +39,24 @@ class Learner:
     def _scaler(self, unseen: Integers) -> Scaler:
         return Scaler.fit(np.delete(self.features, unseen, axis=0), self.groups)
 
-    def model(self, unseen: Integers) -> Model:
+    def model(self, unseen: Integers) -> Inference:
         """The whole model, with features scaled by the excerpts that are not held out."""
         scaler = self._scaler(unseen)
         if self.method == UNTUNED:
-            return PreferenceModel(scaler.transform(self.features)).posterior
-        return Panel(len(self.features), self.features, self.method, scaler=scaler).posterior
+            model = PreferenceModel(scaler.transform(self.features))
+            return lambda given: model.posterior(*given.wins())
+        panel = Panel(len(self.features), self.features, self.method, scaler=scaler)
+        return lambda given: panel.posterior(*given)
 
-    def leads(self, unseen: Integers, trainings: Sequence[Answers], tests: Sequence[Answers]) -> list[Floats]:
+    def leads(
+        self, unseen: Integers, trainings: Sequence[Observations], tests: Sequence[Observations]
+    ) -> list[Floats]:
         """For each training set, by how much that model scores its tests' winners above their losers."""
         scaled = self._scaler(unseen).transform(self.features)
+        known, asked = ([each.wins() for each in sets] for sets in (trainings, tests))
         if self.method == "individual":
-            return individual_leads(scaled, trainings, tests)
-        return paper_leads(scaled, trainings, tests, tuned=self.method != UNTUNED)
+            return individual_leads(scaled, known, asked)
+        return paper_leads(scaled, known, asked, tuned=self.method != UNTUNED)
 
     def cost(self, n_answers: int) -> float:
         """Roughly the milliseconds that one fit takes. A formula, so that results never depend on a clock."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from antiphon import __version__
-from antiphon.analysis.dataset import Dataset
+from antiphon.analysis.dataset import Dataset, Procedure
 from antiphon.analysis.evaluation.results import DimensionEvaluation, Evaluation
 from antiphon.analysis.evaluation.wording import group_title, percent
 from antiphon.audio.recipe import Recipe
@@ -28,14 +28,15 @@ def methods(dataset: Dataset, evaluation: Evaluation) -> list[str]:
 
 def extent(dataset: Dataset) -> tuple[str, str, str]:
     """The numbers of participants, comparisons and compared excerpts, in words. The first may be empty."""
-    rows = dataset.comparisons
-    people = counted(len(dataset.participants), "simulated listener" if dataset.simulated else "participant")
+    people = counted(
+        len(dataset.participants), "simulated listener" if dataset.cohort.simulated else "participant"
+    )
     # A file with one name in it may well hold a crowd's answers.
-    known = len(dataset.participants) > 1 or bool(dataset.design) or dataset.simulated
+    known = len(dataset.participants) > 1 or bool(dataset.design) or dataset.cohort.simulated
     return (
         people if known else "",
-        counted(len(rows), "comparison"),
-        counted(len({*rows["item_a"], *rows["item_b"]}), "excerpt"),
+        counted(len(dataset.judgements), "comparison"),
+        counted(len(dataset.judgements.heard), "excerpt"),
     )
 
 
@@ -48,9 +49,9 @@ def _experiment(dataset: Dataset) -> Iterator[str]:
     )
     if not people:
         yield "All were analysed as one participant's."
-    if excluded := design.get("excluded"):
+    if design and (excluded := design.excluded):
         yield f"They omit {counted(excluded, 'excluded participant')}."
-    if imported := design.get("imported"):
+    if design and (imported := design.imported):
         if imported == len(dataset.participants):
             yield "They were collected elsewhere and imported."
             return
@@ -62,27 +63,36 @@ def _experiment(dataset: Dataset) -> Iterator[str]:
         cut = Recipe.from_json(dataset.recipe).describe()
         # For a file of answers, the recipe is how Antiphon read the audio, not what the listeners heard.
         yield cut if design else f"To compute features, {cut[0].lower()}{cut[1:]}"
-    for name in dataset.dimensions:
-        if instructions := design.get("instructions", {}).get(name):
+    if design:
+        yield from _procedure(design, dataset.dimensions)
+
+
+def _procedure(design: Procedure, dimensions: tuple[str, ...]) -> Iterator[str]:
+    for name in dimensions:
+        if instructions := design.instructions.get(name):
             yield f"The instructions for {name} were: “{' '.join(instructions.split())}”"
-        if question := design.get("questions", {}).get(name):
+        if question := design.questions.get(name):
             yield f"The question for {name} was “{question}”"
-    if (listening := design.get("listening")) is not None:
-        heard = "both clips in full" if listening == "full" else f"at least {listening:g} s of each clip"
-        yield (
-            f"Participants heard {heard} before answering."
-            if listening
-            else "No listening time was enforced."
-        )
-    if design.get("comparisons") == "all":
+    heard = (
+        "both clips in full"
+        if design.listening == "full"
+        else f"at least {design.listening:g} s of each clip"
+    )
+    yield (
+        f"Participants heard {heard} before answering."
+        if design.listening
+        else "No listening time was enforced."
+    )
+    if design.comparisons == "all":
         yield "Each participant was asked every pair, in random order."
-    elif selection := design.get("selection"):
-        if asked := design.get("comparisons"):
-            yield f"Each participant was asked up to {counted(asked, 'comparison')} per dimension."
-        share = design.get("random_share") if selection != "random" else None
-        yield _SELECTIONS[selection] + (f", except for {percent(share)} drawn at random." if share else ".")
-    if fingerprint := design.get("fingerprint"):
-        yield f"The study's fingerprint is {fingerprint}."
+    else:
+        yield f"Each participant was asked up to {counted(design.comparisons, 'comparison')} per dimension."
+        share = design.random_share if design.selection != "random" else None
+        yield _SELECTIONS[design.selection] + (
+            f", except for {percent(share)} drawn at random." if share else "."
+        )
+    if design.fingerprint:
+        yield f"The study's fingerprint is {design.fingerprint}."
 
 
 def _model(dataset: Dataset, evaluation: Evaluation) -> Iterator[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from antiphon import limits
-from antiphon.analysis.dataset import connected_groups
 from antiphon.analysis.evaluation.cross_validation import Job, Tally
 from antiphon.analysis.evaluation.curves import tested
 from antiphon.analysis.evaluation.folds import Fold, Split
@@ -25,8 +24,8 @@ def pooling(setting: Setting, held_out: Tally) -> Pooling:
     sample = tested(answers, held_out)
     folds, rng = setting.folds_of(sample), setting.rng(1)
     part = _parts(setting)
-    largest = answers.where(part == np.bincount(part).argmax())
-    if min(len(largest), len(np.union1d(largest.a, largest.b))) > limits.COMPARED_EXCERPTS:
+    largest = answers.take(part == np.bincount(part).argmax())
+    if min(len(largest), len(largest.heard)) > limits.COMPARED_EXCERPTS:
         raise UnsupportedError(f"One model takes at most {limits.COMPARED_EXCERPTS:,} excerpts.")
     everyone, others = [], []
     for fold in folds:
@@ -57,7 +56,7 @@ def _parts(setting: Setting) -> Integers:
     answers = setting.answers
     if setting.learner.groups:
         return np.zeros(len(answers), dtype=np.intp)
-    group = connected_groups(len(answers.items), answers.a, answers.b)
+    group = answers.groups()
     sizes = np.bincount(group)
     parts: Integers = ((np.cumsum(sizes) - sizes) // _EXCERPTS_PER_PART)[group[answers.a]]
     return parts

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from antiphon.analysis.evaluation.protocol import Protocol
 from antiphon.analysis.evaluation.significance import Difference, Estimate, McNemar, Unit
+from antiphon.judgements.facets import Cohort, Facet
 
 
 class UnsupportedError(Exception):
@@ -171,12 +172,13 @@ class DimensionEvaluation:
 class Evaluation:
     protocol: Protocol
     dimensions: dict[str, DimensionEvaluation]
-    simulated: bool = False
+    facets: tuple[Facet, ...]
+    cohort: Cohort
     extracted: bool = False
     """Whether the features are Antiphon's own groups."""
 
     def as_json(self) -> dict[str, Any]:
         return {
-            name: found.as_json() | {"simulated": self.simulated, "protocol": asdict(self.protocol)}
+            name: found.as_json() | asdict(self.cohort) | {"protocol": asdict(self.protocol)}
             for name, found in self.dimensions.items()
         }

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from antiphon.analysis.dataset import Dataset
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.analysis.evaluation.curves import headline, learning_curves, measure
 from antiphon.analysis.evaluation.feature_groups import Candidates, feature_table, forward_selection
-from antiphon.analysis.evaluation.folds import excerpt_folds, learnable, pair_folds
+from antiphon.analysis.evaluation.folds import excerpt_folds, learnable, pair_folds, testable
 from antiphon.analysis.evaluation.learner import Learner
 from antiphon.analysis.evaluation.pooling import pooling
 from antiphon.analysis.evaluation.protocol import Protocol
@@ -18,6 +17,7 @@ from antiphon.analysis.evaluation.questionnaire import associations
 from antiphon.analysis.evaluation.results import DimensionEvaluation, UnsupportedError
 from antiphon.analysis.evaluation.selection import selection_curves
 from antiphon.analysis.evaluation.setting import Setting
+from antiphon.judgements.table import Judgements
 from antiphon.progress import Progress
 
 _MOST_LEFT_OUT_SINGLY = 40
@@ -28,7 +28,8 @@ _FEW_TESTS = 100
 def evaluate_dimension(
     dataset: Dataset, dimension: str, protocol: Protocol, progress: Progress
 ) -> DimensionEvaluation:
-    answers = Comparisons.of(dataset, dimension)
+    answers = dataset.on(dimension)
+    answers = answers.over([answers.items[item] for item in answers.heard])
     method = protocol.method or ("paper" if dataset.method == "paper" else "individual")
     learner = _learner(dataset, dimension, answers, method)
     hold_out = excerpt_folds if learner.groups else pair_folds
@@ -45,7 +46,7 @@ def evaluate_dimension(
         n_folds=len(folds),
         one_at_a_time=all(len(fold.unseen) == 1 for fold in folds),
         adaptive=answers.adaptive,
-        biased=answers.biased,
+        biased=answers.adaptive and not answers.asked_for("random").any(),
     )
     if not learnable(folds):
         found.unsupported["error"] = (
@@ -57,7 +58,7 @@ def evaluate_dimension(
     share = 1 / len(dataset.dimensions) ** 0.75
     setting = Setting(dimension, answers, learner, folds, protocol, share, progress)
     held_out, upper = measure(setting)
-    found.headline = first = headline(answers, held_out, upper, sides_known=dataset.sides_known)
+    found.headline = first = headline(answers, held_out, upper)
     candidates = _candidates(dataset, setting)
     analyses: dict[str, Callable[[], Any]] = {
         "curves": lambda: learning_curves(setting, held_out, upper),
@@ -77,7 +78,7 @@ def evaluate_dimension(
     return found
 
 
-def _quick_folds(answers: Comparisons, learner: Learner) -> int:
+def _quick_folds(answers: Judgements, learner: Learner) -> int:
     if learner.cost(int(np.bincount(answers.who).max())) > _SLOW_FIT:
         return 5
     if not learner.groups:
@@ -85,8 +86,8 @@ def _quick_folds(answers: Comparisons, learner: Learner) -> int:
     return len(answers.items) if len(answers.items) <= _MOST_LEFT_OUT_SINGLY else 20
 
 
-def _learner(dataset: Dataset, dimension: str, answers: Comparisons, method: str) -> Learner:
-    matrix = replace(dataset, items=answers.items).feature_matrix(dimension)
+def _learner(dataset: Dataset, dimension: str, answers: Judgements, method: str) -> Learner:
+    matrix = replace(dataset, judgements=answers).feature_matrix(dimension)
     if matrix is None:
         return Learner(method, np.empty((len(answers.items), 0)), ())
     return Learner(method, matrix, dataset.feature_groups(dimension))
@@ -99,15 +100,15 @@ def _candidates(dataset: Dataset, setting: Setting) -> Candidates:
     return Candidates(learner, everything.feature_columns(setting.dimension))
 
 
-def _notes(found: DimensionEvaluation, answers: Comparisons) -> list[str]:
+def _notes(found: DimensionEvaluation, answers: Judgements) -> list[str]:
     assert found.headline is not None
     notes = []
-    if answers.biased:
+    if found.biased:
         notes.append(
             "A model chose these pairs and none is marked as random. Chosen pairs are the hard ones, "
             "so the error is biased: expect a lower one on random pairs."
         )
-    elif not answers.testable.all():
+    elif not testable(answers).all():
         notes.append("Only random pairs give an unbiased error, so only they are tested.")
     if answers.adaptive:
         notes.append(
@@ -115,7 +116,7 @@ def _notes(found: DimensionEvaluation, answers: Comparisons) -> list[str]:
             "away. That leaves about half of a participant's answers, so the final models do better. "
             "Win counts mean less on chosen pairs, which makes base_low easier to beat."
         )
-    n_testable_people = len(np.unique(answers.who[answers.testable]))
+    n_testable_people = len(np.unique(answers.who[testable(answers)]))
     if untestable := found.n_participants - n_testable_people:
         notes.append(f"{untestable:,} of {found.n_participants:,} participants have no random pair to test.")
     if (n_sampled := len(found.headline.by_participant)) < n_testable_people:

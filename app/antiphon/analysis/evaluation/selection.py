@@ -8,14 +8,14 @@ from scipy.optimize import isotonic_regression
 
 from antiphon.analysis.av_space import reference_values
 from antiphon.analysis.evaluation.baselines import CHANCE, leads_of, mistakes
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.analysis.evaluation.cross_validation import Job
 from antiphon.analysis.evaluation.folds import Split
-from antiphon.analysis.evaluation.learner import Learner, Model
+from antiphon.analysis.evaluation.learner import Inference, Learner
 from antiphon.analysis.evaluation.results import Selection, Strategy, UnsupportedError
 from antiphon.analysis.evaluation.setting import Setting
 from antiphon.analysis.evaluation.significance import difference, mcnemar, mean_error
 from antiphon.arrays import Floats, Integers
+from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
 
 STRATEGIES = ("random", "voi", "evoi")
@@ -29,7 +29,7 @@ _MOST_GREEDY_REPEATS = 5  # VOI and EVOI vary only in how ties fall, so they nee
 
 
 class _Run(NamedTuple):
-    answers: Comparisons
+    answers: Judgements
     learner: Learner
     unseen: Integers
     split: Split
@@ -42,7 +42,7 @@ class _Run(NamedTuple):
 def selection_curves(setting: Setting) -> Selection:
     answers, protocol = setting.answers, setting.protocol
     learner = setting.learner.untuned(protocol.quick and setting.learner.method == "paper")
-    coverage = answers.coverage()
+    coverage = coverage_of(answers)
     if not (coverage >= NEAR_FULL).any():
         raise UnsupportedError(
             f"It needs a near-full design, in which a participant answered at least {NEAR_FULL:.0%} of all "
@@ -116,6 +116,13 @@ def selection_curves(setting: Setting) -> Selection:
     )
 
 
+def coverage_of(answers: Judgements) -> Floats:
+    """For each participant, the share of all possible pairs that they answered."""
+    n = len(answers.items)
+    distinct = np.unique(answers.who * n * n + answers.pair) // (n * n)
+    return np.bincount(distinct, minlength=len(answers.participants)) / (n * (n - 1) / 2)
+
+
 def _counts(most: int) -> list[int]:
     """Every count at first, where curves are steep, then steps of about a twentieth."""
     counts = [1]
@@ -127,22 +134,22 @@ def _counts(most: int) -> list[int]:
 def _mark(run: _Run) -> Floats:
     """The share of repeats in which each test comparison was wrong, (counts, tests)."""
     answers, pool, rng = run.answers, run.split.train, run.split.rng(run.seed)
-    test = answers.outcomes(run.split.test)
+    test = answers.observations(run.split.test)
     if run.strategy == "random":  # No choice waits for a model, so all can be fitted together.
         orders = [rng.permutation(pool) for _ in range(run.repeats)]
-        trainings = [answers.outcomes(order[:count]) for order in orders for count in run.counts]
+        trainings = [answers.observations(order[:count]) for order in orders for count in run.counts]
         leads = np.array(run.learner.leads(run.unseen, trainings, [test] * len(trainings)))
     else:
         model = run.learner.model(run.unseen)
         runs = (_ask(answers, model, pool, run.strategy, run.counts, rng) for _ in range(run.repeats))
-        leads = leads_of(np.array([scores for one in runs for scores in one]), *test)
+        leads = leads_of(np.array([scores for one in runs for scores in one]), *test.wins())
     marks: Floats = mistakes(leads).reshape(run.repeats, len(run.counts), -1).mean(axis=0)
     return marks
 
 
 def _ask(
-    answers: Comparisons,
-    model: Model,
+    answers: Judgements,
+    model: Inference,
     pool: Integers,
     strategy: str,
     counts: Sequence[int],
@@ -151,9 +158,9 @@ def _ask(
     """The scores after each count of answers. The model sees an answer only once it has asked for it."""
     order = rng.permutation(pool)
     if strategy == "random":
-        yield from (model(*answers.outcomes(order[:count])).mean for count in counts)
+        yield from (model(answers.observations(order[:count])).mean for count in counts)
         return
-    asked, posterior = 0, model(*answers.outcomes(order[:0]))
+    asked, posterior = 0, model(answers.observations(order[:0]))
     for count in counts:
         while asked < min(count, len(order)):
             a, b = answers.a[order[asked:]], answers.b[order[asked:]]
@@ -161,7 +168,7 @@ def _ask(
             found = asked + int(np.argmax(((a == first) & (b == second)) | ((a == second) & (b == first))))
             order[[asked, found]] = order[[found, asked]]
             asked += 1
-            posterior = model(*answers.outcomes(order[:asked]))
+            posterior = model(answers.observations(order[:asked]))
         yield posterior.mean
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.analysis.evaluation.cross_validation import Job, Tally, cross_validate
 from antiphon.analysis.evaluation.folds import Fold, only
 from antiphon.analysis.evaluation.learner import Learner
 from antiphon.analysis.evaluation.protocol import Protocol
 from antiphon.analysis.evaluation.results import UnsupportedError
 from antiphon.arrays import Floats, Integers
+from antiphon.judgements.table import Judgements
 from antiphon.progress import Progress
 
 _HOPELESS = 8
@@ -22,7 +22,7 @@ _HOPELESS = 8
 @dataclass(frozen=True)
 class Setting:
     dimension: str
-    answers: Comparisons
+    answers: Judgements
     learner: Learner
     folds: list[Fold]
     protocol: Protocol

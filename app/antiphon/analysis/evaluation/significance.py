@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from antiphon.analysis.evaluation.comparisons import Comparisons
 from antiphon.arrays import Floats
+from antiphon.judgements.table import Judgements
 
 LEAST_PARTICIPANTS = 8
 """With fewer, the spread among participants says too little, and intervals are taken over excerpts."""
@@ -54,7 +54,7 @@ def mcnemar(only_first_wrong: float, only_second_wrong: float) -> McNemar:
     return McNemar(first, second, min(float(p), 1.0))
 
 
-def by_participant(answers: Comparisons, loss: Floats) -> Floats:
+def by_participant(answers: Judgements, loss: Floats) -> Floats:
     """Each participant's error, or NaN for one who was not tested."""
     tested, n = ~np.isnan(loss), len(answers.participants)
     counts = np.bincount(answers.who[tested], minlength=n)
@@ -63,29 +63,29 @@ def by_participant(answers: Comparisons, loss: Floats) -> Floats:
     return means
 
 
-def mean_error(answers: Comparisons, loss: Floats) -> float:
+def mean_error(answers: Judgements, loss: Floats) -> float:
     """Every participant counts the same, however much they answered."""
     return float(np.nanmean(by_participant(answers, loss)))
 
 
-def unit_of(answers: Comparisons, loss: Floats) -> Unit:
+def unit_of(answers: Judgements, loss: Floats) -> Unit:
     enough = len(np.unique(answers.who[~np.isnan(loss)])) >= LEAST_PARTICIPANTS
     return "participants" if enough else "excerpts"
 
 
-def estimate(answers: Comparisons, loss: Floats) -> Estimate:
+def estimate(answers: Judgements, loss: Floats) -> Estimate:
     found = _summarise(answers, loss)
     if found.low is None or found.high is None:
         return Estimate(found.value, None, None)
     return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0))
 
 
-def difference(answers: Comparisons, first: Floats, second: Floats) -> Difference:
+def difference(answers: Judgements, first: Floats, second: Floats) -> Difference:
     """The first error less the second, paired on the comparisons that both were tested on."""
     return _summarise(answers, first - second)
 
 
-def _summarise(answers: Comparisons, values: Floats) -> Difference:
+def _summarise(answers: Judgements, values: Floats) -> Difference:
     own = by_participant(answers, values)
     means = own[~np.isnan(own)]
     mean = float(means.mean())
@@ -101,13 +101,13 @@ def _summarise(answers: Comparisons, values: Floats) -> Difference:
     return Difference(mean, mean - reach, mean + reach, _t_test(mean, error, freedom))
 
 
-def _error_over_excerpts(answers: Comparisons, values: Floats, own: Floats) -> tuple[float, int]:
+def _error_over_excerpts(answers: Judgements, values: Floats, own: Floats) -> tuple[float, int]:
     """The standard error of the mean when comparisons that share an excerpt are correlated.
 
     This is the dyadic cluster-robust variance, never taken below what clustering on pairs alone gives.
     """
     tested = ~np.isnan(values)
-    kept = answers.where(tested)
+    kept = answers.take(tested)
     counts = np.bincount(kept.who)[kept.who]
     weights = 1 / (counts * len(np.unique(kept.who)))
     # A participant's own mean uses up one of their tests, and a single test leaves no spread around it.
@@ -115,7 +115,7 @@ def _error_over_excerpts(answers: Comparisons, values: Floats, own: Floats) -> t
     residuals = weights * (values[tested] - centres) * np.sqrt(counts / np.maximum(counts - 1, 1))
     sides = np.concatenate([kept.a, kept.b])
     by_excerpt = np.bincount(sides, np.tile(residuals, 2))
-    by_pair = np.bincount(np.unique(kept.pairs(), return_inverse=True)[1], residuals)
+    by_pair = np.bincount(np.unique(kept.pair, return_inverse=True)[1], residuals)
     n = len(np.unique(sides))
     variance = max(by_excerpt @ by_excerpt - by_pair @ by_pair, by_pair @ by_pair) * n / max(n - 2, 1)
     return float(np.sqrt(variance)), n - 2

@@ -13,7 +13,7 @@ _EDGES = np.linspace(0.5, 1, 6)
 
 def coverage_plot(dataset: Dataset, dimension: str) -> Chart:
     """How often each pair was asked or, among many excerpts, how often each excerpt was heard."""
-    pairs = np.sort(dataset.pairs(dimension)[["a", "b"]].to_numpy(), axis=1)
+    pairs = np.sort(dataset.on(dimension).observations().pairs, axis=1)
     count = len(dataset.items)
     distinct, times = np.unique(pairs, axis=0, return_counts=True)
     heard = np.bincount(pairs.ravel(), minlength=count)

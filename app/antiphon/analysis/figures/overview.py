@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from antiphon.analysis.agreement import agreement
@@ -43,7 +44,7 @@ def overview(
     dataset: Dataset, fits: Mapping[str, DimensionFit] | None = None, progress: Progress = silent
 ) -> list[Block]:
     fits = fits or {dimension: fit_dimension(dataset, dimension) for dimension in dataset.dimensions}
-    axes = default_axes(list(fits))
+    axes = default_axes(dataset.judgements.on(*fits).facets)
     views = [*([axes] if axes else []), *((name,) for name in fits if name not in (axes or ()))]
     what, total = "Drawing the figures", len(fits) + len(views)
     summaries = []
@@ -84,13 +85,10 @@ def _rankings_basis(fits: Mapping[str, DimensionFit]) -> str:
 def reference_charts(dataset: Dataset, x: str, y: str | None = None) -> list[Chart]:
     """The spread and the shift of rankings, for two dimensions or one, where the answers support them."""
     names = [x] if y is None else [x, y]
-    exposure = pd.concat([dataset.pairs(name)[side] for name in names for side in ("item_a", "item_b")])
-    most_heard_first = (
-        exposure.value_counts()
-        .reindex(list(dataset.items), fill_value=0)
-        .sort_values(ascending=False, kind="stable")
-        .index
+    exposure = np.bincount(
+        dataset.judgements.on(*names).observations().pairs.ravel(), None, len(dataset.items)
     )
+    most_heard_first = [dataset.items[item] for item in np.argsort(-exposure, kind="stable")]
     full = [rankings(dataset, name)[most_heard_first] for name in names]
     ranked = full[0].notna().mul(full[-1].notna(), fill_value=False).astype(bool).sum()
     if (ranked > 0).sum() < 3:
@@ -108,9 +106,9 @@ def reference_charts(dataset: Dataset, x: str, y: str | None = None) -> list[Cha
 
 
 def _partial_models(dataset: Dataset, dimensions: list[str]) -> list[tuple[str, float, str]]:
-    if "reason" in dataset.comparisons:
+    if not dataset.judgements.asked_for("").all():
         return [(f"First {_SHARE_OF_STUDY:.0%}", _SHARE_OF_STUDY, "first")]
-    most = max(dataset.pairs(name)["participant"].value_counts().max() for name in dimensions)
+    most = max(np.bincount(dataset.on(name).who).max() for name in dimensions)
     share = _SHARE_OF_FULL_DESIGN
     cheap = share * most <= _MOST_SELECTED and len(dataset.items) <= _MOST_EXCERPTS_TO_SELECT_AMONG
     chosen = [(f"{share:.0%} by {name.upper()}", share, name) for name in ("evoi", "voi") if cheap]
@@ -118,7 +116,7 @@ def _partial_models(dataset: Dataset, dimensions: list[str]) -> list[tuple[str, 
 
 
 def _agreement_blocks(dataset: Dataset, dimensions: list[str]) -> Iterator[Block]:
-    if "reason" in dataset.comparisons and dataset.comparisons["reason"].isin(("evoi", "voi")).any():
+    if dataset.judgements.asked_for("evoi", "voi").any():
         yield Paragraph(
             "Adaptive selection favours close pairs, so agreement is lower, and circular triads are "
             "commoner, than they would be on random pairs.",

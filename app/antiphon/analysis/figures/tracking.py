@@ -10,6 +10,7 @@ from antiphon.analysis.av_space import default_axes
 from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, capitalised, faded, new_figure, plain
 from antiphon.analysis.figures.page import DataTable
 from antiphon.arrays import Floats
+from antiphon.judgements.facets import Facet
 from antiphon.tracking.frames import frame_times
 from antiphon.tracking.metrics import BAND_DEVIATIONS
 from antiphon.tracking.ratings import agreement, mean_curve, stacked
@@ -21,7 +22,7 @@ _MOST_RATERS = 100
 
 def trajectory_charts(trajectory: Trajectory) -> list[Chart]:
     """The path through the plane, if there are two dimensions to span one, and the curves against time."""
-    axes = default_axes(tuple(trajectory.means))
+    axes = default_axes(map(Facet, trajectory.means))
     return [*([path_plot(trajectory, *axes)] if axes else []), course_plot(trajectory)]
 
 

@@ -59,5 +59,5 @@ def replay(
         remark(line)
     if plot is not None:
         blocks: list[Block] = [*map(Paragraph, lines), *replay_charts(table)]
-        subtitle = "Simulated listeners" if dataset.simulated else ""
+        subtitle = "Simulated listeners" if dataset.cohort.simulated else ""
         write_file(plot, [html_page(f"Replay of {dataset.name}", blocks, subtitle=subtitle).encode()])

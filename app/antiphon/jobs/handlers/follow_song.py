@@ -7,6 +7,7 @@ from antiphon.analysis.av_space import default_axes
 from antiphon.audio.source import excerpt_id
 from antiphon.jobs.job import Job
 from antiphon.jobs.uploads import uploaded
+from antiphon.judgements.facets import Facet
 from antiphon.storage.results import save_result, stamp_of
 from antiphon.studies.authoring.preparation import stored_audio
 from antiphon.studies.lookup import study_by_id
@@ -26,7 +27,7 @@ def run(job: Job) -> dict[str, Any]:
         "blocks": shown(trajectory_blocks(trajectory), source == "simulated"),
         "path": {
             "times": trajectory.times.tolist(),
-            "axes": default_axes(list(trajectory.means)),
+            "axes": default_axes(map(Facet, trajectory.means)),
             "curves": [
                 {"name": each, "mean": mean.tolist(), "high": trajectory.band(each)[1].tolist()}
                 for each, mean in trajectory.means.items()

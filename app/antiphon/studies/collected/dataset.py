@@ -5,7 +5,10 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import ColumnElement, func, select
 
-from antiphon.analysis.dataset import Dataset
+from antiphon.analysis.dataset import Dataset, Procedure
+from antiphon.judgements.facets import Cohort
+from antiphon.judgements.table import Judgement, Judgements
+from antiphon.judgements.tasks import CHOICES
 from antiphon.phrases import listing
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site, open_site
@@ -35,10 +38,12 @@ def study_dataset(
         rows = connection.execute(counted_comparisons(whose)).all()
         left_out = select(func.count(participants.c.exclusion)).filter_by(study_id=study.id, kind="real")
         excluded = connection.execute(left_out).scalar_one()
-    names = ["id", "participant", "dimension", "item_a", "item_b", "chosen", "reason"]
-    comparisons = pd.DataFrame(rows, columns=names, dtype="str").drop(columns="id")
-    comparisons["chosen"] = comparisons["item_a"].where(comparisons["chosen"] == "a", comparisons["item_b"])
-    dropped = sorted({*comparisons["item_a"], *comparisons["item_b"]} - set(version.items))
+    imported, sides_known = imported_among(site, whose)
+    judgements = Judgements.of(
+        Judgement(label, dimension, a, b, CHOICES[choice], reason, sides_known=sides_known)
+        for _, label, dimension, a, b, choice, reason in rows
+    )
+    dropped = sorted(set(judgements.items) - set(version.items))
     items = (*version.items, *dropped)
     remarkable = {
         "Excerpts that only earlier versions had, and that have no features": dropped,
@@ -47,28 +52,27 @@ def study_dataset(
         ),
     }
     features, columns = _features(site, version, items)
-    imported, sides_known = imported_among(site, whose)
     return Dataset(
         name=study.slug,
-        comparisons=comparisons,
-        items=items,
+        judgements=judgements.over(items),
         features=features,
         columns=columns,
         features_from_audio=design.features == "audio",
         method=design.method,
         questionnaire=_questionnaire(site, whose),
         recipe=version.cut().recipe,
-        design={
-            **design.model_dump(include={"selection", "comparisons", "listening", "random_share"}),
-            **({"selection": "random"} if design.comparisons == "all" else {}),
-            "excluded": excluded,
-            "imported": imported,
-            "fingerprint": version.fingerprint,
-            "questions": {each.name: each.question for each in design.dimensions},
-            "instructions": {each.name: each.explanation for each in design.dimensions},
-        },
-        simulated=simulated,
-        sides_known=sides_known,
+        design=Procedure(
+            "random" if design.comparisons == "all" else design.selection,
+            design.comparisons,
+            design.listening,
+            design.random_share,
+            excluded,
+            imported,
+            version.fingerprint,
+            questions={each.name: each.question or "" for each in design.dimensions},
+            instructions={each.name: each.explanation or "" for each in design.dimensions},
+        ),
+        cohort=Cohort(simulated),
         notes=tuple(f"{what}: {listing(which)}." for what, which in remarkable.items() if which),
     )
 

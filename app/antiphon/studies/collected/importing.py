@@ -13,6 +13,7 @@ from antiphon.errors import ConflictError, InputError, LimitError, NotFoundError
 from antiphon.formats.comparisons import Layout, read_comparisons
 from antiphon.formats.identifiers import match_names
 from antiphon.formats.tables import Source
+from antiphon.judgements.tasks import choice_of
 from antiphon.phrases import listing
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site
@@ -54,13 +55,13 @@ def import_answers(
         raise LimitError(
             f"{source.name} is past the limit of {limits.IMPORTED_ANSWERS:,} comparisons. Split it."
         )
-    if dataset.simulated or rows["participant"].str.startswith("simulated-").any():
+    if dataset.cohort.simulated or rows["participant"].str.startswith("simulated-").any():
         raise InputError(f"{source.name} holds simulated listeners, which never mix with people's answers.")
     items = _known(dataset.items, version.items, source.name, "excerpts")
     rows = rows.assign(
         participant=prefix.strip() + rows["participant"],
         dimension=rows["dimension"].map(_dimensions(dataset.dimensions, version, dimension, source.name)),
-        choice=(rows["chosen"] == rows["item_a"]).map({True: "a", False: "b"}),
+        choice=list(map(choice_of, dataset.judgements.grade)),
         item_a=rows["item_a"].map(items),
         item_b=rows["item_b"].map(items),
         reason=rows.get("reason", pd.Series(OUTCOME, rows.index)).replace("", OUTCOME),
@@ -85,7 +86,7 @@ def import_answers(
         added = connection.execute(
             insert(participants).returning(participants.c.label, participants.c.id), people
         )
-        answers = _steps(version, rows, dict(iter(added)), dataset.sides_known, now)
+        answers = _steps(version, rows, dict(iter(added)), bool(dataset.judgements.sides_known.all()), now)
         while chunk := list(islice(answers, _ROWS_PER_INSERT)):
             connection.execute(insert(steps), chunk)
         queue_refit(site, connection, study.id)

@@ -9,7 +9,9 @@ from statistics import median
 
 from sqlalchemy import ColumnElement, func, select
 
-from antiphon.analysis.attention import Asked, Measure, measure_attention, typical_seconds
+from antiphon.analysis.attention import Measure, measure_attention, typical_seconds
+from antiphon.judgements.table import Judgement, Judgements
+from antiphon.judgements.tasks import CHOICES
 from antiphon.progress import Progress, silent
 from antiphon.storage.database import Record, streamed
 from antiphon.storage.site import Site
@@ -49,14 +51,14 @@ def assess(
         total = connection.execute(
             select(func.count()).where(whose, participants.c.n_comparisons > 0)
         ).scalar_one()
-    measures = {person: measure_attention([]) for person in tests}
+    measures = {person: measure_attention(Judgements.of([])) for person in tests}
     for done, (person, trials) in enumerate(_trials(site, whose), 1):
         measures[person] = measure_attention(trials, usual)
         progress("Weighing quality evidence", done, max(done, total))
     return {person: Assessment((*found, *tests[person].values())) for person, found in measures.items()}
 
 
-def _trials(site: Site, whose: ColumnElement[bool]) -> Iterator[tuple[int, list[Asked]]]:
+def _trials(site: Site, whose: ColumnElement[bool]) -> Iterator[tuple[int, Judgements]]:
     """One participant's at a time."""
     asked = steps.c["participant_id", "dimension", "item_a", "item_b", "choice", "reason", "probability"]
     seconds = (steps.c.answered_at - steps.c.issued_at).label("seconds")
@@ -68,16 +70,17 @@ def _trials(site: Site, whose: ColumnElement[bool]) -> Iterator[tuple[int, list[
     )
     with site.database.snapshot() as connection:
         for person, rows in groupby(streamed(connection, query), itemgetter(0)):
-            yield person, [_asked(row) for row in rows]
+            yield person, Judgements.of(map(_judgement, rows))
 
 
-def _asked(row: Record) -> Asked:
-    _, dimension, a, b, choice, reason, probability, seconds, answer, evidence, content, kind = row
-    return Asked(
+def _judgement(row: Record) -> Judgement:
+    who, dimension, a, b, choice, reason, probability, seconds, answer, evidence, content, kind = row
+    return Judgement(
+        str(who),
         dimension,
         a,
         b,
-        choice == "a",
+        CHOICES[choice],
         reason,
         probability,
         seconds if kind == "real" and not content.get("imported") else None,

@@ -23,7 +23,7 @@ def make(wanted: Wanted, progress: Progress) -> Json:
     return {
         "paper": wanted.options["paper"],
         "participants": len(dataset.participants),
-        "comparisons": len(dataset.comparisons),
+        "comparisons": len(dataset.judgements),
         "blocks": shown(blocks, wanted.simulated),
         "files": {
             "report.html": report(dataset, evaluation=found, progress=progress),

@@ -56,7 +56,7 @@ def make(wanted: Wanted, progress: Progress) -> Json:
         asking = evoi_map(scores, fit.panel.posterior(*nothing.T), nothing, "a new participant")
         stages, facts = _stages(count, _STAGES_OF_PANEL, 2), _panel_facts(models, dimension)
     else:
-        asked = np.column_stack(fit.answers[scores.participant])
+        asked = fit.answers[scores.participant].pairs
         asking = evoi_map(scores, scores.posterior, asked, scores.participant)
         stages, facts = _stages(count, _STAGES_OF_PERSON, 1), _person_facts(models, scores)
     earlier = []
@@ -92,12 +92,11 @@ def _after(models: Fitted, final: Scores, first: int) -> Floats:
     """The scores from the first answers alone."""
     fit = models.fit(final.dimension)
     if final.basis == CONSENSUS:
-        rows = models.dataset.pairs(final.dimension).head(first)
-        return fit_dimension(replace(models.dataset, comparisons=rows), final.dimension).consensus.mean
+        rows = models.dataset.on(final.dimension).narrowed(slice(first))
+        return fit_dimension(replace(models.dataset, judgements=rows), final.dimension).consensus.mean
     if final.basis == WITH_PANEL:
         return fit.panel.member(fit.participants.index(final.participant), first).scores
-    winners, losers = fit.answers[final.participant]
-    return fit.unfitted.posterior(winners[:first], losers[:first]).scores
+    return fit.unfitted.posterior(*fit.answers[final.participant].take(slice(first))).scores
 
 
 def _panel_facts(models: Fitted, dimension: str) -> Iterator[tuple[str, str, str]]:

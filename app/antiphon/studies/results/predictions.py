@@ -5,6 +5,7 @@ from dataclasses import replace
 from antiphon.analysis.figures.page import Paragraph
 from antiphon.analysis.prediction import Model
 from antiphon.formats.tables import Upload
+from antiphon.judgements.facets import PEOPLE
 from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.authoring.preparation import stored_audio
@@ -29,7 +30,7 @@ def make(wanted: Wanted, progress: Progress) -> Json:
         if models.dataset.features_from_audio
         else Upload(files[-1].file_name, site.store.get(files[-1].sha256))
     )
-    model = replace(model, simulated=False)  # the page and its figures say so already
+    model = replace(model, cohort=PEOPLE)  # the page and its figures say so already
     found = predict(model, music, participant=models.participant, progress=progress)
     placed = list(found.dimensions)
     charts = found.charts((placed[0], placed[1]) if len(placed) == 2 else None)

@@ -1,0 +1,1 @@
+"""What participants answered: one table, from a study or a file, and the tasks that fill it."""
