@@ -1,7 +1,8 @@
 // The numbers behind a figure: as a table under it, and as CSV.
 
+import { el } from "../dom.js";
 import { listen } from "./listen.js";
-import { download, el, iconButton } from "./ui.js";
+import { download, iconButton } from "./ui.js";
 
 const MOST_ROWS = 300;
 const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,9 +1,10 @@
 // Drawing the figures on a page, saving them, and watching the job that renews them.
 
+import { el } from "../dom.js";
 import { listing, saveRows } from "./figure-data.js";
 import { watchJob } from "./jobs.js";
 import { listen } from "./listen.js";
-import { el, errorNotice, toast } from "./ui.js";
+import { errorNotice, toast } from "./ui.js";
 
 const scheme = matchMedia("(prefers-color-scheme: dark)");
 const NARROW = 520;

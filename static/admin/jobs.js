@@ -1,9 +1,8 @@
 // Watching a background job.
 
+import { el, sleep } from "../dom.js";
 import { api, ApiError, studyApi } from "./api.js";
-import { el, toast } from "./ui.js";
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+import { toast } from "./ui.js";
 
 /** Show a job's progress in `place` until it ends. Returns its result, or throws if it failed or was cancelled. */
 export async function watchJob(id, place, { cancellable = true } = {}) {
@@ -27,7 +26,7 @@ export async function watchJob(id, place, { cancellable = true } = {}) {
       status.textContent = job.total > 1 ? `${what}: ${job.done} of ${job.total}` : `${what}…`;
       if (job.total > 1) bar.value = job.done / job.total;
       else bar.removeAttribute("value");
-      await pause(wait);
+      await sleep(wait);
     }
   } finally {
     view.remove();

@@ -1,7 +1,8 @@
 // The one player that figures share, at the foot of the window.
 
+import { el } from "../dom.js";
 import { studyApi } from "./api.js";
-import { el, iconButton, toast } from "./ui.js";
+import { iconButton, toast } from "./ui.js";
 
 const name = el("strong");
 const audio = el("audio", { controls: true, "aria-label": "Excerpt" });

@@ -1,10 +1,11 @@
 // Prepares the draft if it needs it, and goes on to a preview run.
 
+import { byId } from "../dom.js";
 import { api, studyApi } from "./api.js";
 import { watchJob } from "./jobs.js";
 import { errorNotice, showNotes } from "./ui.js";
 
-const place = document.getElementById("preparing");
+const place = byId("preparing");
 const ask = () => api("POST", `${studyApi}/preview`);
 try {
   let reply = await ask();

@@ -1,7 +1,8 @@
 // The results pages' controls, their live part and their uploads.
 
+import { byId, el } from "../dom.js";
 import { upload } from "./api.js";
-import { el, errorNotice } from "./ui.js";
+import { errorNotice } from "./ui.js";
 
 const LIVE_MS = 5000;
 
@@ -18,7 +19,7 @@ async function renew(live) {
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const part of fresh.querySelectorAll("[id^=live-]")) {
-    const shown = document.getElementById(part.id);
+    const shown = byId(part.id);
     const isInUse = shown?.contains(document.activeElement) || shown?.contains(getSelection().focusNode) && !getSelection().isCollapsed;
     const scrolled = shown?.querySelector(".table")?.scrollLeft;
     if (!shown) live.append(part);
@@ -39,7 +40,7 @@ function sending(place, text) {
 const showAgain = (text) => el("button", { type: "button", class: "link", onclick: () => location.reload() }, text);
 
 document.querySelector("[data-new-music]")?.addEventListener("change", async ({ target }) => {
-  const place = document.getElementById("music-outcome");
+  const place = byId("music-outcome");
   const files = [...target.files];
   const errors = [];
   for (const [index, file] of files.entries()) {

@@ -4,9 +4,10 @@
 // its file. If the reply has `job`, the job is watched first. `show_once` and `notes` are shown. Then the
 // browser goes to the reply's `go`, or to data-then, or reloads; data-then="stay" fires a "done" event instead.
 
+import { byId, copyBeside, el } from "../dom.js";
 import { api, upload } from "./api.js";
 import { watchJob } from "./jobs.js";
-import { confirmed, el, errorNotice, showNotes, showOnce, toast } from "./ui.js";
+import { confirmed, errorNotice, showNotes, showOnce, toast } from "./ui.js";
 
 function valuesOf(source) {
   const values = JSON.parse(source.dataset.body ?? "{}");
@@ -34,7 +35,7 @@ async function act(source, send = call) {
     source
   ).textContent.trim();
   if (confirm && !(await confirmed(confirm, action))) return;
-  const named = progress && document.getElementById(progress);
+  const named = progress && byId(progress);
   const place = named || (source.matches("form") ? placeIn(source) : null);
   place?.replaceChildren();
   source.ariaBusy = "true";
@@ -59,18 +60,6 @@ async function act(source, send = call) {
 const placeIn = (parent) =>
   parent.querySelector(":scope > .outcome") ?? parent.appendChild(el("div", { class: "outcome" }));
 
-async function copy(button) {
-  try {
-    await navigator.clipboard.writeText(button.dataset.copy);
-  } catch {
-    // Pages served over plain HTTP have no clipboard.
-    getSelection().selectAllChildren(button.previousElementSibling);
-    document.execCommand("copy");
-  }
-  button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy"), 2000);
-}
-
 document.addEventListener("submit", (event) => {
   if (!event.target.dataset.api) return;
   event.preventDefault();
@@ -80,13 +69,13 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.api) act(button);
-  else if (button?.dataset.copy) copy(button);
+  else if (button?.matches("[data-copy]")) copyBeside(button, "Copy", "Copied");
 });
 
 document.addEventListener("change", async ({ target }) => {
   if (target.matches("select[data-api]")) act(target);
   else if (target.dataset.reveal)
-    document.getElementById(target.dataset.reveal).type = target.checked ? "text" : "password";
+    byId(target.dataset.reveal).type = target.checked ? "text" : "password";
   else if (target.dataset.upload && target.files.length) {
     await act(target, () => upload(target.dataset.upload, target.files[0]));
     target.value = "";

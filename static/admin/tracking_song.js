@@ -1,12 +1,12 @@
 // Drop a song, and watch its trajectory. It plays from the dropped file, so the server need not keep it.
 
+import { byId, el } from "../dom.js";
 import { api, ApiError, studyApi, studyUrl, upload } from "./api.js";
 import { drawFigures } from "./figures.js";
 import { watchJob } from "./jobs.js";
 import { followAudio, line, mark, seekOnClick, spot } from "./playhead.js";
-import { el, errorNotice } from "./ui.js";
+import { errorNotice } from "./ui.js";
 
-const byId = (id) => document.getElementById(id);
 const audio = byId("trajectory").querySelector("audio");
 const scrubber = byId("scrubber").querySelector("input");
 let song = null;

@@ -1,19 +1,7 @@
-// Small pieces of interface. Text always goes in as text, never as markup.
+// Small pieces of interface.
 
+import { byId, el, svg } from "../dom.js";
 import { root } from "./api.js";
-
-/** Make an element. Attributes that begin with "on" are listeners; false, null and undefined are left out. */
-export function el(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (isShown(value)) element.setAttribute(name, value === true ? "" : value);
-  }
-  element.append(...children.flat(Infinity).filter(isShown));
-  return element;
-}
-
-const isShown = (value) => value !== false && value !== null && value !== undefined;
 
 const ICONS = {
   up: "M6 14l6-6 6 6",
@@ -23,16 +11,7 @@ const ICONS = {
   stop: "M7 7h10v10H7z",
 };
 
-export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
-}
+export const icon = (name) => svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 export function iconButton(name, label, onclick, disabled = false) {
   return el(
@@ -45,7 +24,7 @@ export function iconButton(name, label, onclick, disabled = false) {
 /** A passing message. `tone` is good, warn or bad. */
 export function toast(message, tone = "good") {
   const notice = el("p", { class: `notice ${tone}` }, message);
-  document.getElementById("toasts").append(notice);
+  byId("toasts").append(notice);
   setTimeout(() => notice.remove(), tone === "good" ? 3000 : 10000);
 }
 
@@ -77,7 +56,7 @@ export async function confirmed(question, action) {
 
 /** Show a link or token that will not be shown again. */
 export function showOnce({ title, text, secret, file }) {
-  const copy = el("button", { type: "button", "data-copy": secret }, "Copy");
+  const copy = el("button", { type: "button", "data-copy": true }, "Copy");
   const content = [
     el("p", {}, text),
     el("div", { class: "copyable" }, el("code", { tabindex: file && 0 }, secret), copy),

@@ -1,6 +1,6 @@
 // One short sound, then one of a few buttons.
 
-import { lock } from "./dom.js";
+import { lock } from "../dom.js";
 import { Player } from "./player.js";
 
 /** Play `url`, and return the value of the button pressed among the screen's `options`. */

@@ -1,7 +1,7 @@
 // What surrounds every step: the title, the progress bar and the links at the foot.
 
 import { personalLink, token } from "./device.js";
-import { byId, make, write } from "./dom.js";
+import { byId, el, write } from "../dom.js";
 import { say, settings, translate } from "./settings.js";
 
 let translated = null;
@@ -29,7 +29,7 @@ function translateFrame() {
   translate(document.body);
   byId("preview").hidden = !settings.preview;
   byId("open-data").hidden = !settings.stored.length;
-  byId("stored").replaceChildren(...settings.stored.map((line) => make("li", {}, line)));
+  byId("stored").replaceChildren(...settings.stored.map((line) => el("li", {}, line)));
   write(byId("contact"), settings.contact && say("page.contact", settings));
   write(byId("label"), say("privacy.your_code", settings));
   byId("data").querySelector("input").value = token() ? personalLink() : "";

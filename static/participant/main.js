@@ -1,7 +1,7 @@
 // Resume this device's run, or welcome a newcomer. Only the button creates anything.
 
 import { keepToken, link, recall, remember, token } from "./device.js";
-import { lock, write } from "./dom.js";
+import { lock, write } from "../dom.js";
 import { showFrame } from "./frame.js";
 import { installMenu } from "./menu.js";
 import { halt, startRun } from "./run.js";

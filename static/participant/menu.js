@@ -1,7 +1,7 @@
 // What a participant can do at any time: report a problem, give up, see their data, withdraw.
 
 import { remember, startOver } from "./device.js";
-import { byId, sleep, write } from "./dom.js";
+import { byId, copyBeside, write } from "../dom.js";
 import { frame } from "./frame.js";
 import { sendLeftovers } from "./outbox.js";
 import { drive } from "./run.js";
@@ -18,7 +18,7 @@ const ACTIONS = {
   "open-data": () => open("data"),
   close: (button) => button.closest("dialog").close(),
   "start-over": startOver,
-  copy,
+  copy: (button) => copyBeside(button, say("page.copy"), say("page.copied")) && announce(say("page.copied")),
   async "send-problem"() {
     await sendProblem();
     byId("problem-sent").textContent = say("problem.sent");
@@ -78,13 +78,4 @@ function confirmed(action, consequence) {
   byId("confirm-yes").onclick = () => dialog.close("yes");
   open("confirm");
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
-}
-
-async function copy(button) {
-  button.parentElement.querySelector("input").select();
-  // The newer clipboard interface is missing on plain HTTP. If this fails too, the text is at least selected.
-  if (!document.execCommand("copy")) return;
-  announce((button.textContent = say("page.copied")));
-  await sleep(2000);
-  button.textContent = say("page.copy");
 }

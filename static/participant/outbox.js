@@ -1,7 +1,7 @@
 // Answers stay on the device until the server has replied to them, and leave in order.
 
 import { recall, remember } from "./device.js";
-import { sleep } from "./dom.js";
+import { sleep } from "../dom.js";
 import { Refusal, request } from "./server.js";
 
 // The sound card's clock may run a little ahead of the server's.

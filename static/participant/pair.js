@@ -1,7 +1,7 @@
 // A and B play in turn; choosing unlocks once both are heard.
 
 import { want } from "./clips.js";
-import { lock, write } from "./dom.js";
+import { lock, write } from "../dom.js";
 import { Player } from "./player.js";
 import { canPlay } from "./sound.js";
 

@@ -1,7 +1,7 @@
 // A play button with a ring that fills, and whether its clip has been heard.
 
 import { load } from "./clips.js";
-import { isLocked, lock } from "./dom.js";
+import { isLocked, lock } from "../dom.js";
 import { canPlay, play } from "./sound.js";
 
 const TICK_MS = 50;

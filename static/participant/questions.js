@@ -1,6 +1,6 @@
 // Questions as a form. What is typed is kept as a draft, so a reload loses none of it.
 
-import { make, write } from "./dom.js";
+import { el, write } from "../dom.js";
 import { say } from "./settings.js";
 
 const LONGEST_TEXT = 5000;
@@ -29,12 +29,12 @@ export function askQuestions(page, questions, mayGoOn = () => true) {
 
 function buildField(question, id, draft) {
   const control = CONTROLS[question.type](question, id, draft);
-  const error = make("p", { class: "error", id: `${id}-error`, hidden: true });
-  const optional = !question.required && make("span", { class: "optional" }, ` ${say("question.optional")}`);
-  const element = make(
+  const error = el("p", { class: "error", id: `${id}-error`, hidden: true });
+  const optional = !question.required && el("span", { class: "optional" }, ` ${say("question.optional")}`);
+  const element = el(
     "fieldset",
     { class: "question" },
-    make("legend", { id }, question.text, optional),
+    el("legend", { id }, question.text, optional),
     ...control.elements,
     error,
   );
@@ -59,7 +59,7 @@ function buildField(question, id, draft) {
 
 /** Radio buttons and sliders have no way back to "no answer" of their own. */
 function clearButton(field, control, value) {
-  const button = make("button", { type: "button", class: "link small clear", hidden: value() === null }, say("question.clear"));
+  const button = el("button", { type: "button", class: "link small clear", hidden: value() === null }, say("question.clear"));
   field.addEventListener("input", () => (button.hidden = value() === null));
   button.addEventListener("click", () => {
     control.clear();
@@ -70,15 +70,15 @@ function clearButton(field, control, value) {
 }
 
 function ticks(type, id, labels, isTicked, look) {
-  const inputs = labels.map((_, index) => make("input", { type, name: id, checked: isTicked(index) }));
-  const list = make("div", { class: look }, ...labels.map((label, index) => make("label", {}, inputs[index], make("span", {}, label))));
+  const inputs = labels.map((_, index) => el("input", { type, name: id, checked: isTicked(index) }));
+  const list = el("div", { class: look }, ...labels.map((label, index) => el("label", {}, inputs[index], el("span", {}, label))));
   const ticked = () => inputs.flatMap((input, index) => (input.checked ? [index] : []));
   return { inputs, list, ticked, clear: () => inputs.forEach((input) => (input.checked = false)) };
 }
 
 function ends({ low, high }, id) {
   if (!low && !high) return null;
-  return make("div", { class: "ends", id: `${id}-ends` }, make("span", {}, low), " ", make("span", {}, high));
+  return el("div", { class: "ends", id: `${id}-ends` }, el("span", {}, low), " ", el("span", {}, high));
 }
 
 /** "3,5" is three and a half, but "1,000" could be either one or a thousand. */
@@ -96,7 +96,7 @@ const CONTROLS = {
 
   multiple_choice({ options }, id, draft) {
     const { list, ticked } = ticks("checkbox", id, options, (index) => Boolean(draft?.includes(options[index])), "options");
-    const hint = make("p", { class: "hint" }, say("question.several"));
+    const hint = el("p", { class: "hint" }, say("question.several"));
     return { elements: [hint, list], typed: () => (ticked().length ? ticked().map((index) => options[index]) : null) };
   },
 
@@ -112,7 +112,7 @@ const CONTROLS = {
   slider(question, id, draft) {
     const { min, max, step } = question;
     const labels = ends({ low: question.low ?? `${min}`, high: question.high ?? `${max}` }, id);
-    const input = make("input", { type: "range", min, max, step, "aria-labelledby": id, "aria-describedby": labels.id });
+    const input = el("input", { type: "range", min, max, step, "aria-labelledby": id, "aria-describedby": labels.id });
     // A handle that starts anywhere would be an answer that nobody gave.
     const setUnset = (isUnset) => {
       input.classList.toggle("unset", isUnset);
@@ -130,14 +130,14 @@ const CONTROLS = {
       input.dispatchEvent(new Event("input", { bubbles: true }));
     });
     const typed = () => (input.classList.contains("unset") ? null : input.valueAsNumber);
-    const hint = make("p", { class: "hint" }, say("question.slide"));
+    const hint = el("p", { class: "hint" }, say("question.slide"));
     return { elements: [hint, input, labels], clear: () => setUnset(true), typed };
   },
 
   number({ min, max, step }, id, draft) {
     // A phone's number pad has no minus sign.
     const inputmode = min >= 0 ? "decimal" : "text";
-    const input = make("input", { type: "text", class: "short", inputmode, value: draft ?? "", "aria-labelledby": id });
+    const input = el("input", { type: "text", class: "short", inputmode, value: draft ?? "", "aria-labelledby": id });
     const value = () => (input.value.trim() ? readNumber(input.value) : null);
     const problem = () => {
       const steps = (value() - (min ?? 0)) / step;
@@ -150,7 +150,7 @@ const CONTROLS = {
   },
 
   text(question, id, draft) {
-    const input = make("textarea", { rows: 3, maxlength: LONGEST_TEXT, "aria-labelledby": id }, draft);
+    const input = el("textarea", { rows: 3, maxlength: LONGEST_TEXT, "aria-labelledby": id }, draft);
     return { elements: [input], typed: () => input.value, value: () => input.value.trim() || null };
   },
 };

@@ -1,6 +1,6 @@
 // Steps that are read, then left with a button.
 
-import { lock, write } from "./dom.js";
+import { lock, write } from "../dom.js";
 
 /** The server made `html` from Markdown, with raw HTML switched off. */
 export function showText(step, page) {

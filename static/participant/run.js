@@ -1,7 +1,7 @@
 // A participant's way through the study: show a step, send its answer, show the next.
 
 import { remember, token } from "./device.js";
-import { write } from "./dom.js";
+import { write } from "../dom.js";
 import { showFrame } from "./frame.js";
 import { send, sendLeftovers } from "./outbox.js";
 import { Refusal, request } from "./server.js";

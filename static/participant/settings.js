@@ -1,6 +1,8 @@
 // The study's settings and words. Once a run is known, its own version replaces the newest.
 
-export const settings = JSON.parse(document.getElementById("settings").textContent);
+import { byId } from "../dom.js";
+
+export const settings = JSON.parse(byId("settings").textContent);
 
 export function say(key, values = {}) {
   return settings.words[key].replace(/\{(\w+)\}/g, (typed, name) => values[name] ?? typed);

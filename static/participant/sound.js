@@ -1,6 +1,6 @@
 // The one AudioContext, and one sound at a time on it. No sample passes through JavaScript.
 
-import { sleep } from "./dom.js";
+import { sleep } from "../dom.js";
 
 const WAKING_MS = 3000;
 const STALLED_MS = 2000;

@@ -1,7 +1,7 @@
 // The screen in view, and what a step's module is handed as `page`.
 
 import { recall, remember } from "./device.js";
-import { byId, isLocked, make } from "./dom.js";
+import { byId, el, isLocked } from "../dom.js";
 import { send } from "./outbox.js";
 import { say, settings, translate } from "./settings.js";
 import { silence } from "./sound.js";
@@ -38,9 +38,9 @@ class Page {
     leaveStage();
     [this.#template, this.#step, this.kind] = [template, step, kind];
     const source = screen ? template.content.querySelector(`template[data-screen="${screen}"]`) : template;
-    this.root = make("section", { "data-kind": kind, "data-step": step.id, "data-screen": screen || undefined });
+    this.root = el("section", { "data-kind": kind, "data-step": step.id, "data-screen": screen || undefined });
     this.root.append(source.content.cloneNode(true));
-    if (step.isReminder) this.root.prepend(make("p", { class: "notice", "data-word": "page.reminder" }));
+    if (step.isReminder) this.root.prepend(el("p", { class: "notice", "data-word": "page.reminder" }));
     translate(this.root);
     main.replaceChildren(this.root);
     announce("");

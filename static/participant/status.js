@@ -1,6 +1,6 @@
 // Telling the participant what is going on.
 
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 import { say } from "./settings.js";
 
 const NOTE_MS = 7000;

@@ -1,6 +1,6 @@
 // Choosing a field for a JSON schema, and laying out an object's fields.
 
-import { el } from "../ui.js";
+import { el } from "../../dom.js";
 import { listField, mappingField } from "./lists.js";
 import { control, folding, group, labelOf, notes } from "./parts.js";
 import * as simple from "./simple.js";

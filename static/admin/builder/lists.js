@@ -1,6 +1,7 @@
 // Fields with any number of entries.
 
-import { el, iconButton } from "../ui.js";
+import { el } from "../../dom.js";
+import { iconButton } from "../ui.js";
 import { folding, group, idOf, sentence } from "./parts.js";
 
 /** A list of objects that can be added, ordered and removed. In a list of steps each has its `$kind`. */

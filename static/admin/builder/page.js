@@ -1,15 +1,15 @@
 // The study builder: draws the form, checks it as it changes, and saves it.
 
+import { byId, el } from "../../dom.js";
 import { api, studyApi, studyUrl } from "../api.js";
-import { el, errorNotice } from "../ui.js";
+import { errorNotice } from "../ui.js";
 import { fieldsOf } from "./fields.js";
 import { folding } from "./parts.js";
 import { Place } from "./place.js";
 import { reveal, showProblems } from "./problems.js";
 
 const CHECK_AFTER_MS = 400;
-const part = (id) => document.getElementById(id);
-const given = JSON.parse(part("builder").dataset.builder);
+const given = JSON.parse(byId("builder").dataset.builder);
 
 // The study file has each step as {kind: options}. Problems' paths leave the kind out, and so does the form.
 const flattened = (settings) => ({
@@ -67,22 +67,22 @@ function redraw(focus) {
   focus ??= [document.activeElement?.id];
   listeners = [];
   const { scrollY } = window;
-  part("builder").replaceChildren(...given.sections.map(section));
-  for (const control of part("builder").querySelectorAll("input, select, textarea, button"))
+  byId("builder").replaceChildren(...given.sections.map(section));
+  for (const control of byId("builder").querySelectorAll("input, select, textarea, button"))
     control.disabled ||= !form.canEdit;
   scrollTo({ top: scrollY });
   focus
-    .map(part)
+    .map(byId)
     .find((element) => element && !element.disabled)
     ?.focus();
   showState();
 }
 
 function showState() {
-  faulty = showProblems(part("builder"), problems);
-  part("duration").textContent = `About ${form.outlook.minutes} min`;
-  part("hold-up").textContent = form.outlook.hold_up ?? "";
-  part("hold-up").hidden = !form.outlook.hold_up;
+  faulty = showProblems(byId("builder"), problems);
+  byId("duration").textContent = `About ${form.outlook.minutes} min`;
+  byId("hold-up").textContent = form.outlook.hold_up ?? "";
+  byId("hold-up").hidden = !form.outlook.hold_up;
   if (!form.canEdit) return;
   const count = faulty.length;
   const toFirst = el(
@@ -90,14 +90,14 @@ function showState() {
     { type: "button", class: "link error", onclick: () => reveal(faulty[0]) },
     count > 1 ? `${count} things to fix` : "1 thing to fix",
   );
-  part("state").replaceChildren(count ? toFirst : isDirty() ? "Unsaved changes" : "Saved");
+  byId("state").replaceChildren(count ? toFirst : isDirty() ? "Unsaved changes" : "Saved");
 }
 
 function changed() {
   clearTimeout(timer);
   asked += 1;
   timer = setTimeout(() => consult("POST", `${studyApi}/design/check`).catch(() => {}), CHECK_AFTER_MS);
-  if (!faulty.length) part("state").textContent = "Unsaved changes";
+  if (!faulty.length) byId("state").textContent = "Unsaved changes";
 }
 
 /** Send the settings, and show what the server makes of them unless they have changed meanwhile. */
@@ -123,13 +123,13 @@ async function consult(method, url) {
 
 let saving;
 async function save() {
-  part("failure").replaceChildren();
+  byId("failure").replaceChildren();
   try {
     const isSaved = await (saving ??= consult("PUT", `${studyApi}/design`));
     if (!isSaved && faulty.length) reveal(faulty[0]);
     return isSaved;
   } catch (error) {
-    part("failure").replaceChildren(errorNotice(error));
+    byId("failure").replaceChildren(errorNotice(error));
     return false;
   } finally {
     saving = undefined;
@@ -138,7 +138,7 @@ async function save() {
 
 redraw([]);
 if (form.canEdit) {
-  part("save").addEventListener("click", save);
+  byId("save").addEventListener("click", save);
   for (const link of document.querySelectorAll("a[data-saves]")) {
     link.addEventListener("click", async (event) => {
       if (!isDirty()) return;
@@ -146,7 +146,7 @@ if (form.canEdit) {
       if (await save()) link.click();
     });
   }
-  part("import").addEventListener("done", () => {
+  byId("import").addEventListener("done", () => {
     saved = JSON.stringify(asFile());
     location.assign(`${studyUrl}/design`);
   });

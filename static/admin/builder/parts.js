@@ -1,6 +1,6 @@
 // What every kind of field shares: its wording and its frame.
 
-import { el } from "../ui.js";
+import { el } from "../../dom.js";
 
 export const sentence = (name) =>
   String(name)

@@ -1,6 +1,6 @@
 // Showing the server's complaints beside the fields that they are about.
 
-import { el } from "../ui.js";
+import { byId, el } from "../../dom.js";
 import { sentence } from "./parts.js";
 
 const CONTROLS = ":scope > :is(input, select, textarea), :scope > .joined > input";
@@ -16,7 +16,7 @@ export function showProblems(root, problems) {
     const parts = path.split(".");
     while (!fields.has(parts.join("."))) parts.pop();
     const field = fields.get(parts.join("."));
-    const notes = document.getElementById(`f-${field.dataset.path}-notes`) ?? field;
+    const notes = byId(`f-${field.dataset.path}-notes`) ?? field;
     const rest = path.slice(field.dataset.path.length).replace(/^\./, "");
     const subject = /^\d+$/.test(rest) ? `Line ${Number(rest) + 1}` : rest;
     notes.prepend(

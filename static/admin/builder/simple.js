@@ -1,6 +1,6 @@
 // Fields for one value. Numbers go to the server as typed, so that it reads them as it does in a study file.
 
-import { el } from "../ui.js";
+import { el } from "../../dom.js";
 import { choiceLabel, control, frame, group, idOf, labelOf, notes } from "./parts.js";
 
 const LONG_TEXT = 2000;

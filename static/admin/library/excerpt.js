@@ -1,9 +1,9 @@
 // One row of the library: its waveform with the excerpt's window, and its buttons.
 
+import { el, svg } from "../../dom.js";
 import { api, studyApi } from "../api.js";
-import { confirmed, el, icon, iconButton, toast } from "../ui.js";
+import { confirmed, icon, iconButton, toast } from "../ui.js";
 
-const SVG = "http://www.w3.org/2000/svg";
 const SHORTEST_SECONDS = 1;
 const KEY_STEPS = {
   ArrowLeft: -1,
@@ -27,13 +27,8 @@ function outline(waveform) {
   const highest = Math.max(...waveform) || 1;
   const edge = (sign) =>
     waveform.map((peak, x) => `${x},${(sign * Math.max(0.02, peak / highest)).toFixed(2)}`);
-  const [svg, shape] = ["svg", "polygon"].map((tag) => document.createElementNS(SVG, tag));
-  svg.setAttribute("viewBox", `0 -1.15 ${waveform.length - 1} 2.3`);
-  svg.setAttribute("preserveAspectRatio", "none");
-  svg.setAttribute("aria-hidden", "true");
-  shape.setAttribute("points", [...edge(1), ...edge(-1).reverse()].join(" "));
-  svg.append(shape);
-  return svg;
+  const box = { viewBox: `0 -1.15 ${waveform.length - 1} 2.3`, preserveAspectRatio: "none", "aria-hidden": "true" };
+  return svg("svg", box, svg("polygon", { points: [...edge(1), ...edge(-1).reverse()].join(" ") }));
 }
 
 /** `design` has the study's excerpt `seconds` and `start`, and `editable`. */

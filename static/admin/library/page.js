@@ -1,9 +1,10 @@
 // The audio library's page.
 
+import { byId } from "../../dom.js";
 import { dress } from "./excerpt.js";
 import { acceptUploads } from "./uploads.js";
 
-const library = () => document.getElementById("library");
+const library = () => byId("library");
 
 function dressAll() {
   for (const row of library().querySelectorAll("[data-entry]")) dress(row, library().dataset, refresh);
@@ -22,11 +23,11 @@ async function refresh() {
 
 // A reload would cut short the uploads that began meanwhile.
 document.addEventListener("jobdone", (event) => {
-  if (document.getElementById("uploads")?.hidden !== false) return;
+  if (byId("uploads")?.hidden !== false) return;
   event.preventDefault();
   event.target.remove();
   refresh();
 });
 
 dressAll();
-if (document.getElementById("drop")) acceptUploads(refresh);
+if (byId("drop")) acceptUploads(refresh);

@@ -1,8 +1,8 @@
 // Dropping or choosing files, and what became of each.
 
+import { byId, el } from "../../dom.js";
 import { studyApi, upload } from "../api.js";
 import { watchJob } from "../jobs.js";
-import { el } from "../ui.js";
 
 const AT_ONCE = 4;
 const OUTCOMES = {
@@ -15,7 +15,7 @@ const OUTCOMES = {
 const COMPANION = /^\.(?!\.)|\.(jpe?g|png|gif|txt|pdf|nfo|log|cue|m3u8?|db|ini|csv|xlsx|ya?ml|md)$/i;
 
 export function acceptUploads(refresh) {
-  const [drop, input, panel] = ["drop", "files", "uploads"].map((id) => document.getElementById(id));
+  const [drop, input, panel] = ["drop", "files", "uploads"].map((id) => byId(id));
   const [summary, list] = [
     el("span", { role: "status" }),
     el("ul", { tabindex: 0, "aria-label": "Result of each file" }),

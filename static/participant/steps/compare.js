@@ -1,5 +1,5 @@
 import { want } from "../clips.js";
-import { write } from "../dom.js";
+import { write } from "../../dom.js";
 import { askPair } from "../pair.js";
 
 export default async function (step, page) {

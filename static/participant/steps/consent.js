@@ -1,12 +1,12 @@
-import { make, write } from "../dom.js";
+import { el, write } from "../../dom.js";
 import { showText } from "../reading.js";
 import { settings } from "../settings.js";
 
 export default async function (step, page) {
   showText(step, page);
   write(page.part("contact"), settings.contact && page.say("page.contact", settings));
-  const boxes = step.statements.map(() => make("input", { type: "checkbox" }));
-  page.part("statements").append(...boxes.map((box, index) => make("label", {}, box, make("span", {}, step.statements[index]))));
+  const boxes = step.statements.map(() => el("input", { type: "checkbox" }));
+  page.part("statements").append(...boxes.map((box, index) => el("label", {}, box, el("span", {}, step.statements[index]))));
   for (;;) {
     const agree = (await page.pressed(page.part("agree"), page.part("decline"))) === page.part("agree");
     const unticked = boxes.find((box) => !box.checked);

@@ -1,5 +1,5 @@
 import { want } from "../clips.js";
-import { write } from "../dom.js";
+import { write } from "../../dom.js";
 import { settings } from "../settings.js";
 
 const REDIRECT_MS = 6000;

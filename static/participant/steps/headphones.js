@@ -1,6 +1,6 @@
 import { hearAndChoose } from "../choose.js";
 import { want } from "../clips.js";
-import { write } from "../dom.js";
+import { write } from "../../dom.js";
 import { Player } from "../player.js";
 
 export default async function (step, page) {

@@ -1,5 +1,5 @@
 import { want } from "../clips.js";
-import { lock, write } from "../dom.js";
+import { lock, write } from "../../dom.js";
 import { Player } from "../player.js";
 import { askQuestions } from "../questions.js";
 

@@ -1,5 +1,5 @@
 import { load, want } from "../clips.js";
-import { lock, write } from "../dom.js";
+import { lock, write } from "../../dom.js";
 import { Pad } from "../pad.js";
 import { play } from "../sound.js";
 

@@ -1,6 +1,6 @@
 import { hearAndChoose } from "../choose.js";
 import { want } from "../clips.js";
-import { lock, write } from "../dom.js";
+import { lock, write } from "../../dom.js";
 import { Player } from "../player.js";
 
 export default async function (step, page) {
