@@ -8,9 +8,10 @@ from antiphon.formats.yaml_text import parse_yaml
 
 # The code page of files, that of names in zips, and three names.
 ALPHABETS = [
-    ("cp1252", "cp850", "Hélène Amélie Jérôme"),
+    ("cp1252", "utf-8", "Hélène Amélie Jérôme"),
     ("cp1252", "cp850", "Mädchen Größe Frühling"),
     ("cp1252", "cp850", "Søren waltz march"),
+    ("cp1252", "cp850", "£5 an hour"),
     ("cp1250", "cp852", "Dvořák Píseň Řeka"),
     ("cp1250", "cp852", "żółty Łódź walc"),
     ("cp1251", "cp866", "Вальс Марш Танго"),
@@ -20,7 +21,7 @@ ALPHABETS = [
     ("gbk", "gbk", "圆舞曲 进行曲 探戈"),
     ("big5", "big5", "圓舞曲 進行曲 探戈"),
     ("cp949", "cp949", "왈츠 행진곡 탱고"),
-    ("utf-16", "utf-8", "Вальс 行進曲 café"),
+    ("utf-16", "utf-8", "Вальс 行進曲 Größe"),
     ("utf-32", "utf-8", "é ü ñ"),
 ]
 

@@ -10,10 +10,10 @@ from antiphon.errors import InputError
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _ASIAN = ("cp874", "cp932", "gb18030", "cp949", "big5hkscs")
-# What Excel, R and Notepad write on Windows, and what its zip files use for names.
-_IN_FILES = (*_UNICODE, *_ASIAN, *(f"cp{page}" for page in range(1250, 1258)))
-_IN_NAMES = ("utf-8", *_ASIAN, "cp850", "cp852", "cp857", "cp866", "cp737", "cp775", "cp862", "cp720")
-_TELLING_WORD = re.compile(rb"(?<![^\s,;/])[^\s,;/\x01-\x08\x80-\xff]*+[\x01-\x08\x80-\xff][^\s,;/]*")
+# What Windows writes in text files, and in the names inside a zip. The Western code page is first.
+_IN_FILES = ("cp1252", "cp1250", "cp1251", *(f"cp{page}" for page in range(1253, 1258)), *_ASIAN, *_UNICODE)
+_IN_NAMES = ("cp850", "cp852", "cp866", "cp737", "cp857", "cp862", "cp720", "cp775", *_ASIAN, "utf-8")
+_TELLING_WORD = re.compile(rb"(?<![^\s,;/])[^\s,;/\x80-\xff]*+[\x80-\xff][^\s,;/]*")
 
 
 class Text(NamedTuple):
@@ -33,11 +33,13 @@ def decoded_names(names: Sequence[bytes], holder: str) -> list[str]:
 
 
 def _decoded(data: bytes, encodings: Sequence[str], refusal: str) -> Text:
-    # A table is mostly numbers and English headers, which would drown the few words that tell.
-    words = b"".join(word + b" " for word in dict.fromkeys(_TELLING_WORD.findall(data)))
-    encoding = chardet.detect(words, include_encodings=encodings, no_match_encoding="utf-8")["encoding"]
+    # Numbers and English headers would drown the few words that tell. UTF-16 cannot be cut into words.
+    sample = data if b"\0" in data else b" ".join(dict.fromkeys(_TELLING_WORD.findall(data))) + b"\n"
+    if len(set(sample).difference(range(128))) == 1:
+        encodings = encodings[:1]  # a lone £ fits every code page
+    encoding = chardet.detect(sample, include_encodings=encodings, no_match_encoding=encodings[0])["encoding"]
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         raise InputError(refusal) from None
-    return Text(text, None if not encoding or encoding.lower() in _UNICODE else encoding)
+    return Text(text, None if not encoding or data.isascii() or encoding.lower() in _UNICODE else encoding)
