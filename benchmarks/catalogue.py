@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from antiphon import Panel, PreferenceModel
-from antiphon.engine.probit import ROUGH_ERROR, rough_information
+from antiphon.engine.likelihood import ROUGH_ERROR, rough_information
 from benchmarks.engine import made_up, milliseconds
 
 

@@ -17,7 +17,7 @@ from antiphon import Panel, PreferenceModel, SquaredExponential
 from antiphon.analysis.simulation import simulate_listeners
 from antiphon.engine.observations import Observations
 from antiphon.engine.policy import Policy, choose_pair
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.priors.scaling import Scaler
 from benchmarks.botorch_peer import Peer
 
 SIZES = [(20, 30), (20, 150), (200, 200), (2000, 300)]

@@ -83,7 +83,7 @@ def simulated_study(data: Path, participants: int):
 
 def botorch_seconds(dataset, fractions) -> np.ndarray:
     """The mean time of a fit at each of the protocol's fractions, with the faster of two kernels."""
-    from antiphon.engine.scaling import Scaler
+    from antiphon.engine.priors.scaling import Scaler
 
     rng, raw, problems = np.random.default_rng(1), dataset.features.to_numpy(), []
     everyone = [np.column_stack(answers) for answers in dataset.answers("arousal").values()]

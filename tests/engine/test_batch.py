@@ -3,7 +3,7 @@ import pytest
 
 from antiphon.engine.batch import individual_leads, paper_leads
 from antiphon.engine.individual import IndividualModel
-from antiphon.engine.model import PreferenceModel
+from antiphon.engine.paper.model import PreferenceModel
 
 
 def draw(rng, scores, count):

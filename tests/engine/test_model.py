@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 from antiphon import PreferenceModel, SquaredExponential
-from antiphon.engine import gaussians, spaces
-from antiphon.engine.probit import ROUGH_ERROR, information, rough_information
-from antiphon.engine.tuning import Evidence
+from antiphon.engine import gaussians
+from antiphon.engine.inference.approximations import spaces
+from antiphon.engine.likelihood import ROUGH_ERROR, information, rough_information
+from antiphon.engine.paper.tuning import Evidence
 from antiphon.errors import InputError, LimitError
 from tests.engine.made_up import problem
 

@@ -6,9 +6,8 @@ import pytest
 
 from antiphon import Panel, archive
 from antiphon.analysis.simulation import Listener, standardised
-from antiphon.engine import fitting
-from antiphon.engine.panel import GUESSING_NOISE, METHODS
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.panel import GUESSING_NOISE, METHODS, fitting
+from antiphon.engine.priors.scaling import Scaler
 from antiphon.errors import InputError, LimitError
 from tests.engine.made_up import problem, random_pairs
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from antiphon.analysis.evaluation import Protocol
-from antiphon.engine.model import PreferenceModel
+from antiphon.engine.paper.model import PreferenceModel
 from antiphon.errors import InputError
 from antiphon.workflows.evaluate import evaluate
 from tests.analysis.evaluation.listeners import simulated, typed

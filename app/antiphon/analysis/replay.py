@@ -13,12 +13,12 @@ import numpy as np
 
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import Answers, one_of
-from antiphon.engine.model import PreferenceModel
 from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
+from antiphon.engine.paper.model import PreferenceModel
 from antiphon.engine.policy import Policy, choose_pair
 from antiphon.engine.posterior import Posterior
-from antiphon.engine.selection import all_pairs, pair_codes, without
+from antiphon.engine.selection.pairs import all_pairs, pair_codes, without
 
 ARMS = {
     "paper": "the paper's model with EVOI, retuned after every answer",

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_features
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.priors.scaling import Scaler
 from antiphon.errors import InputError
 
 

@@ -12,14 +12,15 @@ from scipy.special import softmax
 from antiphon.arrays import Floats, Integers
 from antiphon.engine import mixture
 from antiphon.engine.checks import Answers
-from antiphon.engine.gaussians import Dense, Gaussian, KernelPrior
+from antiphon.engine.gaussians import Dense, Gaussian
 from antiphon.engine.individual import IndividualModel
-from antiphon.engine.inference import Solution, laplace, propagate
-from antiphon.engine.linalg import times
-from antiphon.engine.model import PreferenceModel
-from antiphon.engine.spaces import Space, space_of
-from antiphon.engine.systems import System
-from antiphon.engine.tuning import Evidence
+from antiphon.engine.inference.approximations import Solution, laplace, propagate
+from antiphon.engine.inference.linalg import times
+from antiphon.engine.inference.spaces import Space, space_of
+from antiphon.engine.inference.systems import System
+from antiphon.engine.paper.model import PreferenceModel
+from antiphon.engine.paper.tuning import Evidence
+from antiphon.engine.priors.kernels import KernelPrior
 
 # A batch's matrices have about this many entries in all, so that they stay in the processor's cache.
 _ENTRIES = 60_000

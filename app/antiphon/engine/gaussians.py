@@ -7,9 +7,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.kernels import SquaredExponential
-from antiphon.engine.spaces import Space
-from antiphon.engine.systems import Update
+from antiphon.engine.inference.spaces import Space
+from antiphon.engine.inference.systems import Update
 
 SMALL_CATALOGUE = 500
 # Excerpts are scanned so many at a time, which keeps the work in the processor's cache.
@@ -105,7 +104,7 @@ class LowRank(Gaussian):
         return self.mean[rows], self.variance[rows]
 
     def block(self, rows: Integers, columns: Integers) -> Floats:
-        return _add_own(self.factor[rows] @ self.factor[columns].T, rows, columns, self.own[rows])
+        return add_own(self.factor[rows] @ self.factor[columns].T, rows, columns, self.own[rows])
 
     def reach_from(self, space: Space) -> Callable[[Integers], Floats]:
         items = space.items[0]
@@ -126,23 +125,7 @@ class LowRank(Gaussian):
         return LowRank(self.mean + other.mean, np.hstack([self.factor, other.factor]), self.own + other.own)
 
 
-class KernelPrior(Gaussian):
-    """A zero-mean Gaussian process, plus variance `own` for each excerpt. Without features, all is own."""
-
-    def __init__(self, features: Floats, kernel: SquaredExponential, own: float = 0.0) -> None:
-        self.n_items, self.features, self.kernel, self.own = len(features), features, kernel, own
-
-    def marginals(self, rows: Integers) -> tuple[Floats, Floats]:
-        return np.zeros(len(rows)), np.full(len(rows), self.kernel.scale**2 + self.own)
-
-    def block(self, rows: Integers, columns: Integers) -> Floats:
-        if not self.features.shape[1]:
-            return _add_own(np.zeros((len(rows), len(columns))), rows, columns, self.marginals(rows)[1])
-        shared = self.kernel(self.features[rows], self.features[columns])
-        return _add_own(shared, rows, columns, np.full(len(rows), self.own)) if self.own else shared
-
-
-def _add_own(block: Floats, rows: Integers, columns: Integers, own: Floats) -> Floats:
+def add_own(block: Floats, rows: Integers, columns: Integers, own: Floats) -> Floats:
     row, column = np.divmod(np.flatnonzero(rows[:, None] == columns), len(columns))
     block[row, column] += own[row]
     return block

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from antiphon.arrays import Floats
 from antiphon.engine import mixture
 from antiphon.engine.checks import as_answers, as_features
-from antiphon.engine.gaussians import Gaussian, KernelPrior, compact
-from antiphon.engine.kernels import SquaredExponential
+from antiphon.engine.gaussians import Gaussian, compact
 from antiphon.engine.posterior import Posterior
+from antiphon.engine.priors.kernels import KernelPrior, SquaredExponential
 
 # Tuning on a handful of answers overfits, so the evidence only weighs these: the kernel's scale and
 # length, and the deviation of each excerpt's own term.

@@ -7,9 +7,9 @@ import numpy as np
 from antiphon.arrays import Floats
 from antiphon.engine.checks import Answers
 from antiphon.engine.gaussians import Gaussian
-from antiphon.engine.inference import propagate
+from antiphon.engine.inference.approximations import propagate
+from antiphon.engine.inference.spaces import space_of
 from antiphon.engine.posterior import Learnt
-from antiphon.engine.spaces import space_of
 
 NOISE = 2.0
 """The variance that an answer adds to a difference, with σ held at 1."""

@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from antiphon.engine import selection as search
 from antiphon.engine.checks import as_pairs, one_of
 from antiphon.engine.gaussians import Dense
-from antiphon.engine.history import History
+from antiphon.engine.likelihood import rough_information
 from antiphon.engine.mixture import NOISE
 from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.posterior import Posterior
-from antiphon.engine.probit import rough_information
+from antiphon.engine.selection import search
+from antiphon.engine.selection.history import History
+from antiphon.engine.selection.pairs import all_pairs, random_pair
 from antiphon.errors import InputError
 
 AIMS = ("auto", "participant", "consensus")
@@ -82,7 +83,7 @@ def choose_pair(
     position = len(history.asked)
     randoms = int(position * policy.random_share + start)
     if policy.selection == "random" or int((position + 1) * policy.random_share + start) > randoms:
-        return _choice(posterior, history.sided(search.random_pair(n, history.barred, rng), rng), "random")
+        return _choice(posterior, history.sided(random_pair(n, history.barred, rng), rng), "random")
     if policy.aims_at_consensus(n):
         if pair := _exposing_pair(panel, policy, history, position - randoms, arrival, study_seed, rng):
             return _choice(posterior, history.sided(pair, rng), "exposure")
@@ -110,7 +111,7 @@ def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator)
 def certainty(posterior: Posterior) -> float:
     """The expected share of pairs of excerpts that the scores put in the right order, from 0.5 to 1."""
     items = np.arange(posterior.n_items)[:: -(-posterior.n_items // 200)]
-    i, j = search.all_pairs(len(items))
+    i, j = all_pairs(len(items))
     mean, variance = Dense(*posterior.belief.joint(items)).differences(i, j)
     return float(ndtr(np.abs(mean) / np.sqrt(variance + 1e-12)).mean())
 

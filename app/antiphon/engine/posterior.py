@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine import selection as search
 from antiphon.engine.checks import as_excerpts, as_features, as_pairs, one_of
 from antiphon.engine.gaussians import SMALL_CATALOGUE, Conditioned, Gaussian, Mixture, compact
-from antiphon.engine.probit import information
-from antiphon.engine.spaces import Space
-from antiphon.engine.systems import Update
+from antiphon.engine.inference.spaces import Space
+from antiphon.engine.inference.systems import Update
+from antiphon.engine.likelihood import information
+from antiphon.engine.selection import search
+from antiphon.engine.selection.pairs import all_pairs, random_pair, without
 from antiphon.errors import InputError
 
 # In a larger catalogue, the uncertainty of the scores' average is that of so many evenly spaced excerpts'.
@@ -181,9 +182,9 @@ class Posterior:
             a, b = as_pairs(candidates, n, "candidates").T
             pair = self._best(selection, a, b, excluded, rng)
         elif n <= SMALL_CATALOGUE:
-            pair = self._best(selection, *search.all_pairs(n), excluded, rng)
+            pair = self._best(selection, *all_pairs(n), excluded, rng)
         elif selection == "random":
-            pair = search.random_pair(n, excluded, rng)
+            pair = random_pair(n, excluded, rng)
         else:
             pair = search.search_catalogue(self.belief, selection, excluded, self._noise, rng)
         return pair if rng.random() < 0.5 else (pair[1], pair[0])
@@ -191,7 +192,7 @@ class Posterior:
     def _best(
         self, selection: str, a: Integers, b: Integers, excluded: Integers, rng: np.random.Generator
     ) -> tuple[int, int]:
-        a, b = search.without(a, b, excluded, self.n_items)
+        a, b = without(a, b, excluded, self.n_items)
         if selection == "random":
             chosen = int(rng.integers(len(a)))
         else:

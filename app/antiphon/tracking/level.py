@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from antiphon.arrays import Floats
-from antiphon.engine.kernels import squared_distances
+from antiphon.engine.priors.kernels import squared_distances
 from antiphon.tracking.frames import Scaler
 
 _GAMMAS = (0.03, 0.3, 1.0)  # on distances whose mean square is 1; the first is nearly linear

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.kernels import squared_distances
+from antiphon.engine.priors.kernels import squared_distances
 from antiphon.progress import Progress
 from antiphon.tracking.frames import song_folds, split
 

@@ -10,7 +10,7 @@ from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.replay import ARMS, BASELINES, Case, Score, replay
 from antiphon.engine.checks import one_of
 from antiphon.engine.gaussians import SMALL_CATALOGUE
-from antiphon.engine.selection import pair_codes
+from antiphon.engine.selection.pairs import pair_codes
 from antiphon.errors import InputError, LimitError
 from antiphon.parallel import fan_out
 from antiphon.progress import Progress, silent

@@ -9,11 +9,11 @@ import numpy as np
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.batch import individual_leads, paper_leads
 from antiphon.engine.gaussians import SMALL_CATALOGUE
-from antiphon.engine.model import PreferenceModel
 from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
+from antiphon.engine.paper.model import PreferenceModel
 from antiphon.engine.posterior import Posterior
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.priors.scaling import Scaler
 
 UNTUNED = "untuned"
 """The paper's model at its starting hyperparameters: what a first look uses where it needs very many fits."""

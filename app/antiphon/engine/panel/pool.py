@@ -9,10 +9,10 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from antiphon.arrays import Floats
-from antiphon.engine.linalg import times
-from antiphon.engine.population import CONSENSUS, DEVIATION, LOADING, Estimates, Population
-from antiphon.engine.spaces import Space
-from antiphon.engine.systems import Sites, Update
+from antiphon.engine.inference.linalg import times
+from antiphon.engine.inference.spaces import Space
+from antiphon.engine.inference.systems import Sites, Update
+from antiphon.engine.panel.population import CONSENSUS, DEVIATION, LOADING, Estimates, Population
 
 _PERSONAL = slice(DEVIATION.start, LOADING + 1)
 

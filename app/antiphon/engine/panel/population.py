@@ -14,8 +14,8 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from antiphon.arrays import Floats
-from antiphon.engine.basis import KINDS, Basis, DenseBasis, LowRankBasis
 from antiphon.engine.gaussians import Dense, Gaussian, LowRank
+from antiphon.engine.priors.terms import KINDS, Basis, DenseBasis, LowRankBasis
 
 CONSENSUS, DEVIATION, LOADING = slice(0, 3), slice(3, 6), 6
 """Positions among the variances: each kind's in g, each kind's in d, and that of the taste for g."""

@@ -5,7 +5,8 @@ from math import isfinite
 
 import numpy as np
 
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, Integers
+from antiphon.engine.gaussians import Gaussian, add_own
 from antiphon.errors import InputError
 
 
@@ -37,3 +38,19 @@ class SquaredExponential:
         np.exp(values, out=values)
         values *= self.scale**2
         return values
+
+
+class KernelPrior(Gaussian):
+    """A zero-mean Gaussian process, plus variance `own` for each excerpt. Without features, all is own."""
+
+    def __init__(self, features: Floats, kernel: SquaredExponential, own: float = 0.0) -> None:
+        self.n_items, self.features, self.kernel, self.own = len(features), features, kernel, own
+
+    def marginals(self, rows: Integers) -> tuple[Floats, Floats]:
+        return np.zeros(len(rows)), np.full(len(rows), self.kernel.scale**2 + self.own)
+
+    def block(self, rows: Integers, columns: Integers) -> Floats:
+        if not self.features.shape[1]:
+            return add_own(np.zeros((len(rows), len(columns))), rows, columns, self.marginals(rows)[1])
+        shared = self.kernel(self.features[rows], self.features[columns])
+        return add_own(shared, rows, columns, np.full(len(rows), self.own)) if self.own else shared

@@ -6,12 +6,12 @@ import numpy as np
 
 from antiphon.arrays import Booleans, Floats
 from antiphon.engine.checks import Answers
-from antiphon.engine.inference import Solution, laplace, propagate
-from antiphon.engine.kernels import SquaredExponential, squared_distances
-from antiphon.engine.linalg import times
-from antiphon.engine.probit import hazard
-from antiphon.engine.spaces import space_of
-from antiphon.engine.systems import Sites, System
+from antiphon.engine.inference.approximations import Solution, laplace, propagate
+from antiphon.engine.inference.linalg import times
+from antiphon.engine.inference.spaces import space_of
+from antiphon.engine.inference.systems import Sites, System
+from antiphon.engine.likelihood import hazard
+from antiphon.engine.priors.kernels import SquaredExponential, squared_distances
 
 _PRIOR_FREEDOM, _PRIOR_SCALE = 4.0, 6.0
 _LOG_BOUND = np.log(1e3)

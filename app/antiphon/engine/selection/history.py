@@ -3,7 +3,7 @@
 import numpy as np
 
 from antiphon.arrays import Integers
-from antiphon.engine.selection import all_pairs, allowed, pair_codes, without
+from antiphon.engine.selection.pairs import all_pairs, allowed, pair_codes, without
 
 _NO_PAIRS = np.empty((0, 2), np.intp)
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.basis import basis_of
 from antiphon.engine.gaussians import chunks
 from antiphon.engine.individual import IndividualModel
-from antiphon.engine.kernels import squared_distances
-from antiphon.engine.model import PreferenceModel
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.paper.model import PreferenceModel
+from antiphon.engine.priors.kernels import squared_distances
+from antiphon.engine.priors.scaling import Scaler
+from antiphon.engine.priors.terms import basis_of
 from antiphon.errors import InputError
 
 

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from antiphon import limits
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import Answers
-from antiphon.engine.linalg import diagonals
-from antiphon.engine.systems import ComparisonSystem, ExcerptSystem, SmallExcerptSystem, System
+from antiphon.engine.inference.linalg import diagonals
+from antiphon.engine.inference.systems import ComparisonSystem, ExcerptSystem, SmallExcerptSystem, System
 from antiphon.errors import LimitError
 
 # With so few excerpts, leaving out the unheard ones costs more than it saves.

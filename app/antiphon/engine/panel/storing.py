@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from antiphon import archive
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.basis import DenseBasis
-from antiphon.engine.catalogue import Catalogue
 from antiphon.engine.checks import as_features
 from antiphon.engine.gaussians import Dense
-from antiphon.engine.population import DensePopulation, Estimates, LowRankPopulation, Population
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.panel.catalogue import Catalogue
+from antiphon.engine.panel.population import DensePopulation, Estimates, LowRankPopulation, Population
+from antiphon.engine.priors.scaling import Scaler
+from antiphon.engine.priors.terms import DenseBasis
 from antiphon.errors import InputError
 
 _KIND, _FORMAT = "panel", 1

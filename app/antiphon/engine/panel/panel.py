@@ -9,14 +9,15 @@ from numpy.typing import ArrayLike
 
 from antiphon import limits
 from antiphon.arrays import Floats, Integers
-from antiphon.engine import mixture, storing
-from antiphon.engine.catalogue import Catalogue
+from antiphon.engine import mixture
 from antiphon.engine.checks import Answers, as_answers, as_features, one_of
-from antiphon.engine.fitting import Fit
 from antiphon.engine.observations import AnswerScale, Observations
-from antiphon.engine.population import Population
+from antiphon.engine.panel import storing
+from antiphon.engine.panel.catalogue import Catalogue
+from antiphon.engine.panel.fitting import Fit
+from antiphon.engine.panel.population import Population
 from antiphon.engine.posterior import Learnt, Posterior
-from antiphon.engine.scaling import Scaler
+from antiphon.engine.priors.scaling import Scaler
 from antiphon.errors import InputError, LimitError
 
 METHODS = ("panel", "individual", "paper")

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from antiphon.engine.checks import Answers, as_answers, as_features, one_of
-from antiphon.engine.gaussians import Gaussian, KernelPrior, compact
-from antiphon.engine.inference import laplace, propagate
-from antiphon.engine.kernels import SquaredExponential
+from antiphon.engine.gaussians import Gaussian, compact
+from antiphon.engine.inference.approximations import laplace, propagate
+from antiphon.engine.inference.spaces import space_of
+from antiphon.engine.paper.tuning import Evidence
 from antiphon.engine.posterior import Learnt, Posterior
-from antiphon.engine.spaces import space_of
-from antiphon.engine.tuning import Evidence
+from antiphon.engine.priors.kernels import KernelPrior, SquaredExponential
 from antiphon.errors import InputError
 
 INFERENCES = ("laplace", "ep")

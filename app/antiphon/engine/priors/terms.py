@@ -11,8 +11,8 @@ from scipy.linalg import cho_factor, cho_solve
 
 from antiphon.arrays import Floats
 from antiphon.engine.gaussians import SMALL_CATALOGUE, Dense, Gaussian, LowRank
-from antiphon.engine.kernels import SquaredExponential
-from antiphon.engine.linalg import roots, symmetric
+from antiphon.engine.inference.linalg import roots, symmetric
+from antiphon.engine.priors.kernels import SquaredExponential
 
 KINDS = ("own", "linear", "smooth")
 _SMOOTH = SquaredExponential(scale=1.0, length=1.0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.linalg import (
+from antiphon.engine.inference.linalg import (
     add_identity,
     diagonals,
     factorise,

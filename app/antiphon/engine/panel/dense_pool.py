@@ -6,10 +6,10 @@ import numpy as np
 
 from antiphon.arrays import Floats
 from antiphon.engine.gaussians import Conditioned, Dense
-from antiphon.engine.linalg import add_identity, factorise, invert_factors, symmetric, times
-from antiphon.engine.pool import Batch, Pool
-from antiphon.engine.population import CONSENSUS, DEVIATION, DensePopulation, Estimates, Population
-from antiphon.engine.systems import Update
+from antiphon.engine.inference.linalg import add_identity, factorise, invert_factors, symmetric, times
+from antiphon.engine.inference.systems import Update
+from antiphon.engine.panel.pool import Batch, Pool
+from antiphon.engine.panel.population import CONSENSUS, DEVIATION, DensePopulation, Estimates, Population
 
 # The kernel counts for as much as so many participants per excerpt, in the directions in which they differ.
 _KERNEL_WEIGHT = 2.0

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from antiphon.arrays import Floats
-from antiphon.engine.probit import hazard
-from antiphon.engine.systems import Sites, System
+from antiphon.engine.inference.systems import Sites, System
+from antiphon.engine.likelihood import hazard
 from antiphon.errors import ConvergenceError
 
 _MOST_STEPS = 3000

@@ -9,17 +9,23 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from antiphon.arrays import Floats
-from antiphon.engine.basis import Basis
 from antiphon.engine.checks import Answers
-from antiphon.engine.dense_pool import DensePool
-from antiphon.engine.inference import blend, cavities, ep_evidence, match, propagate
-from antiphon.engine.message_pool import MessagePool
+from antiphon.engine.inference.approximations import blend, cavities, ep_evidence, match, propagate
+from antiphon.engine.inference.spaces import space_of
+from antiphon.engine.inference.systems import System
+from antiphon.engine.likelihood import hazard
 from antiphon.engine.mixture import NOISE
-from antiphon.engine.pool import Batch, Pool
-from antiphon.engine.population import START, DensePopulation, Estimates, Population, starting_population
-from antiphon.engine.probit import hazard
-from antiphon.engine.spaces import space_of
-from antiphon.engine.systems import System
+from antiphon.engine.panel.dense_pool import DensePool
+from antiphon.engine.panel.message_pool import MessagePool
+from antiphon.engine.panel.pool import Batch, Pool
+from antiphon.engine.panel.population import (
+    START,
+    DensePopulation,
+    Estimates,
+    Population,
+    starting_population,
+)
+from antiphon.engine.priors.terms import Basis
 
 _TUNING_ROUNDS, _DIRECTION_ROUNDS, _CLOSING_ROUNDS = 6, 3, 2
 # Where each excerpt is in few of a person's answers, the scale creeps. Longer steps make it swing instead.

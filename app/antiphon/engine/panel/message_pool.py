@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from antiphon.arrays import Floats
-from antiphon.engine.linalg import times
-from antiphon.engine.pool import Batch, Pool
-from antiphon.engine.population import CONSENSUS, DEVIATION, Estimates, LowRankPopulation, Population
-from antiphon.engine.spaces import Space
-from antiphon.engine.systems import Update
+from antiphon.engine.inference.linalg import times
+from antiphon.engine.inference.spaces import Space
+from antiphon.engine.inference.systems import Update
+from antiphon.engine.panel.pool import Batch, Pool
+from antiphon.engine.panel.population import CONSENSUS, DEVIATION, Estimates, LowRankPopulation, Population
 
 _STEP = 0.8
 

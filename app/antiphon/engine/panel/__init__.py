@@ -1,0 +1,5 @@
+"""Many participants: their consensus, how they differ, and what to expect of the next."""
+
+from antiphon.engine.panel.panel import GUESSING_NOISE, METHODS, Panel
+
+__all__ = ["GUESSING_NOISE", "METHODS", "Panel"]

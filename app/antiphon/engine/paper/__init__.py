@@ -1,0 +1,1 @@
+"""The published method (Madsen, Jensen and Larsen 2013)."""

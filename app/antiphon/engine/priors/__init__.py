@@ -1,0 +1,1 @@
+"""Covariances of the excerpts' scores."""

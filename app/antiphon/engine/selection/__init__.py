@@ -1,0 +1,1 @@
+"""Which pairs are allowed, and which of them tells most."""
