@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from antiphon.tracking.chain import Chains, Field
+from antiphon.tracking.chain import Chains, NeuralField
 from antiphon.tracking.table import format_table
 from antiphon.tracking.validation import METHODS, cross_validate
 
@@ -36,7 +36,7 @@ def dense_likelihood(song, curve, field):
 
 def scaling():
     rng = np.random.default_rng(0)
-    field = Field(rng.normal(0, 0.1, (151, 10)), np.ones(10), 100.0)
+    field = NeuralField(rng.normal(0, 0.1, (151, 10)), np.ones(10), 100.0)
     print("CCNF likelihood and gradient, 150 features, 10 neurons, one song")
     times = {}
     for frames in (100, 1_000, 2_880, 10_000, 28_800, 100_000):  # the longest song allowed has 28,800

@@ -18,10 +18,10 @@ from antiphon.storage.backup import back_up
 from antiphon.studies.authoring.creation import create_from_file
 from antiphon.studies.authoring.lifecycle import insert_study, open_study
 from antiphon.studies.design.schema import parse_design
+from antiphon.tracking.songs import load_rated_songs
+from antiphon.tracking.training import train_trackers
 from antiphon.web.admin.access import cookie_name
 from antiphon.web.app import create_app
-from antiphon.workflows.track import train_trackers
-from antiphon.workflows.track_songs import load_rated_songs
 from benchmarks import admin
 from tests.studies.support import Run, create_test_study
 from tests.studies.tracking_support import rate

@@ -48,7 +48,7 @@ def test_the_terminal_gets_tables_and_the_page_gets_figures(antiphon, files, tmp
     )
     assert "McNemar p" in result.out
     assert "Feature groups. There are no features." in result.out
-    assert 'data-name="learning-curves-arousal"' in page.read_text()
+    assert 'data-chart="learning-curves-arousal"' in page.read_text()
 
 
 def test_the_papers_selection_curves_run_to_the_last_comparison():
@@ -117,8 +117,8 @@ def test_the_report_has_every_part(antiphon, files, tmp_path):
     page = out.read_text()
     assert "<h1>Pilot</h1>" in page
     for figure in ("learning-curves", "forward-selection", "selection", "pooling"):
-        assert f'data-name="{figure}-valence"' in page
-    assert 'data-name="selection-shift"' in page
+        assert f'data-chart="{figure}-valence"' in page
+    assert 'data-chart="selection-shift"' in page
     assert "leaving out one of 4 random groups of excerpts" in page
 
 

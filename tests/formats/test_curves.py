@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from antiphon.errors import InputError
-from antiphon.formats.curves import deam_table, read_curves
-from antiphon.formats.frame_features import read_frames
 from antiphon.formats.writing import write_table
+from antiphon.tracking.reading.curves import deam_table, read_curves
+from antiphon.tracking.reading.frame_features import read_frames
 
 NAN = np.nan
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antiphon.analysis.spreadsheets import guard, unguard
+from antiphon.formats.spreadsheets import guard, unguard
 from antiphon.formats.tables import Upload, read_table
 from antiphon.formats.writing import csv_chunks, write_table, xlsx_chunks
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 from scipy.stats import multivariate_normal
 
-from antiphon.tracking.chain import Chains, Field
+from antiphon.tracking.chain import Chains, NeuralField
 
 lengths = st.lists(st.integers(1, 9), min_size=1, max_size=4)
 seeds = st.integers(0, 1000)
@@ -15,7 +15,7 @@ seeds = st.integers(0, 1000)
 
 def problem(lengths, seed):
     rng = np.random.default_rng(seed)
-    field = Field(rng.normal(size=(4, 2)), np.exp(rng.normal(size=2)), float(np.exp(2 * rng.normal())))
+    field = NeuralField(rng.normal(size=(4, 2)), np.exp(rng.normal(size=2)), float(np.exp(2 * rng.normal())))
     return [rng.normal(size=(n, 3)) for n in lengths], rng.random(sum(lengths)), field
 
 
@@ -57,7 +57,7 @@ def test_gradients_match_finite_differences_of_the_dense_likelihood(lengths, see
     point = np.r_[field.theta.ravel(), field.alpha, field.beta]
 
     def value(x):
-        return dense(songs, Field(x[:8].reshape(4, 2), x[8:10], x[10])).logpdf(curve)
+        return dense(songs, NeuralField(x[:8].reshape(4, 2), x[8:10], x[10])).logpdf(curve)
 
     numeric = [(value(point + step) - value(point - step)) / 2e-6 for step in 1e-6 * np.eye(11)]
     slope = Chains(songs).log_likelihood(field, curve)[1]
@@ -74,6 +74,6 @@ def test_a_long_song_is_the_same_in_single_precision_and_takes_linear_memory():
     assert peak < 300 * len(curve)
     assert quick == pytest.approx(exact, rel=1e-6)
     np.testing.assert_allclose(quick_slope.theta, slope.theta, rtol=1e-3)
-    nudged = Field(field.theta + 1e-6, field.alpha, field.beta)
+    nudged = NeuralField(field.theta + 1e-6, field.alpha, field.beta)
     rise = Chains(songs).log_likelihood(nudged, curve)[0] - exact
     assert rise / 1e-6 == pytest.approx(slope.theta.sum(), rel=1e-3)

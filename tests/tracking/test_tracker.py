@@ -7,7 +7,7 @@ from sklearn.svm import SVR
 import antiphon
 from antiphon.errors import InputError
 from antiphon.tracking import level, svr
-from antiphon.tracking.context import Context
+from antiphon.tracking.context import HeardSoFar
 from antiphon.tracking.frames import relative_features
 from antiphon.tracking.tracker import Tracker
 from antiphon.tracking.validation import METHODS, named_tracker
@@ -121,7 +121,7 @@ def test_relative_features_are_differences_then_means():
 
 def test_context_is_a_weighted_mean_of_the_past_only():
     song = np.random.default_rng(0).normal(size=(20, 1))
-    columns = Context("linear", np.array([2.0, 8, 32]), lag=1.0).columns(song)
+    columns = HeardSoFar("linear", np.array([2.0, 8, 32]), lag=1.0).columns(song)
     expected = np.average(song[:11, 0], weights=np.exp(-0.25 * np.arange(11))[::-1])
     assert columns[12, 0] == pytest.approx(expected, abs=1e-6)
 

@@ -21,7 +21,7 @@ _KIND, _FORMAT = "preference model", 1
 
 
 @dataclass(frozen=True)
-class Prediction:
+class DimensionPrediction:
     """One dimension's scores for new excerpts, beside those of the rated ones."""
 
     facet: Facet
@@ -40,7 +40,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Scale:
+class SavedDimension:
     """One dimension of a model. The panel holds the rated excerpts' features and their scaling."""
 
     facet: Facet
@@ -54,7 +54,7 @@ class Scale:
 class Model:
     name: str
     items: tuple[str, ...]
-    scales: Mapping[str, Scale]
+    scales: Mapping[str, SavedDimension]
     recipe: Mapping[str, Any] | None
     """How the rated audio was cut and levelled, if Antiphon computed its features."""
     cohort: Cohort = PEOPLE
@@ -65,7 +65,7 @@ class Model:
         """Without `people` the model holds nobody's answers, unless there is just one participant."""
         facets = {facet.name: facet for facet in dataset.judgements.facets}
         scales = {
-            name: Scale(
+            name: SavedDimension(
                 facets[name],
                 dataset.feature_columns(name),
                 fit.panel,
@@ -92,7 +92,7 @@ class Model:
         kept = [found for name in dimensions for found in facets_named(name, facets, self.name)]
         return replace(self, scales={name: self.scales[name] for name in kept or self.scales})
 
-    def scales_of(self, participant: str | None) -> dict[str, Scale]:
+    def scales_of(self, participant: str | None) -> dict[str, SavedDimension]:
         """The dimensions on which this participant has a model; all of them for the consensus."""
         scales = {n: s for n, s in self.scales.items() if participant is None or participant in s.answers}
         if not scales:
@@ -104,7 +104,9 @@ class Model:
             )
         return scales
 
-    def predict(self, features: pd.DataFrame, participant: str | None = None) -> dict[str, Prediction]:
+    def predict(
+        self, features: pd.DataFrame, participant: str | None = None
+    ) -> dict[str, DimensionPrediction]:
         """From the consensus, or from one participant's model. `features` is raw, indexed by excerpt."""
         predictions = {}
         for name, scale in self.scales_of(participant).items():
@@ -124,10 +126,10 @@ class Model:
                 none,
                 rated.posterior,
             )
-            predictions[name] = Prediction(scale.facet, new, rated, scale.panel.novelty(raw))
+            predictions[name] = DimensionPrediction(scale.facet, new, rated, scale.panel.novelty(raw))
         return predictions
 
-    def _rated(self, name: str, scale: Scale, participant: str | None) -> Scores:
+    def _rated(self, name: str, scale: SavedDimension, participant: str | None) -> Scores:
         if participant is not None or len(scale.answers) == 1:
             fit = DimensionFit(name, self.items, scale.answers, scale.panel, has_features=True)
             return fit.person(participant or fit.participants[0])
@@ -173,7 +175,7 @@ class Model:
                 }
                 panel = Panel.from_bytes(arrays[f"panel{number}"].tobytes())
                 facet = Facet(*stored["dimension"].split("/", 1))
-                scales[stored["dimension"]] = Scale(facet, tuple(stored["columns"]), panel, answers)
+                scales[stored["dimension"]] = SavedDimension(facet, tuple(stored["columns"]), panel, answers)
             rest = details["recipe"], Cohort(details["simulated"]), details["feature_version"]
             return cls(details["name"], tuple(details["items"]), scales, *rest)
         except (KeyError, TypeError, IndexError):

@@ -3,40 +3,90 @@
 import atexit
 import gc
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer.core import TyperGroup
 
 from antiphon import __version__
-from antiphon.cli import commands
+from antiphon.cli.commands import (
+    backup,
+    demo,
+    evaluate,
+    export,
+    features,
+    fit,
+    predict,
+    replay,
+    report,
+    serve,
+    simulate,
+    study,
+    track,
+    user,
+)
 from antiphon.errors import AntiphonError
 
-_HELP_ORDER = (
-    *("demo", "serve", "study", "export", "features", "fit", "predict", "evaluate", "report", "track"),
-    *("simulate", "replay", "user", "worker", "backup", "restore"),
+Command = Callable[..., None]
+
+
+class CommandFamily(NamedTuple):
+    """Commands under one word, such as `study open`."""
+
+    name: str
+    help: str
+    commands: tuple[Command, ...]
+
+
+COMMANDS: tuple[Command | CommandFamily, ...] = (
+    demo.demo,
+    serve.serve,
+    CommandFamily(
+        "study",
+        "Create, open, pause, close and list studies.",
+        (study.create, study.open_, study.pause, study.close, study.invite, study.list_),
+    ),
+    *(export.export, features.features, fit.fit, predict.predict, evaluate.evaluate, report.report),
+    CommandFamily(
+        "track",
+        "Learn and predict how emotion moves through a piece.",
+        (track.train, track.evaluate, track.predict),
+    ),
+    *(simulate.simulate, replay.replay),
+    CommandFamily(
+        "user",
+        "Manage staff accounts.",
+        (user.setup, user.add, user.reset, user.list_, user.role, user.token, user.remove),
+    ),
+    *(serve.worker, backup.backup, backup.restore),
 )
+"""In the order of the help. A command has its function's name."""
+
+
+def _name(entry: Command | CommandFamily) -> str:
+    return entry.name if isinstance(entry, CommandFamily) else entry.__name__.rstrip("_")
 
 
 class _InOrderOfUse(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        return list(dict.fromkeys([*_HELP_ORDER, *self.commands]))
+        return list(map(_name, COMMANDS))
+
+
+def _group(entries: Iterable[Command | CommandFamily], **options: Any) -> typer.Typer:
+    group = typer.Typer(no_args_is_help=True, rich_markup_mode=None, **options)
+    for entry in entries:
+        if isinstance(entry, CommandFamily):
+            group.add_typer(_group(entry.commands, help=entry.help), name=entry.name)
+        else:
+            group.command(_name(entry))(entry)
+    return group
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(
-        cls=_InOrderOfUse,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
+    return _group(
+        COMMANDS, cls=_InOrderOfUse, callback=_options, add_completion=False, pretty_exceptions_enable=False
     )
-    app.callback()(_options)
-    for module in iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}").register(app)
-    return app
 
 
 def _show_version(asked: bool) -> None:

@@ -15,8 +15,8 @@ from itertools import chain, islice
 from typing import Any
 
 from antiphon import limits
-from antiphon.analysis.spreadsheets import unguard
 from antiphon.errors import InputError, LimitError
+from antiphon.formats.spreadsheets import unguard
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells."""

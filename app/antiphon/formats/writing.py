@@ -8,9 +8,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from antiphon.analysis.spreadsheets import Rows, cell_value, csv_chunks, frame_rows
 from antiphon.errors import InputError, LimitError
 from antiphon.files import whole_file
+from antiphon.formats.spreadsheets import Rows, cell_value, csv_chunks, frame_rows
 
 __all__ = ["csv_chunks", "frame_rows", "write_file", "write_table", "xlsx_chunks"]
 

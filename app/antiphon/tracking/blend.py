@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 
 from antiphon.arrays import Floats, Integers
 from antiphon.progress import Progress
-from antiphon.tracking.context import Context, Form
+from antiphon.tracking.context import Form, HeardSoFar
 from antiphon.tracking.frames import song_folds
 from antiphon.tracking.level import Level, fit_level
 from antiphon.tracking.movement import Movement, fit_movement
@@ -30,14 +30,14 @@ _MOVEMENT_PRECISION, _LEVEL_PRECISION = 10.0, 2.0
 
 
 @dataclass(frozen=True)
-class Member:
-    context: Context
+class BlendMember:
+    context: HeardSoFar
     weights: Floats
 
 
 @dataclass(frozen=True)
 class Blend:
-    members: list[Member]
+    members: list[BlendMember]
     level: Level
     # The level is level_weights @ (1, the level model's answer, the mean of the members' answers).
     level_weights: Floats
@@ -82,7 +82,7 @@ def fit_blend(
     level_weights = np.r_[level.offset - guesses.mean(axis=0) @ slopes, slopes]
 
     weighted = zip(movements.values(), shares, strict=True)
-    members = [Member(m.context, share * m.weights) for m, share in weighted if share > 0]
+    members = [BlendMember(m.context, share * m.weights) for m, share in weighted if share > 0]
     linear = movements["linear"]
     chosen = {
         "shortest_scale": float(linear.context.scales[0]),
@@ -103,11 +103,13 @@ def _movements(
     """Find the time scales and lag with the linear model, then fit its companions with the same ones."""
     total, steps = len(_SCALES) + len(_LAGS) + len(_COMPANIONS) + _RANDOM_LAYERS, count()
 
-    def fitted(context: Context) -> Movement:
+    def fitted(context: HeardSoFar) -> Movement:
         progress("Training the tracker", next(steps), total)
         return fit_movement(context, songs, curves, folds)
 
-    linear = max((fitted(Context("linear", np.array(scales))) for scales in _SCALES), key=lambda m: m.skill)
+    linear = max(
+        (fitted(HeardSoFar("linear", np.array(scales))) for scales in _SCALES), key=lambda m: m.skill
+    )
     for lag in _LAGS:
         later = fitted(replace(linear.context, lag=lag))
         if later.skill > linear.skill:

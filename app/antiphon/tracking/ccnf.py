@@ -11,7 +11,7 @@ from scipy.special import logit
 from antiphon.arrays import Floats
 from antiphon.errors import ConvergenceError
 from antiphon.progress import Progress
-from antiphon.tracking.chain import Chains, Field
+from antiphon.tracking.chain import Chains, NeuralField
 from antiphon.tracking.frames import song_folds, split
 from antiphon.tracking.metrics import song_rmse
 
@@ -22,7 +22,7 @@ _RESTARTS = 3
 
 
 @dataclass(frozen=True)
-class Setting:
+class CcnfHyperparameters:
     """A CCNF's size and its L2 penalties."""
 
     neurons: int = 10
@@ -49,7 +49,7 @@ class Ccnf:
     widening: float  # held-out error over the field's own standard deviation
 
     def predict(self, song: Floats) -> tuple[Floats, Floats]:
-        chains, field = Chains([song]), Field(self.theta, self.alpha, self.beta)
+        chains, field = Chains([song]), NeuralField(self.theta, self.alpha, self.beta)
         spread = self.widening * self.scale * np.sqrt(chains.variance(field))
         return self.offset + self.scale * chains.mean(field), spread
 
@@ -65,7 +65,7 @@ def fit_ccnf(
     ]
 
     @cache
-    def held_out(setting: Setting) -> tuple[float, float]:
+    def held_out(setting: CcnfHyperparameters) -> tuple[float, float]:
         """Mean RMSE per song, and the widening that would make the band fit the errors."""
         errors, surprises = [], []
         for training, held in folds:
@@ -76,7 +76,7 @@ def fit_ccnf(
                 surprises.append(np.nanmean(((curves[index] - mean) / spread) ** 2))
         return float(np.mean(errors)), float(np.sqrt(np.mean(surprises)))
 
-    best = Setting()
+    best = CcnfHyperparameters()
     search = {name: values for name, values in _SEARCH.items() if name != "steady_factor" or steady.any()}
     total = len(search) + _RESTARTS
     for done, (name, values) in enumerate(search.items()):
@@ -105,16 +105,16 @@ class _Training:
         self._curve = (ratings - self._offset) / self._scale
         self._steady = steady
 
-    def run(self, setting: Setting, seed: int) -> tuple[Ccnf, float]:
+    def run(self, setting: CcnfHyperparameters, seed: int) -> tuple[Ccnf, float]:
         """The fitted model and its penalised loss."""
         size, frames = setting.neurons, len(self._curve)
         factors = np.r_[np.where(self._steady, setting.steady_factor, 1), 0][:, None]
         # The field averages its neurons, so this keeps a penalty's meaning the same at every size.
         penalty = setting.weight_penalty * factors / (size * frames)
 
-        def unpacked(vector: Floats) -> Field:
+        def unpacked(vector: Floats) -> NeuralField:
             precisions = np.exp(vector[: size + 1])
-            return Field(vector[size + 1 :].reshape(-1, size), precisions[:-1], float(precisions[-1]))
+            return NeuralField(vector[size + 1 :].reshape(-1, size), precisions[:-1], float(precisions[-1]))
 
         def loss(vector: Floats) -> tuple[float, Floats]:
             field = unpacked(vector)

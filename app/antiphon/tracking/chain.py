@@ -17,7 +17,7 @@ from antiphon.errors import ConvergenceError
 
 
 @dataclass(frozen=True)
-class Field:
+class NeuralField:
     """A CCNF's parameters, or the gradient with respect to them."""
 
     theta: Floats  # (D + 1, K); the last row is the bias
@@ -36,17 +36,17 @@ class Chains:
         self._degree = np.r_[self._linked, 0] + np.r_[0, self._linked]
         self._eigenvalues = 2 - 2 * np.cos(np.pi * position / np.repeat(lengths, lengths))
 
-    def mean(self, field: Field) -> Floats:
+    def mean(self, field: NeuralField) -> Floats:
         return self._mean(field, self._neurons(field))
 
-    def variance(self, field: Field) -> Floats:
+    def variance(self, field: NeuralField) -> Floats:
         """The diagonal of P⁻¹, from the pivots of a forward and a backward elimination."""
         diagonal, beside = self._precision(field)
         forward, _ = _factor(diagonal, beside)
         backward, _ = _factor(diagonal[::-1], beside[::-1])
         return 1 / (forward + backward[::-1] - diagonal)
 
-    def log_likelihood(self, field: Field, curve: Floats) -> tuple[float, Field]:
+    def log_likelihood(self, field: NeuralField, curve: Floats) -> tuple[float, NeuralField]:
         """log p(curve | features) and its gradient. `curve` holds the songs' curves end to end."""
         neurons = self._neurons(field)
         mean = self._mean(field, neurons)
@@ -64,9 +64,9 @@ class Chains:
         neurons *= 1 - neurons
         neurons *= narrow
         theta = 2 * field.alpha * np.vstack([(neurons @ self.features).T, neurons.sum(axis=1)])
-        return float(value), Field(theta, alpha, float(beta))
+        return float(value), NeuralField(theta, alpha, float(beta))
 
-    def _neurons(self, field: Field) -> NDArray[np.floating[Any]]:
+    def _neurons(self, field: NeuralField) -> NDArray[np.floating[Any]]:
         """(K, frames). The sigmoid is written as a tanh, which is vectorised and cannot overflow."""
         half = (field.theta / 2).astype(self.features.dtype)
         neurons = np.ascontiguousarray((self.features @ half[:-1]).T)
@@ -76,12 +76,12 @@ class Chains:
         neurons /= 2
         return neurons
 
-    def _mean(self, field: Field, neurons: NDArray[np.floating[Any]]) -> Floats:
+    def _mean(self, field: NeuralField, neurons: NDArray[np.floating[Any]]) -> Floats:
         pull = (2 * field.alpha.astype(neurons.dtype) @ neurons).astype(float)
         mean: Floats = dpttrs(*_factor(*self._precision(field)), pull)[0]
         return mean
 
-    def _precision(self, field: Field) -> tuple[Floats, Floats]:
+    def _precision(self, field: NeuralField) -> tuple[Floats, Floats]:
         return 2 * (field.alpha.sum() + field.beta * self._degree), -2 * field.beta * self._linked
 
     def _roughness(self, curve: Floats) -> float:

@@ -13,7 +13,7 @@ Form = Literal["linear", "from_rest", "relative", "variety", "surprise", "nonlin
 
 
 @dataclass(frozen=True)
-class Context:
+class HeardSoFar:
     """A recipe that turns a song into the columns of a linear model."""
 
     form: Form

@@ -69,14 +69,14 @@ def relative_features(song: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Scaler:
+class FrameScaler:
     """Clipped z-scores. A missing value, or a feature that never varied in training, becomes 0."""
 
     centre: Floats
     gain: Floats
 
     @classmethod
-    def fit(cls, songs: Sequence[Floats]) -> "Scaler":
+    def fit(cls, songs: Sequence[Floats]) -> "FrameScaler":
         count = np.maximum(sum((~np.isnan(song)).sum(axis=0) for song in songs), 1)
         centre = sum(np.nansum(song, axis=0) for song in songs) / count
         spread = np.sqrt(sum(np.nansum((song - centre) ** 2, axis=0) for song in songs) / count)

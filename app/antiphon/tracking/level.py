@@ -7,7 +7,7 @@ import numpy as np
 
 from antiphon.arrays import Floats
 from antiphon.engine.priors.kernels import squared_distances
-from antiphon.tracking.frames import Scaler
+from antiphon.tracking.frames import FrameScaler
 
 _GAMMAS = (0.03, 0.3, 1.0)  # on distances whose mean square is 1; the first is nearly linear
 _DEVIATION_WEIGHTS = (0.0, 0.5)
@@ -29,7 +29,7 @@ class Level:
 
     def predict(self, song: Floats) -> tuple[float, float]:
         """The level, and how far the song is from any training song, where 1 is usual."""
-        summary = Scaler(self.centre, self.gain)(_summary(song)[None])
+        summary = FrameScaler(self.centre, self.gain)(_summary(song)[None])
         level = sum(
             _kernel(summary, self.songs, *kernel)[0] @ weights
             for kernel, weights in zip(self.kernels, self.weights, strict=True)
@@ -41,7 +41,7 @@ class Level:
 def fit_level(songs: Sequence[Floats], levels: Floats) -> tuple[Level, Floats]:
     """The model, and each song's level as predicted from the other songs (exact leave-one-out)."""
     summaries = np.array([_summary(song) for song in songs])
-    scaler = Scaler.fit([summaries])
+    scaler = FrameScaler.fit([summaries])
     summaries = scaler(summaries)
     offset = float(levels.mean())
     kernels = np.array([(gamma, weight) for gamma in _GAMMAS for weight in _DEVIATION_WEIGHTS])

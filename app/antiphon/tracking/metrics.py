@@ -11,7 +11,7 @@ BAND_DEVIATIONS = 1.6449  # a band holds 90% of a normal distribution
 
 
 @dataclass(frozen=True)
-class Estimate:
+class MeanOverSongs:
     """A mean over songs, their standard deviation (the paper's "range") and the mean's standard error."""
 
     mean: float
@@ -19,13 +19,13 @@ class Estimate:
     se: float
 
 
-def estimate(values: Floats) -> Estimate | None:
+def estimate(values: Floats) -> MeanOverSongs | None:
     """Summarise the values that are not NaN; None if there are under two."""
     known = values[~np.isnan(values)]
     if len(known) < 2:
         return None
     sd = float(known.std(ddof=1))
-    return Estimate(float(known.mean()), sd, sd / len(known) ** 0.5)
+    return MeanOverSongs(float(known.mean()), sd, sd / len(known) ** 0.5)
 
 
 def song_rmse(curve: Floats, predicted: Floats) -> float:

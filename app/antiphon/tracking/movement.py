@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.tracking.context import Context
+from antiphon.tracking.context import HeardSoFar
 
 _PENALTIES = np.geomspace(1e-4, 10, 11)  # times the mean variance of a column
 _BATCH_FRAMES = 4096
@@ -14,7 +14,7 @@ _BATCH_FRAMES = 4096
 
 @dataclass(frozen=True)
 class Movement:
-    context: Context
+    context: HeardSoFar
     weights: Floats
     fold_weights: Floats  # (folds, columns), each fitted without that fold
     penalty: float
@@ -22,7 +22,7 @@ class Movement:
 
 
 def fit_movement(
-    context: Context, songs: Sequence[Floats], curves: Sequence[Floats], folds: Integers
+    context: HeardSoFar, songs: Sequence[Floats], curves: Sequence[Floats], folds: Integers
 ) -> Movement:
     """Each fold is reduced to its normal equations, so trying a penalty costs no pass over the frames."""
     members = [np.flatnonzero(folds == fold).tolist() for fold in range(folds.max() + 1)]
@@ -40,7 +40,7 @@ def fit_movement(
     return Movement(context, weights, paths[:, best], float(_PENALTIES[best]), float(skills[best]))
 
 
-def _normal_equations(context: Context, pairs: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+def _normal_equations(context: HeardSoFar, pairs: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
     total: Floats = np.zeros(())
     batch = []
     for done, (song, curve) in enumerate(pairs, 1):

@@ -43,7 +43,7 @@ def mean_curve(curves: Sequence[Floats]) -> Floats:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class RaterAgreement:
     """Among the raters of one excerpt. NaN where there are too few raters, or nothing moves."""
 
     with_others: Floats  # each rater's correlation with the mean of the others
@@ -51,12 +51,12 @@ class Agreement:
     spread: float  # the standard deviation between raters, averaged over time
 
 
-def agreement(curves: Sequence[Floats]) -> Agreement:
+def agreement(curves: Sequence[Floats]) -> RaterAgreement:
     rows, raters = stacked(curves), len(curves)
     rated = ~np.isnan(rows)
     shared = rated.sum(axis=0) > 1
     if not shared.any():
-        return Agreement(np.full(raters, np.nan), np.nan, np.nan)
+        return RaterAgreement(np.full(raters, np.nan), np.nan, np.nan)
     with np.errstate(invalid="ignore", divide="ignore"):
         others = (np.nansum(rows, axis=0) - rows) / (rated.sum(axis=0) - 1)
     with_others = np.array(
@@ -65,4 +65,4 @@ def agreement(curves: Sequence[Floats]) -> Agreement:
     complete = rows[:, rated.all(axis=0)]
     total = complete.sum(axis=0).var() if complete.size else 0
     alpha = raters / (raters - 1) * (1 - complete.var(axis=1).sum() / total) if total > 1e-18 else np.nan
-    return Agreement(with_others, float(alpha), float(np.nanstd(rows[:, shared], axis=0, ddof=1).mean()))
+    return RaterAgreement(with_others, float(alpha), float(np.nanstd(rows[:, shared], axis=0, ddof=1).mean()))

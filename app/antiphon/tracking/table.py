@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from antiphon.tracking.metrics import Estimate
-from antiphon.tracking.validation import Row
+from antiphon.tracking.metrics import MeanOverSongs
+from antiphon.tracking.validation import MethodScores
 
 TITLES = {
     "constant": "Constant",
@@ -20,7 +20,7 @@ LEGEND = (
 )
 
 
-def format_table(dimension: str, rows: Mapping[str, Row]) -> str:
+def format_table(dimension: str, rows: Mapping[str, MethodScores]) -> str:
     lines = [[dimension, "ρ", "range", "RMSE", "range", "concordance", "in band"]]
     gaps = [["The blend, less", "ρ", "RMSE"]]
     for name, row in rows.items():
@@ -32,7 +32,7 @@ def format_table(dimension: str, rows: Mapping[str, Row]) -> str:
     return "\n\n".join(_aligned(block) for block in (lines, gaps) if len(block) > 1)
 
 
-def _cells(value: Estimate | None, digits: int) -> tuple[str, str]:
+def _cells(value: MeanOverSongs | None, digits: int) -> tuple[str, str]:
     if value is None:
         return "–", "–"
     return f"{value.mean:.{digits}f} ± {value.se:.{digits}f}", f"{value.sd:.3f}"

@@ -14,10 +14,10 @@ from antiphon import archive
 from antiphon.arrays import Floats
 from antiphon.errors import InputError
 from antiphon.progress import Progress, silent
-from antiphon.tracking.blend import Blend, Member, fit_blend
+from antiphon.tracking.blend import Blend, BlendMember, fit_blend
 from antiphon.tracking.ccnf import Ccnf, fit_ccnf
-from antiphon.tracking.context import Context
-from antiphon.tracking.frames import Scaler, checked_ratings, checked_song, relative_features
+from antiphon.tracking.context import HeardSoFar
+from antiphon.tracking.frames import FrameScaler, checked_ratings, checked_song, relative_features
 from antiphon.tracking.level import Level
 from antiphon.tracking.svr import Svr, fit_svr
 
@@ -46,7 +46,7 @@ class Tracker:
         self.relative = relative and method != "blend"
         self.seed = seed
         self.chosen: dict[str, float] = {}
-        self._parts: tuple[Scaler, Model] | None = None
+        self._parts: tuple[FrameScaler, Model] | None = None
 
     def fit(
         self, songs: Sequence[ArrayLike], curves: Sequence[ArrayLike], *, progress: Progress = silent
@@ -54,7 +54,7 @@ class Tracker:
         """Learn from (frames, D) songs and (frames,) curves. A NaN rating marks an unrated frame."""
         frames, ratings = checked_ratings(songs, curves)
         frames = [self._represented(song) for song in frames]
-        scaler = Scaler.fit(frames)
+        scaler = FrameScaler.fit(frames)
         frames = [scaler(song) for song in frames]
         if len(frames) == 1:  # cross-validation needs something to hold out
             rated = np.flatnonzero(~np.isnan(ratings[0]))
@@ -92,7 +92,7 @@ class Tracker:
             details = _with_arrays(details, arrays)
             tracker = cls(details["method"], details["relative"], seed=details["seed"])
             tracker.chosen = details["chosen"]
-            tracker._parts = Scaler(**details["scaler"]), _model(tracker.method, details["model"])
+            tracker._parts = FrameScaler(**details["scaler"]), _model(tracker.method, details["model"])
         except (KeyError, TypeError):
             raise InputError("This tracker file is damaged.") from None
         return tracker
@@ -107,7 +107,7 @@ class Tracker:
     def _represented(self, song: Floats) -> Floats:
         return relative_features(song) if self.relative else song
 
-    def _fitted(self) -> tuple[Scaler, Model]:
+    def _fitted(self) -> tuple[FrameScaler, Model]:
         if self._parts is None:
             raise InputError("This tracker has not been fitted yet.")
         return self._parts
@@ -116,7 +116,9 @@ class Tracker:
 def _model(method: str, fields: dict[str, Any]) -> Model:
     if method != "blend":
         return Ccnf(**fields) if method == "ccnf" else Svr(**fields)
-    members = [Member(Context(**member["context"]), member["weights"]) for member in fields["members"]]
+    members = [
+        BlendMember(HeardSoFar(**member["context"]), member["weights"]) for member in fields["members"]
+    ]
     fields.update(members=members, level=Level(**fields["level"]))
     return Blend(**fields)
 

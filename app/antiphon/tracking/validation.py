@@ -12,7 +12,7 @@ from antiphon.progress import Progress, silent
 from antiphon.tracking import metrics
 from antiphon.tracking.context import time_columns
 from antiphon.tracking.frames import frame_times, split
-from antiphon.tracking.metrics import Estimate
+from antiphon.tracking.metrics import MeanOverSongs
 from antiphon.tracking.tracker import Tracker
 
 BASELINES = ("constant", "time-only")
@@ -22,16 +22,16 @@ Band = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True)
-class Row:
+class MethodScores:
     """One method's held-out scores. A gap is the default tracker's score minus this one's, song by song."""
 
-    correlation: Estimate | None
-    rmse: Estimate | None
+    correlation: MeanOverSongs | None
+    rmse: MeanOverSongs | None
     concordance: float
     concordance_se: float
     coverage: float  # the share of ratings inside the 90% band
-    correlation_gap: Estimate | None
-    rmse_gap: Estimate | None
+    correlation_gap: MeanOverSongs | None
+    rmse_gap: MeanOverSongs | None
 
 
 def named_tracker(name: str, seed: int = 0) -> Tracker:
@@ -54,7 +54,7 @@ def cross_validate(
     seed: int = 0,
     what: str = "Cross-validating",
     progress: Progress = silent,
-) -> dict[str, Row]:
+) -> dict[str, MethodScores]:
     """Score the baselines and `methods`, each trained and tuned without the fold that it is scored on."""
     for name in methods:
         check_method(name)
@@ -105,7 +105,7 @@ def _baseline(curves: Sequence[Floats], lengths: Sequence[int], timed: bool) -> 
     return [(level + (time_columns(n) - centre) @ slopes, np.full(n, spread)) for n in lengths]
 
 
-def _table(curves: Sequence[Floats], bands: dict[str, list[Band]]) -> dict[str, Row]:
+def _table(curves: Sequence[Floats], bands: dict[str, list[Band]]) -> dict[str, MethodScores]:
     means = {name: [mean for mean, _ in predicted] for name, predicted in bands.items()}
     rho = {name: np.array(list(map(metrics.song_correlation, curves, means[name]))) for name in bands}
     rmse = {name: np.array(list(map(metrics.song_rmse, curves, means[name]))) for name in bands}
@@ -116,7 +116,7 @@ def _table(curves: Sequence[Floats], bands: dict[str, list[Band]]) -> dict[str, 
         mean, spread = np.concatenate(predicted, axis=1)
         inside = np.abs(ratings - mean) <= metrics.BAND_DEVIATIONS * spread
         compared = "blend" in bands and name != "blend"
-        rows[name] = Row(
+        rows[name] = MethodScores(
             metrics.estimate(rho[name]),
             metrics.estimate(rmse[name]),
             *metrics.concordance(curves, means[name]),

@@ -4,18 +4,9 @@ from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from antiphon import __version__
-from antiphon.resources import TEMPLATES
-
-templates = Environment(
-    loader=FileSystemLoader(TEMPLATES),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+from antiphon.templating import templates
 
 
 def render(request: Request, template: str, /, status_code: int = 200, **values: Any) -> HTMLResponse:

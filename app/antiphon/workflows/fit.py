@@ -9,9 +9,9 @@ import pandas as pd
 from antiphon.analysis.consensus import BEATS_COLUMNS, beats_rows
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import SCORE_COLUMNS, DimensionFit, Scores, fit_dimension
-from antiphon.analysis.spreadsheets import Rows, frame_rows
 from antiphon.analysis.summary import dimension_summary, participant_summary
 from antiphon.errors import InputError
+from antiphon.formats.spreadsheets import Rows, frame_rows
 from antiphon.progress import Progress, silent
 
 Fits = Mapping[str, DimensionFit]
@@ -84,7 +84,8 @@ def score_rows(
 def fit_page(dataset: Dataset, fits: Fits, progress: Progress = silent) -> str:
     """The scores, the AV space and agreement, as one HTML file."""
     from antiphon.analysis.figures.overview import overview
-    from antiphon.analysis.figures.page import Paragraph, html_page
+    from antiphon.analysis.figures.page import Paragraph
+    from antiphon.formats.pages import html_page
 
     notes = [Paragraph(note, note=True) for note in dataset.notes]
     who = "Simulated listeners" if dataset.cohort.simulated else "Participants"

@@ -11,9 +11,9 @@ import pandas as pd
 from antiphon.analysis.av_space import default_axes
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.figures.base import Chart
-from antiphon.analysis.figures.page import Block, DataTable, Paragraph, html_page
+from antiphon.analysis.figures.page import Block, DataTable, Paragraph
 from antiphon.analysis.figures.scores import prediction_map, ranked_plot
-from antiphon.analysis.prediction import Model, Prediction
+from antiphon.analysis.prediction import DimensionPrediction, Model
 from antiphon.audio.recipe import Recipe
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError
@@ -21,6 +21,7 @@ from antiphon.features.groups import COLUMNS, FEATURE_VERSION
 from antiphon.formats.audio_sources import list_audio
 from antiphon.formats.cells import name_key
 from antiphon.formats.feature_table import read_features
+from antiphon.formats.pages import html_page
 from antiphon.formats.tables import Source, Upload
 from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
@@ -31,7 +32,7 @@ from antiphon.workflows.load import is_audio
 @dataclass(frozen=True)
 class Predictions:
     name: str
-    dimensions: Mapping[str, Prediction]
+    dimensions: Mapping[str, DimensionPrediction]
     notes: tuple[str, ...] = ()
 
     def table(self) -> pd.DataFrame:

@@ -6,7 +6,8 @@ from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.evaluation import Evaluation, Protocol, findings
 from antiphon.analysis.evaluation.methods import PAPER, extent, methods
 from antiphon.analysis.figures.overview import overview
-from antiphon.analysis.figures.page import Block, Heading, Paragraph, html_page
+from antiphon.analysis.figures.page import Block, Heading, Paragraph
+from antiphon.formats.pages import html_page
 from antiphon.progress import Progress, silent
 from antiphon.workflows.evaluate import evaluate
 

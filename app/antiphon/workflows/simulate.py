@@ -71,7 +71,7 @@ class PlanSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class StudyPlan:
     settings: PlanSettings
     """With every default resolved."""
     curves: pd.DataFrame
@@ -103,7 +103,7 @@ def plan_study(
     *,
     settings: PlanSettings = _DEFAULTS,
     progress: Progress = silent,
-) -> Plan:
+) -> StudyPlan:
     """Run the study on simulated listeners. `features` are the excerpts' raw ones, as `Panel` takes them."""
     Panel(n_items, features, settings.method, groups)  # refuses bad input before any work starts
     settings = _resolved(settings, n_items)
@@ -141,7 +141,7 @@ def plan_study(
     minutes = curves["comparisons"] * settings.dimensions * settings.seconds_per_comparison / 60
     curves.insert(3, "minutes_each", minutes.round(1))
     curves.insert(4, "hours_in_all", (minutes * curves["participants"] / 60).round(2))
-    return Plan(
+    return StudyPlan(
         settings,
         curves,
         pd.concat([_need(curves, goal, settings.target) for goal in GOALS], ignore_index=True),

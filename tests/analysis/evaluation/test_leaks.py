@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from antiphon.analysis.evaluation import Protocol
-from antiphon.analysis.evaluation.cross_validation import Job, cross_validate
+from antiphon.analysis.evaluation.cross_validation import Validation, cross_validate
 from antiphon.analysis.evaluation.folds import excerpt_folds
 from antiphon.analysis.evaluation.learner import Learner
 from antiphon.engine.observations import Observations
@@ -27,7 +27,7 @@ def test_reversing_the_test_answers_reverses_the_marks_exactly(method, fraction)
     answers = dataset.on("arousal")
     fold = excerpt_folds(answers, 7, np.random.default_rng(0))[0]
     flipped = np.where(np.isin(np.arange(len(answers)), fold.held_out), -answers.grade, answers.grade)
-    job = Job(Learner(method, dataset.features.to_numpy(), ("a", "b", "c")), [fold], fraction, 2)
+    job = Validation(Learner(method, dataset.features.to_numpy(), ("a", "b", "c")), [fold], fraction, 2)
     before, after = (
         next(cross_validate(given, [job], seed=0, what="", progress=silent)).loss[fold.held_out]
         for given in (answers, replace(answers, grade=flipped))

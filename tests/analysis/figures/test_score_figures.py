@@ -8,10 +8,10 @@ from playwright.sync_api import sync_playwright
 
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.overview import overview
-from antiphon.analysis.figures.page import html_page
 from antiphon.analysis.figures.scores import av_plot, ranked_plot
 from antiphon.analysis.figures.spread import _contour
 from antiphon.analysis.scores import fit_dimension
+from antiphon.formats.pages import html_page
 from tests.analysis.made_up import listened, of_wins, with_rows
 
 MARKUP = ["<a href='x'>b</a>", "</script><i>", "&amp; %{x} $a$", "007"]

@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 from sqlalchemy import select
 
-from antiphon.analysis.spreadsheets import unguard
 from antiphon.formats.comparisons import read_comparisons
+from antiphon.formats.spreadsheets import unguard
 from antiphon.formats.tables import Upload
 from antiphon.storage.tables import audit_log
 from antiphon.studies.collected.dataset import study_dataset

@@ -4,7 +4,7 @@ import soundfile
 
 from antiphon.studies.running.erasure import erase
 from antiphon.studies.running.runs import step_in_hand
-from antiphon.workflows.track import TrackerSet
+from antiphon.tracking.training import TrackerSet
 from tests.studies.support import Run, by_pitch, write_tones
 from tests.studies.tracking_support import rate_all
 from tests.web.admin.support import admin, finished  # noqa: F401

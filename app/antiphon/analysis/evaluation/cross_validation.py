@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from antiphon.analysis.evaluation.baselines import leads_of, mistakes, win_counts
-from antiphon.analysis.evaluation.folds import Fold, Split
+from antiphon.analysis.evaluation.folds import Fold, Holdout
 from antiphon.analysis.evaluation.learner import Learner
-from antiphon.analysis.evaluation.results import Point
+from antiphon.analysis.evaluation.results import CurvePoint
 from antiphon.analysis.evaluation.significance import difference, estimate, mcnemar
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.observations import Observations
@@ -22,23 +22,23 @@ _TASK_COST = 1500  # Short enough for a lively progress bar and a prompt cancel.
 
 
 @dataclass(frozen=True)
-class Job:
+class Validation:
     learner: Learner
     folds: Sequence[Fold]
     fraction: float = 1.0
     repeats: int = 1
 
-    def size(self, split: Split) -> int:
+    def size(self, split: Holdout) -> int:
         """How many training comparisons the fraction leaves: at least one, if there is one."""
         return min(max(round(self.fraction * len(split.train)), 1), len(split.train))
 
-    def cost(self, split: Split) -> float:
+    def cost(self, split: Holdout) -> float:
         size = self.size(split)
         return self.learner.cost(size) * (self.repeats if size < len(split.train) else 1)
 
 
 @dataclass(frozen=True)
-class Tally:
+class Marks:
     """For each comparison, sums over its folds and repeats."""
 
     fraction: float
@@ -65,9 +65,9 @@ class Tally:
         sums = (self.tests, self.trained_on, self.wrong, self.base_low_wrong, self.both_wrong)
         return type(self)(self.fraction, *(total * keep for total in sums))
 
-    def point(self, answers: Judgements) -> Point:
+    def point(self, answers: Judgements) -> CurvePoint:
         both = self.both_wrong.sum()
-        return Point(
+        return CurvePoint(
             fraction=self.fraction,
             comparisons=float(self.trained_on.sum() / self.tests.sum()),
             error=estimate(answers, self.loss),
@@ -79,33 +79,33 @@ class Tally:
 
 class _Task(NamedTuple):
     answers: Judgements
-    job: Job
+    job: Validation
     """With one fold, or part of one."""
     seed: int
 
 
 def cross_validate(
-    answers: Judgements, jobs: Sequence[Job], *, seed: int, what: str, progress: Progress
-) -> Iterator[Tally]:
+    answers: Judgements, jobs: Sequence[Validation], *, seed: int, what: str, progress: Progress
+) -> Iterator[Marks]:
     """Does all the work at once, but makes each job's tally, which is as long as the data, on demand."""
     tasks = [[_Task(answers, part, seed) for part in _parts(job)] for job in jobs]
     marked = iter(fan_out(_mark, list(chain(*tasks)), what=what, progress=progress))
 
-    def tally(job: Job, n_tasks: int) -> Tally:
+    def tally(job: Validation, n_tasks: int) -> Marks:
         sums = np.zeros((5, len(answers)))
         for rows, marks in islice(marked, n_tasks):
             sums[:, rows] += marks  # A task names each of its rows once.
-        return Tally(job.fraction, *sums)
+        return Marks(job.fraction, *sums)
 
     return map(tally, jobs, map(len, tasks))
 
 
-def _parts(job: Job) -> Iterator[Job]:
+def _parts(job: Validation) -> Iterator[Validation]:
     for fold in job.folds:
         step = max(int(_TASK_COST / job.cost(fold.splits[0])), 1)
         for start in range(0, len(fold.splits), step):
             part = Fold(fold.unseen, fold.held_out[:0], fold.splits[start : start + step])
-            yield Job(job.learner, [part], job.fraction, job.repeats)
+            yield Validation(job.learner, [part], job.fraction, job.repeats)
 
 
 def _mark(task: _Task) -> tuple[Integers, Floats]:
@@ -131,7 +131,7 @@ def _mark(task: _Task) -> tuple[Integers, Floats]:
     return tested, np.array(marks) * (job.repeats / draws)
 
 
-def _subsets(task: _Task, split: Split) -> Sequence[Integers]:
+def _subsets(task: _Task, split: Holdout) -> Sequence[Integers]:
     size = task.job.size(split)
     # Adaptive pairs depend on the answers before them, so the first ones are what a shorter study would have.
     if size == len(split.train) or task.answers.adaptive:

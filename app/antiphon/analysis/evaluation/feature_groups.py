@@ -5,11 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from antiphon.analysis.evaluation.cross_validation import Job
+from antiphon.analysis.evaluation.cross_validation import Validation
 from antiphon.analysis.evaluation.folds import Fold, blind_to, excerpt_folds, learnable, only
 from antiphon.analysis.evaluation.learner import Learner
-from antiphon.analysis.evaluation.results import FeatureRow, FeatureTable, Forward, UnsupportedError
-from antiphon.analysis.evaluation.setting import Setting
+from antiphon.analysis.evaluation.results import (
+    FeatureRanking,
+    FeatureRow,
+    ForwardSelection,
+    UnsupportedError,
+)
+from antiphon.analysis.evaluation.setting import DimensionSetup
 from antiphon.analysis.evaluation.significance import estimate, mean_error
 
 _TABLE_SECONDS = 8
@@ -45,7 +50,7 @@ class Candidates:
         return columns
 
 
-def feature_table(setting: Setting, candidates: Candidates) -> FeatureTable:
+def feature_table(setting: DimensionSetup, candidates: Candidates) -> FeatureRanking:
     answers, protocol, groups = setting.answers, setting.protocol, candidates.groups()
     learners: dict[str | None, Learner] = {name: candidates.learner.using(c) for name, c in groups.items()}
     learners[None] = setting.learner
@@ -54,11 +59,15 @@ def feature_table(setting: Setting, candidates: Candidates) -> FeatureTable:
     fractions = protocol.fractions[-1:] if protocol.quick else protocol.fractions
     repeats = 1 if answers.adaptive else protocol.repeats or 1
 
-    costs = setting.costs([Job(setting.learner, setting.folds, fractions[-1])])
+    costs = setting.costs([Validation(setting.learner, setting.folds, fractions[-1])])
     sample = setting.affordable(costs * (len(learners) + len(without_sd)), _TABLE_SECONDS)
     folds = setting.folds_of(sample)
-    jobs = [Job(learner, folds, fraction, repeats) for learner in learners.values() for fraction in fractions]
-    jobs += [Job(learner, folds, fractions[-1], repeats) for learner in without_sd.values()]
+    jobs = [
+        Validation(learner, folds, fraction, repeats)
+        for learner in learners.values()
+        for fraction in fractions
+    ]
+    jobs += [Validation(learner, folds, fractions[-1], repeats) for learner in without_sd.values()]
     tallies = setting.run(jobs, "feature groups")
     points = {name: [next(tallies).point(answers) for _ in fractions] for name in learners}
     of_means = {name: mean_error(answers, next(tallies).loss) for name in without_sd}
@@ -66,7 +75,7 @@ def feature_table(setting: Setting, candidates: Candidates) -> FeatureTable:
         FeatureRow(name, len(learner.groups), points[name], of_means.get(name or ""))
         for name, learner in learners.items()
     ]
-    return FeatureTable(sorted(rows, key=lambda row: row.points[-1].error.value), len(sample))
+    return FeatureRanking(sorted(rows, key=lambda row: row.points[-1].error.value), len(sample))
 
 
 @dataclass
@@ -80,7 +89,7 @@ class _Search:
     finished: bool = False
 
 
-def forward_selection(setting: Setting, candidates: Candidates) -> Forward:
+def forward_selection(setting: DimensionSetup, candidates: Candidates) -> ForwardSelection:
     """Add the group that helps most until none does; and again, blind to each fifth of the excerpts."""
     answers, groups = setting.answers, candidates.groups()
     if len(answers.items) < _LEAST_EXCERPTS:
@@ -89,7 +98,12 @@ def forward_selection(setting: Setting, candidates: Candidates) -> Forward:
     quick = setting.protocol.quick
     inner = excerpt_folds(answers, _QUICK_SEARCH_FOLDS, setting.rng(2)) if quick else setting.folds
     # Most searches end early, so about three steps of each are paid for.
-    costs = setting.costs([Job(setting.learner.untuned(quick), inner)]) * (1 + _OUTER_PARTS) * len(groups) * 3
+    costs = (
+        setting.costs([Validation(setting.learner.untuned(quick), inner)])
+        * (1 + _OUTER_PARTS)
+        * len(groups)
+        * 3
+    )
     sample = setting.affordable(costs, _FORWARD_SECONDS)
     folds, inner = setting.folds_of(sample), only(inner, answers, sample)
     searches = [_Search(inner, folds)]
@@ -108,16 +122,19 @@ def forward_selection(setting: Setting, candidates: Candidates) -> Forward:
             setting.progress(what, 100 * step + (100 * done // total if total else 100), 100 * steps)
 
         tries = [(s, name) for s in searches if not s.finished for name in groups if name not in s.chosen]
-        jobs = [Job(model_of([*search.chosen, name]).untuned(quick), search.folds) for search, name in tries]
+        jobs = [
+            Validation(model_of([*search.chosen, name]).untuned(quick), search.folds)
+            for search, name in tries
+        ]
         errors = [mean_error(answers, t.loss) for t in setting.run(jobs, "forward selection", progress)]
         for search in searches:
             _advance(search, {name: e for (s, name), e in zip(tries, errors, strict=True) if s is search})
 
-    jobs = [Job(model_of(search.chosen), search.tests) for search in searches]
+    jobs = [Validation(model_of(search.chosen), search.tests) for search in searches]
     optimistic, *outer = setting.run(jobs, "nested estimate")
     tests = sum(tally.tests for tally in outer)
     nested = sum(tally.wrong for tally in outer) / np.where(tests, tests, np.nan)
-    return Forward(
+    return ForwardSelection(
         groups=searches[0].chosen,
         errors=searches[0].errors,
         optimistic=estimate(answers, optimistic.loss),

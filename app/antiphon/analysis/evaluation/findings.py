@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from antiphon.analysis.av_space import default_axes
-from antiphon.analysis.evaluation import wording
+from antiphon.analysis.evaluation import plots, wording
 from antiphon.analysis.evaluation.results import (
     Association,
     Curves,
     DimensionEvaluation,
     Evaluation,
-    FeatureTable,
-    Forward,
+    FeatureRanking,
+    ForwardSelection,
     Headline,
     Pooling,
-    Selection,
+    SelectionCurves,
 )
 from antiphon.analysis.evaluation.wording import (
     compared,
@@ -24,7 +24,6 @@ from antiphon.analysis.evaluation.wording import (
     table,
     with_interval,
 )
-from antiphon.analysis.figures import evaluation as plots
 from antiphon.analysis.figures.base import capitalised
 from antiphon.analysis.figures.page import Block, DataTable, Heading, Paragraph
 from antiphon.phrases import counted, joined
@@ -159,7 +158,7 @@ def _curves(name: str, curves: Curves, adaptive: bool) -> Iterator[Block]:
     )
 
 
-def _feature_table(found: FeatureTable, extracted: bool) -> DataTable:
+def _feature_table(found: FeatureRanking, extracted: bool) -> DataTable:
     first = found.rows[0].points
     labels = [percent(point.fraction) for point in first] if len(first) > 1 else ["Error"]
     rows: list[dict[str, object]] = []
@@ -182,7 +181,7 @@ def _feature_table(found: FeatureTable, extracted: bool) -> DataTable:
     )
 
 
-def _forward(name: str, forward: Forward, extracted: bool) -> Iterator[Block]:
+def _forward(name: str, forward: ForwardSelection, extracted: bool) -> Iterator[Block]:
     chosen = joined(group_title(group, extracted) for group in forward.groups)
     nested = with_interval(forward.nested)
     kept = sum(forward.groups[0] in groups for groups in forward.nested_groups)
@@ -196,7 +195,7 @@ def _forward(name: str, forward: Forward, extracted: bool) -> Iterator[Block]:
     yield plots.forward_plot(name, forward)
 
 
-def _selection(name: str, selection: Selection) -> Iterator[Block]:
+def _selection(name: str, selection: SelectionCurves) -> Iterator[Block]:
     yield plots.selection_plot(name, selection)
     if selection.threshold >= 0.5:
         yield Paragraph(

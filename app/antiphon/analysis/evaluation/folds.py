@@ -10,7 +10,7 @@ from antiphon.judgements.table import Judgements
 
 
 @dataclass(frozen=True)
-class Split:
+class Holdout:
     """One participant's rows in one fold."""
 
     train: Integers
@@ -27,7 +27,7 @@ class Fold:
     """The excerpts left out; none when pairs are held out."""
     held_out: Integers
     """Every participant's rows that a model shared by the whole fold may not be trained on."""
-    splits: tuple[Split, ...]
+    splits: tuple[Holdout, ...]
     """One for each participant with something to test; on adaptive data, one for each test."""
 
 
@@ -54,7 +54,7 @@ def blind_to(folds: Sequence[Fold], answers: Judgements, excerpts: Integers) -> 
     gone[involving(answers, excerpts)] = True
     kept = []
     for fold in folds:
-        splits = (Split(s.train[~gone[s.train]], s.test[~gone[s.test]]) for s in fold.splits)
+        splits = (Holdout(s.train[~gone[s.train]], s.test[~gone[s.test]]) for s in fold.splits)
         tested = tuple(split for split in splits if len(split.test))
         if tested:
             kept.append(Fold(np.union1d(fold.unseen, excerpts), fold.held_out, tested))
@@ -95,7 +95,7 @@ def _fold(answers: Judgements, own_rows: list[Integers], unseen: Integers, held_
     out[held_out] = True
     tested = out & testable(answers)
     if not answers.adaptive:
-        splits = [Split(rows[~out[rows]], rows[tested[rows]]) for rows in own_rows if tested[rows].any()]
+        splits = [Holdout(rows[~out[rows]], rows[tested[rows]]) for rows in own_rows if tested[rows].any()]
         return Fold(unseen, held_out, tuple(splits))
     # Pairs that a model chose after an answer give it away: a winner goes on to meet other winners.
     # Trained on those, even a guesser seems predictable. So each test sees only what could not depend on it.
@@ -103,6 +103,6 @@ def _fold(answers: Judgements, own_rows: list[Integers], unseen: Integers, held_
     for rows in own_rows:
         for row in rows[tested[rows]]:
             independent = (rows < row) | random[rows]
-            splits.append(Split(rows[independent & ~out[rows]], np.array([row])))
+            splits.append(Holdout(rows[independent & ~out[rows]], np.array([row])))
             tainted[rows[~independent]] = True
     return Fold(unseen, np.flatnonzero(tainted), tuple(splits))

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from antiphon import limits
-from antiphon.analysis.evaluation.cross_validation import Job, Tally
+from antiphon.analysis.evaluation.cross_validation import Marks, Validation
 from antiphon.analysis.evaluation.curves import tested
-from antiphon.analysis.evaluation.folds import Fold, Split
+from antiphon.analysis.evaluation.folds import Fold, Holdout
 from antiphon.analysis.evaluation.results import Pooling, UnsupportedError
-from antiphon.analysis.evaluation.setting import Setting
+from antiphon.analysis.evaluation.setting import DimensionSetup
 from antiphon.analysis.evaluation.significance import by_participant, difference, estimate
 from antiphon.arrays import Integers
 
@@ -17,7 +17,7 @@ _SECONDS = 5
 _EXCERPTS_PER_PART = 40
 
 
-def pooling(setting: Setting, held_out: Tally) -> Pooling:
+def pooling(setting: DimensionSetup, held_out: Marks) -> Pooling:
     answers, learner, fraction = setting.answers, setting.learner, held_out.fraction
     if len(answers.participants) < 2:
         raise UnsupportedError("There is one participant, or the file does not tell participants apart.")
@@ -31,10 +31,12 @@ def pooling(setting: Setting, held_out: Tally) -> Pooling:
     for fold in folds:
         allowed = np.delete(np.arange(len(answers)), fold.held_out)
         tests = np.concatenate([split.test for split in fold.splits])
-        splits = (Split(allowed[part[allowed] == p], tests[part[tests] == p]) for p in np.unique(part[tests]))
+        splits = (
+            Holdout(allowed[part[allowed] == p], tests[part[tests] == p]) for p in np.unique(part[tests])
+        )
         everyone.append(replace(fold, splits=tuple(splits)))
         others.append(_from_others(setting, fold, allowed, rng))
-    jobs = [Job(learner, everyone, fraction), Job(learner, others, fraction)]
+    jobs = [Validation(learner, everyone, fraction), Validation(learner, others, fraction)]
     setting.require(setting.costs(jobs[:1]).sum(), _SECONDS)
     own, (pooled, matched) = held_out.loss, (tally.loss for tally in setting.run(jobs, "pooled models"))
     errors = np.array([by_participant(answers, own), by_participant(answers, pooled)]).T.tolist()
@@ -48,7 +50,7 @@ def pooling(setting: Setting, held_out: Tally) -> Pooling:
     )
 
 
-def _parts(setting: Setting) -> Integers:
+def _parts(setting: DimensionSetup) -> Integers:
     """For each comparison, which pooled model it goes to.
 
     Without features, unconnected groups of excerpts say nothing of each other, and small models are faster.
@@ -62,7 +64,7 @@ def _parts(setting: Setting) -> Integers:
     return parts
 
 
-def _from_others(setting: Setting, fold: Fold, allowed: Integers, rng: np.random.Generator) -> Fold:
+def _from_others(setting: DimensionSetup, fold: Fold, allowed: Integers, rng: np.random.Generator) -> Fold:
     """Swap each participant's training answers for as many of other people's."""
     who = setting.answers.who
     shuffled, splits = rng.permutation(allowed), []
@@ -72,5 +74,5 @@ def _from_others(setting: Setting, fold: Fold, allowed: Integers, rng: np.random
         drawn = shuffled[
             (start + np.arange(min(2 * len(split.train), len(shuffled)))) % max(len(shuffled), 1)
         ]
-        splits.append(Split(drawn[who[drawn] != who[split.test[0]]][: len(split.train)], split.test))
+        splits.append(Holdout(drawn[who[drawn] != who[split.test[0]]][: len(split.train)], split.test))
     return replace(fold, splits=tuple(splits))

@@ -13,7 +13,7 @@ class UnsupportedError(Exception):
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     """The model and `base_low`, trained on the same share of each fold's training comparisons."""
 
     fraction: float
@@ -27,7 +27,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Headline:
-    point: Point
+    point: CurvePoint
     base_upper: Estimate
     base_a: float | None
     """The error of always choosing A. None when the data does not say which excerpt was A."""
@@ -40,7 +40,7 @@ class Headline:
 
 @dataclass(frozen=True)
 class Curves:
-    points: list[Point]
+    points: list[CurvePoint]
     by_participant: dict[str, list[float]]
     base_upper: float
     repeats: int
@@ -51,19 +51,19 @@ class FeatureRow:
     group: str | None
     """None stands for the features that the headline uses."""
     n_columns: int
-    points: list[Point]
+    points: list[CurvePoint]
     error_of_means: float | None
     """At the largest fraction, without the group's standard deviations, if it has any."""
 
 
 @dataclass(frozen=True)
-class FeatureTable:
+class FeatureRanking:
     rows: list[FeatureRow]
     n_participants: int
 
 
 @dataclass(frozen=True)
-class Forward:
+class ForwardSelection:
     groups: list[str]
     errors: list[float]
     """The search's own error as each group was added. A first look searches with an untuned model."""
@@ -89,7 +89,7 @@ class Strategy:
 
 
 @dataclass(frozen=True)
-class Selection:
+class SelectionCurves:
     counts: list[int]
     available: float
     """The mean number of training comparisons in a fold."""
@@ -146,9 +146,9 @@ class DimensionEvaluation:
     biased: bool
     headline: Headline | None = None
     curves: Curves | None = None
-    features: FeatureTable | None = None
-    forward: Forward | None = None
-    selection: Selection | None = None
+    features: FeatureRanking | None = None
+    forward: ForwardSelection | None = None
+    selection: SelectionCurves | None = None
     pooling: Pooling | None = None
     questionnaire: list[Association] | None = None
     unsupported: dict[str, str] = field(default_factory=dict)

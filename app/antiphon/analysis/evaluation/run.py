@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,13 +16,15 @@ from antiphon.analysis.evaluation.protocol import Protocol
 from antiphon.analysis.evaluation.questionnaire import associations
 from antiphon.analysis.evaluation.results import DimensionEvaluation, UnsupportedError
 from antiphon.analysis.evaluation.selection import selection_curves
-from antiphon.analysis.evaluation.setting import Setting
+from antiphon.analysis.evaluation.setting import DimensionSetup
 from antiphon.judgements.table import Judgements
 from antiphon.progress import Progress
 
 _MOST_LEFT_OUT_SINGLY = 40
 _SLOW_FIT = 1000
 _FEW_TESTS = 100
+
+Result = TypeVar("Result")
 
 
 def evaluate_dimension(
@@ -56,24 +58,26 @@ def evaluate_dimension(
 
     # More dimensions get more work in all, but less each.
     share = 1 / len(dataset.dimensions) ** 0.75
-    setting = Setting(dimension, answers, learner, folds, protocol, share, progress)
+    setting = DimensionSetup(dimension, answers, learner, folds, protocol, share, progress)
     held_out, upper = measure(setting)
     found.headline = first = headline(answers, held_out, upper)
     candidates = _candidates(dataset, setting)
-    analyses: dict[str, Callable[[], Any]] = {
-        "curves": lambda: learning_curves(setting, held_out, upper),
-        "features": lambda: feature_table(setting, candidates),
-        "forward": lambda: forward_selection(setting, candidates),
-        "selection": lambda: selection_curves(setting),
-        "pooling": lambda: pooling(setting, held_out),
-        "questionnaire": lambda: associations(first.by_participant, dataset.questionnaire),
-    }
-    for name, analysis in analyses.items():
-        if name in protocol.analyses:
-            try:
-                setattr(found, name, analysis())
-            except UnsupportedError as reason:
-                found.unsupported[name] = str(reason)
+
+    def attempt(name: str, analysis: Callable[[], Result]) -> Result | None:
+        try:
+            return analysis() if name in protocol.analyses else None
+        except UnsupportedError as reason:
+            found.unsupported[name] = str(reason)
+            return None
+
+    found.curves = attempt("curves", lambda: learning_curves(setting, held_out, upper))
+    found.features = attempt("features", lambda: feature_table(setting, candidates))
+    found.forward = attempt("forward", lambda: forward_selection(setting, candidates))
+    found.selection = attempt("selection", lambda: selection_curves(setting))
+    found.pooling = attempt("pooling", lambda: pooling(setting, held_out))
+    found.questionnaire = attempt(
+        "questionnaire", lambda: associations(first.by_participant, dataset.questionnaire)
+    )
     found.notes = _notes(found, answers)
     return found
 
@@ -93,7 +97,7 @@ def _learner(dataset: Dataset, dimension: str, answers: Judgements, method: str)
     return Learner(method, matrix, dataset.feature_groups(dimension))
 
 
-def _candidates(dataset: Dataset, setting: Setting) -> Candidates:
+def _candidates(dataset: Dataset, setting: DimensionSetup) -> Candidates:
     """A dimension that uses no features has its pairs held out, which says nothing about features."""
     everything = replace(dataset, columns={}) if setting.learner.groups else dataset
     learner = _learner(everything, setting.dimension, setting.answers, setting.learner.method)

@@ -8,11 +8,11 @@ from scipy.optimize import isotonic_regression
 
 from antiphon.analysis.av_space import reference_values
 from antiphon.analysis.evaluation.baselines import CHANCE, leads_of, mistakes
-from antiphon.analysis.evaluation.cross_validation import Job
-from antiphon.analysis.evaluation.folds import Split
+from antiphon.analysis.evaluation.cross_validation import Validation
+from antiphon.analysis.evaluation.folds import Holdout
 from antiphon.analysis.evaluation.learner import Inference, Learner
-from antiphon.analysis.evaluation.results import Selection, Strategy, UnsupportedError
-from antiphon.analysis.evaluation.setting import Setting
+from antiphon.analysis.evaluation.results import SelectionCurves, Strategy, UnsupportedError
+from antiphon.analysis.evaluation.setting import DimensionSetup
 from antiphon.analysis.evaluation.significance import difference, mcnemar, mean_error
 from antiphon.arrays import Floats, Integers
 from antiphon.judgements.table import Judgements
@@ -32,14 +32,14 @@ class _Run(NamedTuple):
     answers: Judgements
     learner: Learner
     unseen: Integers
-    split: Split
+    split: Holdout
     strategy: str
     counts: Sequence[int]
     repeats: int
     seed: int
 
 
-def selection_curves(setting: Setting) -> Selection:
+def selection_curves(setting: DimensionSetup) -> SelectionCurves:
     answers, protocol = setting.answers, setting.protocol
     learner = setting.learner.untuned(protocol.quick and setting.learner.method == "paper")
     coverage = coverage_of(answers)
@@ -70,7 +70,7 @@ def selection_curves(setting: Setting) -> Selection:
     costs = n_folds.astype(float) * (2 * counts[-1] * (size + _STEP_COST) + drawn * len(counts) * size)
     sample = setting.affordable(costs, _SECONDS)
     folds = setting.folds_of(sample)
-    (full,) = setting.run([Job(learner, folds)], "selection, all answers")
+    (full,) = setting.run([Validation(learner, folds)], "selection, all answers")
     runs = [
         _Run(answers, learner, fold.unseen, split, name, counts, repeats[name], protocol.seed)
         for fold in folds
@@ -105,7 +105,7 @@ def selection_curves(setting: Setting) -> Selection:
             or None,
             positions=_positions(setting, learner, sample, name, needed) if needed else None,
         )
-    return Selection(
+    return SelectionCurves(
         counts=counts,
         available=float(full.trained_on.sum() / full.tests.sum()),
         full_error=full_error,
@@ -173,7 +173,7 @@ def _ask(
 
 
 def _positions(
-    setting: Setting, learner: Learner, sample: Integers, strategy: str, count: int
+    setting: DimensionSetup, learner: Learner, sample: Integers, strategy: str, count: int
 ) -> dict[str, float]:
     """Where participants' models put each excerpt after `count` answers, with nothing held out."""
     answers, rng = setting.answers, setting.rng(3)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from antiphon.analysis.evaluation.cross_validation import Job, Tally, cross_validate
+from antiphon.analysis.evaluation.cross_validation import Marks, Validation, cross_validate
 from antiphon.analysis.evaluation.folds import Fold, only
 from antiphon.analysis.evaluation.learner import Learner
 from antiphon.analysis.evaluation.protocol import Protocol
@@ -20,7 +20,7 @@ _HOPELESS = 8
 
 
 @dataclass(frozen=True)
-class Setting:
+class DimensionSetup:
     dimension: str
     answers: Judgements
     learner: Learner
@@ -38,7 +38,7 @@ class Setting:
         effort = self.protocol.effort
         return math.inf if effort is None else 1000 * seconds * effort * self.share
 
-    def costs(self, jobs: Sequence[Job]) -> Floats:
+    def costs(self, jobs: Sequence[Validation]) -> Floats:
         """What each participant adds to the cost of these jobs."""
         costs = np.zeros(len(self.answers.participants))
         for job in jobs:
@@ -64,6 +64,6 @@ class Setting:
     def folds_of(self, participants: Integers) -> list[Fold]:
         return only(self.folds, self.answers, participants)
 
-    def run(self, jobs: Sequence[Job], what: str, progress: Progress | None = None) -> Iterator[Tally]:
+    def run(self, jobs: Sequence[Validation], what: str, progress: Progress | None = None) -> Iterator[Marks]:
         what, progress = f"{self.dimension}: {what}", progress or self.progress
         return cross_validate(self.answers, jobs, seed=self.protocol.seed, what=what, progress=progress)

@@ -1,1 +1,1 @@
-"""One module per command. Each has register(app), and imports its work only when it runs."""
+"""One module per command, listed in `cli.main`. Each imports its work only when it runs."""

@@ -6,11 +6,6 @@ import typer
 from antiphon.cli.terminal import progress_bars
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(backup)
-    app.command()(restore)
-
-
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Save the database and audio together, even while serving."""
     from antiphon.storage.audit import COMMAND_LINE, log_action

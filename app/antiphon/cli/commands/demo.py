@@ -7,10 +7,6 @@ from antiphon.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Host, Port, print_a
 from antiphon.cli.terminal import progress_bars, remark
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(demo)
-
-
 def demo(
     folder: Annotated[
         Path | None, typer.Argument(help="Your music. Without it, 20 pieces are composed.")

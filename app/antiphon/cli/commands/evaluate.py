@@ -16,10 +16,6 @@ if TYPE_CHECKING:
     from antiphon.analysis.figures.page import Block
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(evaluate)
-
-
 @takes_source
 @takes_protocol
 def evaluate(

@@ -11,10 +11,6 @@ from antiphon.cli.terminal import progress_bars, remark
 from antiphon.progress import Progress, silent
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(export)
-
-
 def export(
     slug: Annotated[str, typer.Argument(metavar="SLUG", help="The study.")],
     out: Annotated[

@@ -10,10 +10,6 @@ from antiphon.cli.terminal import progress_bars, remark
 from antiphon.cli.values import listed, number_or
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(features)
-
-
 def features(
     audio: Annotated[Path, typer.Argument(metavar="FOLDER", help="A folder, a zip or one audio file.")],
     out: TableFile = None,

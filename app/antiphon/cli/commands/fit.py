@@ -12,7 +12,7 @@ from antiphon.cli.source import DataSource, takes_source
 from antiphon.cli.terminal import progress_bars, remark
 
 
-class Output(StrEnum):
+class TableKind(StrEnum):
     scores = "scores"
     pairs = "pairs"
     participants = "participants"
@@ -25,21 +25,17 @@ class Method(StrEnum):
     paper = "paper"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(fit)
-
-
 @takes_source
 def fit(
     source: DataSource,
     out: TableFile = None,
     table: Annotated[
-        Output,
+        TableKind,
         typer.Option(
             help="Scores; the chance that one excerpt beats another; each participant's agreement and "
             "circular triads; or each dimension's reliability."
         ),
-    ] = Output.scores,
+    ] = TableKind.scores,
     consensus: Annotated[bool, typer.Option("--consensus", help="Give only the consensus.")] = False,
     participant: Annotated[str | None, typer.Option(metavar="ID", help="Give only this participant.")] = None,
     heard_only: Annotated[bool, typer.Option("--heard-only", help="Leave out predicted scores.")] = False,

@@ -12,10 +12,6 @@ from antiphon.cli.terminal import progress_bars, remark
 from antiphon.errors import InputError
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(predict)
-
-
 @takes_source
 def predict(
     source: DataSource,

@@ -10,10 +10,6 @@ from antiphon.cli.terminal import progress_bars, remark
 from antiphon.cli.values import listed, whole_numbers
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(replay)
-
-
 @takes_source
 def replay(
     source: DataSource,
@@ -36,8 +32,9 @@ def replay(
     plot: FiguresFile = None,
 ) -> None:
     """Replay a near-full study as if it had been adaptive."""
-    from antiphon.analysis.figures.page import Block, Paragraph, html_page
+    from antiphon.analysis.figures.page import Block, Paragraph
     from antiphon.analysis.figures.planning import replay_charts
+    from antiphon.formats.pages import html_page
     from antiphon.formats.writing import frame_rows, write_file, write_table
     from antiphon.workflows.replay import DEFAULT_ARMS, replay_dataset, verdicts
 

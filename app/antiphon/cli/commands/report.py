@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from antiphon.analysis.evaluation import Protocol
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(report)
-
-
 @takes_source
 @takes_protocol
 def report(

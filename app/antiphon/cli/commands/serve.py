@@ -6,11 +6,6 @@ from antiphon.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Host, Port, print_a
 from antiphon.cli.terminal import remark
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-    app.command()(worker)
-
-
 def serve(
     host: Host = DEFAULT_HOST,
     port: Port = DEFAULT_PORT,

@@ -10,10 +10,6 @@ from antiphon.cli.terminal import progress_bars, remark
 from antiphon.cli.values import whole_numbers
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(simulate)
-
-
 @takes_source
 def simulate(
     source: DataSource | None,
@@ -58,8 +54,9 @@ def simulate(
     """Plan a study's size with simulated listeners."""
     from dataclasses import replace
 
-    from antiphon.analysis.figures.page import Block, DataTable, Paragraph, html_page
+    from antiphon.analysis.figures.page import Block, DataTable, Paragraph
     from antiphon.errors import InputError
+    from antiphon.formats.pages import html_page
     from antiphon.formats.writing import frame_rows, write_file, write_table
     from antiphon.workflows import simulate as workflow
 

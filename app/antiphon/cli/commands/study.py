@@ -8,17 +8,6 @@ from antiphon.cli.serving import usual_link
 from antiphon.cli.terminal import progress_bars, remark
 
 
-def register(app: typer.Typer) -> None:
-    study = typer.Typer(no_args_is_help=True, help="Create, open, pause, close and list studies.")
-    study.command()(create)
-    study.command("open")(open_)
-    study.command()(pause)
-    study.command()(close)
-    study.command()(invite)
-    study.command("list")(list_)
-    app.add_typer(study, name="study")
-
-
 def create(
     file: Annotated[Path, typer.Argument(help="The study file.")],
     open_now: Annotated[bool, typer.Option("--open", help="Admit participants at once.")] = False,

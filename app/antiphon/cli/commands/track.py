@@ -11,7 +11,7 @@ from antiphon.cli.values import number_or
 from antiphon.progress import Progress
 
 if TYPE_CHECKING:
-    from antiphon.workflows.track_songs import RatedSongs
+    from antiphon.tracking.songs import RatedSongs
 
 _METHODS = "blend, ccnf, relative-ccnf, svr or relative-svr"
 
@@ -36,13 +36,6 @@ Loudness = Annotated[str, typer.Option(help="Level each song's audio to this man
 Seed = Annotated[int, typer.Option(min=0, help="Fixes the folds and the starting weights.")]
 
 
-def register(app: typer.Typer) -> None:
-    track = typer.Typer(no_args_is_help=True, help="Learn and predict how emotion moves through a piece.")
-    for command in (train, evaluate, predict):
-        track.command()(command)
-    app.add_typer(track, name="track")
-
-
 def train(
     songs: Songs,
     curves: CurveFiles,
@@ -54,8 +47,8 @@ def train(
 ) -> None:
     """Train a tracker for each dimension that has curves."""
     from antiphon.formats.writing import write_file
+    from antiphon.tracking.training import train_trackers
     from antiphon.tracking.validation import check_method
-    from antiphon.workflows.track import train_trackers
 
     check_method(method)
     refuse_to_overwrite([songs, *curves], out)
@@ -86,8 +79,8 @@ def evaluate(
     from dataclasses import asdict
 
     from antiphon.tracking.table import LEGEND, format_table
+    from antiphon.tracking.training import evaluate_trackers
     from antiphon.tracking.validation import METHODS, check_method
-    from antiphon.workflows.track import evaluate_trackers
 
     for method in methods or ():
         check_method(method)
@@ -117,8 +110,8 @@ def predict(
 ) -> None:
     """Predict each song's curves, with a 90% band."""
     from antiphon.formats.writing import write_file, write_table
+    from antiphon.tracking.following import open_follower, predict_trajectories, trajectory_page
     from antiphon.tracking.trajectory import COLUMNS
-    from antiphon.workflows.track_predict import open_follower, predict_trajectories, trajectory_page
 
     refuse_to_overwrite([model, songs], out, plot)
     opened = open_follower(model)
@@ -134,7 +127,7 @@ def predict(
 def _load(
     songs: Path, curves: list[Path], dimensions: list[str] | None, loudness: str, progress: Progress
 ) -> "RatedSongs":
-    from antiphon.workflows.track_songs import load_rated_songs
+    from antiphon.tracking.songs import load_rated_songs
 
     level = number_or(loudness, "--loudness", "keep", "keep")
     rated = load_rated_songs(songs, curves, dimensions=dimensions or (), loudness=level, progress=progress)

@@ -17,14 +17,7 @@ AskPassword = Annotated[
     bool, typer.Option("--password", help="Type the password here, or pipe it in, instead of getting a link.")
 ]
 
-user = typer.Typer(no_args_is_help=True, help="Manage staff accounts.", rich_markup_mode=None)
 
-
-def register(app: typer.Typer) -> None:
-    app.add_typer(user, name="user")
-
-
-@user.command()
 def setup() -> None:
     """Print the link that makes the first account."""
     from antiphon.accounts.setup import setup_path
@@ -35,7 +28,6 @@ def setup() -> None:
     _print_link(site, path)
 
 
-@user.command()
 def add(
     name: Name,
     manager: Annotated[
@@ -56,7 +48,6 @@ def add(
         _print_link(site, password_path(site, staff))
 
 
-@user.command()
 def reset(name: Name, password: AskPassword = False) -> None:
     """End an account's password, sign-ins and API tokens, and print a link for choosing a new password."""
     from antiphon.accounts.setup import reset_password
@@ -73,7 +64,6 @@ def reset(name: Name, password: AskPassword = False) -> None:
     remark(f"Reset the password of {staff.name}.")
 
 
-@user.command("list")
 def list_() -> None:
     """List the accounts."""
     from antiphon.accounts.staff import all_staff
@@ -83,7 +73,6 @@ def list_() -> None:
         typer.echo("\t".join([staff.name, *notes]))
 
 
-@user.command()
 def role(
     name: Name,
     slug: Annotated[str, typer.Argument(help="The study.")],
@@ -103,7 +92,6 @@ def role(
     _log(site, "set a role", f"{staff.name}: {chosen or 'none'}", study.id)
 
 
-@user.command()
 def token(name: Name, label: Annotated[str, typer.Option(help="What the token is for.")] = "script") -> None:
     """Print a new API token, which has the account's roles."""
     from antiphon.accounts.staff import find_staff
@@ -115,7 +103,6 @@ def token(name: Name, label: Annotated[str, typer.Option(help="What the token is
     _log(site, "made an API token", f"{label}, for {staff.name}")
 
 
-@user.command()
 def remove(name: Name) -> None:
     """Delete an account. Its studies stay."""
     from antiphon.accounts.staff import find_staff, remove_staff

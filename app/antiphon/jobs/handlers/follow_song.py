@@ -13,7 +13,7 @@ from antiphon.studies.authoring.preparation import stored_audio
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.results.showing import shown
 from antiphon.studies.results.trackers import study_follower
-from antiphon.workflows.track_predict import follow_audio, trajectory_blocks
+from antiphon.tracking.following import follow_audio, trajectory_blocks
 
 
 def run(job: Job) -> dict[str, Any]:

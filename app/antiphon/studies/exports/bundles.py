@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from antiphon import __version__
-from antiphon.analysis.spreadsheets import cell_value
+from antiphon.formats.spreadsheets import cell_value
 from antiphon.formats.writing import csv_chunks, xlsx_chunks
 from antiphon.formats.zip_stream import zip_chunks
 from antiphon.studies.authoring.drafts import without_paths

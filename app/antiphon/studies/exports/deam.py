@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from antiphon.errors import InputError
-from antiphon.formats.curves import deam_table
 from antiphon.formats.writing import csv_chunks
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import Passage, mean_curves, passages
 from antiphon.studies.exports.scope import Scope
+from antiphon.tracking.reading.curves import deam_table
 
 File = tuple[str, Iterable[bytes]]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.page import Block
-from antiphon.analysis.figures.portable import portable
+from antiphon.formats.pages import portable
 from antiphon.studies import Json
 
 

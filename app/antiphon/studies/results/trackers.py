@@ -16,8 +16,8 @@ from antiphon.studies.collected.curves import mean_curves, passages
 from antiphon.studies.lookup import newest_version
 from antiphon.studies.results.cache import Wanted
 from antiphon.studies.results.fitted import fitted
-from antiphon.workflows.track import TrackerSet, evaluate_trackers, train_trackers
-from antiphon.workflows.track_songs import RatedSongs, matched, songs_from_audio
+from antiphon.tracking.songs import RatedSongs, matched, songs_from_audio
+from antiphon.tracking.training import TrackerSet, evaluate_trackers, train_trackers
 
 FEWEST_TO_SCORE = 5
 _TRACKERS, _SUMMARY = "trackers", "trackers summary"

@@ -18,11 +18,11 @@ from antiphon.studies.collected.drop_out import drop_out
 from antiphon.studies.results.cache import Latest, Wanted, latest, stored
 from antiphon.studies.running import erasure
 from antiphon.studies.running.enrolment import reissue_token
+from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
 from antiphon.web.admin.shell import study_page
 from antiphon.web.admin.viewing import ThisView, View
 from antiphon.web.dependencies import public_link
-from antiphon.web.pages import templates
 
 router = APIRouter(tags=["admin"])
 

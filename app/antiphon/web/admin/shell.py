@@ -11,8 +11,9 @@ from markupsafe import Markup
 
 from antiphon.accounts.staff import Staff
 from antiphon.phrases import counted
+from antiphon.templating import templates
 from antiphon.web.admin.access import Access, csrf_token
-from antiphon.web.pages import render, templates
+from antiphon.web.pages import render
 
 TABS = {
     "Set up": ("Overview", "Audio", "Design", "Plan"),

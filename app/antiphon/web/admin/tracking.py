@@ -53,8 +53,8 @@ def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
 
 @router.get(f"{_PAGES}/excerpt", include_in_schema=False)
 def excerpt_page(request: Request, access: AsReader, item: Item) -> HTMLResponse:
-    from antiphon.analysis.figures.portable import portable
-    from antiphon.analysis.figures.tracking import agreement_table, raters_plot
+    from antiphon.formats.pages import portable
+    from antiphon.tracking.figures import agreement_table, raters_plot
 
     cuts = [
         (

@@ -16,9 +16,9 @@ from antiphon.studies.collected.roster import Tally, answering, find_participant
 from antiphon.studies.lookup import newest_version
 from antiphon.studies.results.cache import Wanted
 from antiphon.studies.versions import Version
+from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsReader, SignedIn
 from antiphon.web.admin.shell import study_page
-from antiphon.web.pages import templates
 
 router = APIRouter(include_in_schema=False)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from antiphon.analysis.evaluation.baselines import CHANCE
-from antiphon.analysis.evaluation.results import Curves, Forward, Pooling, Selection
+from antiphon.analysis.evaluation.results import Curves, ForwardSelection, Pooling, SelectionCurves
 from antiphon.analysis.evaluation.significance import Estimate
 from antiphon.analysis.evaluation.wording import STRATEGY_NAMES
 from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, faded, new_figure, plain
@@ -81,7 +81,7 @@ def learning_curve_plot(dimension: str, curves: Curves) -> Chart:
     )
 
 
-def forward_plot(dimension: str, forward: Forward) -> Chart:
+def forward_plot(dimension: str, forward: ForwardSelection) -> Chart:
     rows = {"Optimistic": forward.optimistic, "Nested": forward.nested, "base_low": forward.base_low}
     figure = new_figure(_ERROR, "", height=220)
     for (name, found), colour in zip(rows.items(), (MUTED, PALETTE[0], PALETTE[1]), strict=True):
@@ -101,7 +101,7 @@ def forward_plot(dimension: str, forward: Forward) -> Chart:
     )
 
 
-def selection_plot(dimension: str, selection: Selection) -> Chart:
+def selection_plot(dimension: str, selection: SelectionCurves) -> Chart:
     figure = new_figure("Comparisons asked (log scale)", _ERROR)
     counts, data = selection.counts, {"comparisons": list[Any](selection.counts)}
     for key, strategy in selection.strategies.items():
@@ -151,7 +151,7 @@ def pooling_plot(dimension: str, pooling: Pooling) -> Chart:
     )
 
 
-def selection_shift_plot(names: tuple[str, str], x: Selection, y: Selection) -> Chart | None:
+def selection_shift_plot(names: tuple[str, str], x: SelectionCurves, y: SelectionCurves) -> Chart | None:
     """The paper's figure 5. None unless a strategy reached 95% performance on both dimensions."""
 
     def rankings(*positions: dict[str, float]) -> tuple[pd.DataFrame, pd.DataFrame]:

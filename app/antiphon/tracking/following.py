@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from antiphon.analysis.figures.page import Block, Heading, Paragraph, html_page
-from antiphon.analysis.figures.tracking import trajectory_charts
+from antiphon.analysis.figures.page import Block, Heading, Paragraph
 from antiphon.analysis.prediction import Model
 from antiphon.audio.recipe import Recipe
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError
 from antiphon.features.groups import COLUMNS, FEATURE_VERSION
 from antiphon.formats.audio_sources import list_audio
-from antiphon.formats.frame_features import read_frames
+from antiphon.formats.pages import html_page
 from antiphon.progress import Progress, silent
+from antiphon.tracking.figures import trajectory_charts
+from antiphon.tracking.reading.frame_features import read_frames
+from antiphon.tracking.songs import Songs, holds_audio
+from antiphon.tracking.training import TrackerSet
 from antiphon.tracking.trajectory import Trajectory
 from antiphon.workflows.extract import song_windows
-from antiphon.workflows.track import TrackerSet
-from antiphon.workflows.track_songs import Songs, holds_audio
 
 Follower = TrackerSet | Model
 

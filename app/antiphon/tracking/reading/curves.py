@@ -14,11 +14,11 @@ from antiphon.arrays import Floats
 from antiphon.audio.source import excerpt_id
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.cells import name_key
-from antiphon.formats.song_tables import ITEM, TIME, item_ids, seconds, table_files
 from antiphon.formats.tables import Table, read_table
 from antiphon.phrases import listing, quoted
 from antiphon.tracking.frames import FRAME_SECONDS
 from antiphon.tracking.ratings import mean_curve, on_grid
+from antiphon.tracking.reading.song_tables import ITEM, TIME, item_ids, seconds, table_files
 
 Curves = dict[str, dict[str, Floats]]
 """By dimension and excerpt: a rating every half second from time 0, with NaN where there is none."""

@@ -11,11 +11,11 @@ from antiphon.arrays import Floats
 from antiphon.audio.source import excerpt_id
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.cells import name_key
-from antiphon.formats.song_tables import ITEM, TIME, item_ids, seconds, table_files
 from antiphon.formats.tables import Table, read_table
 from antiphon.phrases import listing, quoted
 from antiphon.progress import Progress, silent
 from antiphon.tracking.frames import FRAME_SECONDS
+from antiphon.tracking.reading.song_tables import ITEM, TIME, item_ids, seconds, table_files
 
 _BOOKKEEPING = {"", "name", "frameindex", "framelength", "class"}
 # One table may hold both features and ratings, and a tracker must not be handed its own answers.

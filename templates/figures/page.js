@@ -21,7 +21,7 @@ for (const plot of document.querySelectorAll(".plot")) {
       const format = button.dataset.format;
       Plotly.downloadImage(
         { data, layout: paper },
-        { format, filename: plot.dataset.name, width: 860, height: layout.height, scale: format === "png" ? 3 : 1 },
+        { format, filename: plot.parentElement.dataset.chart, width: 860, height: layout.height, scale: format === "png" ? 3 : 1 },
       );
     });
   }

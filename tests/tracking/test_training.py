@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from antiphon.errors import InputError
-from antiphon.workflows.track import TrackerSet
-from antiphon.workflows.track_songs import Songs, matched
+from antiphon.tracking.songs import Songs, matched
+from antiphon.tracking.training import TrackerSet
 from tests.tracking.made_up import rated_songs
 
 COLUMNS = ("a", "b", "c", "d")

@@ -1,4 +1,4 @@
-"""Rows as CSV in which text stays text. Pages of figures embed it, and `formats` writes it to files."""
+"""Rows as CSV in which text stays text."""
 
 import codecs
 import csv

@@ -11,12 +11,12 @@ from antiphon.audio.recipe import Loudness
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
-from antiphon.formats.curves import Curves, read_curves
-from antiphon.formats.frame_features import read_frames
 from antiphon.formats.identifiers import id_key
 from antiphon.phrases import listing, quoted
 from antiphon.progress import Progress, silent
 from antiphon.tracking.frames import FRAME_SECONDS
+from antiphon.tracking.reading.curves import Curves, read_curves
+from antiphon.tracking.reading.frame_features import read_frames
 
 _SLACK_FRAMES = 4  # decoders disagree a little about where a file ends
 

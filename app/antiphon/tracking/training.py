@@ -15,10 +15,10 @@ from antiphon.formats.cells import name_key
 from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
 from antiphon.tracking.frames import frame_times, song_folds
+from antiphon.tracking.songs import RatedSongs, Songs, songs_from_audio
 from antiphon.tracking.tracker import Tracker
 from antiphon.tracking.trajectory import Trajectory
-from antiphon.tracking.validation import METHODS, Row, cross_validate, named_tracker
-from antiphon.workflows.track_songs import RatedSongs, Songs, songs_from_audio
+from antiphon.tracking.validation import METHODS, MethodScores, cross_validate, named_tracker
 
 _KIND, _FORMAT = "set of trackers", 1
 
@@ -95,7 +95,7 @@ def evaluate_trackers(
     score_from: float = 0.0,
     seed: int = 0,
     progress: Progress = silent,
-) -> dict[str, dict[str, Row]]:
+) -> dict[str, dict[str, MethodScores]]:
     """Held-out scores, by dimension and method."""
     tables = {}
     for dimension in rated.curves:

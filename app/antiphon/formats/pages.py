@@ -1,18 +1,45 @@
-"""Figures, tables and text as plain JSON values, which can be stored and shown on an admin page."""
+"""Figures, tables and text: as JSON values that an admin page can store and show, or as one HTML file."""
 
+import base64
 import json
 from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
+from plotly.offline import get_plotlyjs
 
+from antiphon import __version__
 from antiphon.analysis.figures.base import Chart
-from antiphon.analysis.figures.page import ROWS_SHOWN, Block, DataTable, Heading, cell_text
-from antiphon.analysis.spreadsheets import csv_chunks, frame_rows
+from antiphon.analysis.figures.page import Block, DataTable, Heading, cell_text
+from antiphon.formats.spreadsheets import csv_chunks, frame_rows
+from antiphon.templating import templates
+
+_ROWS_SHOWN = 200
+
+
+def html_page(title: str, blocks: Iterable[Block], *, subtitle: str = "") -> str:
+    """A file that needs no network."""
+    return templates.get_template("figures/page.html").render(
+        title=title,
+        subtitle=subtitle,
+        items=list(map(_for_file, blocks)),
+        plotly=get_plotlyjs,
+        software=__version__,
+    )
 
 
 def portable(blocks: Iterable[Block]) -> list[dict[str, Any]]:
-    return [_portable(block) for block in blocks]
+    return [
+        _portable(each) | ({"data": _data(each.data)} if isinstance(each, Chart) else {}) for each in blocks
+    ]
+
+
+def _for_file(block: Block) -> dict[str, Any]:
+    if not isinstance(block, Chart | DataTable):
+        return _portable(block)
+    frame = block.data if isinstance(block, Chart) else block.frame
+    csv = base64.b64encode(b"".join(csv_chunks(*frame_rows(frame), bom=True))).decode()
+    return _portable(DataTable(frame)) | _portable(block) | {"csv": csv}
 
 
 def _portable(block: Block) -> dict[str, Any]:
@@ -24,10 +51,9 @@ def _portable(block: Block) -> dict[str, Any]:
             "caption": block.caption,
             "height": block.height,
             "spec": block.spec(),
-            "data": _data(block.data),
         }
     if isinstance(block, DataTable):
-        shown = _cells(block.frame.head(ROWS_SHOWN))
+        shown = _cells(block.frame.head(_ROWS_SHOWN))
         return {"kind": "table", "caption": block.caption, "count": len(block.frame), **shown}
     if isinstance(block, Heading):
         return {"kind": "heading", "text": block.text, "level": block.level}

@@ -1,0 +1,1 @@
+"""Readers of ratings over time, and of frame features."""
