@@ -45,15 +45,24 @@ def source(samples, name="sound.wav", rate=RATE, **options):
     return AudioSource.of_bytes(name, file_bytes(samples, name.rpartition(".")[2].upper(), rate, **options))
 
 
-def ffmpeg_bytes(samples, container="ipod", codec="aac", layout="mono"):
+class Pipe(io.BytesIO):
+    """What is written here cannot have its header filled in afterwards."""
+
+    def seekable(self):
+        return False
+
+
+def ffmpeg_bytes(samples, container="ipod", codec="aac", layout="mono", rate=RATE, piped=False, **options):
     import av
 
-    buffer = io.BytesIO()
-    with av.open(buffer, "w", format=container) as file:
-        stream = file.add_stream(codec, rate=RATE, layout=layout)
+    buffer = Pipe() if piped else io.BytesIO()
+    with av.open(buffer, "w", format=container, options=options) as file:
+        stream = file.add_stream(codec, rate=rate, layout=layout)
+        if codec == "wmav2":
+            stream.bit_rate = 128_000
         planes = np.ascontiguousarray(np.atleast_2d(samples.T), np.float32)
         frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)
-        frame.sample_rate, frame.pts = RATE, 0
+        frame.sample_rate, frame.pts = rate, 0
         file.mux([*stream.encode(frame), *stream.encode(None)])
     return buffer.getvalue()
 

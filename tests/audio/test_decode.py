@@ -54,6 +54,60 @@ def test_m4a(codec, error):
     assert_is_the_sweep_from_three_seconds(file, error)
 
 
+@pytest.mark.parametrize("piped", [False, True])
+@pytest.mark.parametrize(
+    ("container", "codec", "rate", "error"),
+    [
+        ("webm", "libopus", 48_000, 0.02),
+        ("matroska", "flac", RATE, 1e-4),
+        ("matroska", "pcm_f32le", RATE, 1e-4),
+        ("caf", "pcm_s16be", RATE, 1e-4),
+        ("wv", "wavpack", RATE, 0.01),
+        ("wav", "pcm_s16le", RATE, 1e-4),
+        ("w64", "pcm_s16le", RATE, 1e-4),
+        ("aiff", "pcm_s16be", RATE, 1e-4),
+        ("flac", "flac", RATE, 1e-4),
+    ],
+)
+def test_what_browsers_and_pipes_write_is_whole_and_cut_exactly(container, codec, rate, error, piped):
+    data = ffmpeg_bytes(sweep(6, rate), container, codec, rate=rate, piped=piped)
+    file = AudioSource.of_bytes("a", data)
+    assert (probe(file).seconds, probe(file).truncated) == (pytest.approx(6, abs=0.001), False)
+    assert_is_the_sweep_from_three_seconds(file, error)
+
+
+@pytest.mark.parametrize(
+    ("container", "codec", "options"),
+    [
+        ("asf", "wmav2", {}),
+        ("ac3", "ac3", {}),
+        ("mp2", "mp2", {}),
+        ("avi", "mp2", {}),
+        ("wav", "pcm_s16le", {"rf64": "always"}),
+        ("mp4", "aac", {"movflags": "frag_keyframe+empty_moov", "frag_duration": "500000"}),
+    ],
+)
+def test_rarer_formats(container, codec, options):
+    file = AudioSource.of_bytes("a", ffmpeg_bytes(sweep(6), container, codec, piped=True, **options))
+    assert probe(file).seconds == pytest.approx(6, abs=0.1)
+    middle = decode(file, 3, 1)[:, 0] * np.hanning(RATE)
+    assert np.abs(np.fft.rfft(middle)).argmax() == pytest.approx(550, abs=8)
+
+
+def test_a_tag_that_is_not_utf_8_does_no_harm():
+    data = (
+        ffmpeg_bytes(sweep(1))
+        .replace(b"SoundHandler", b"S\xf8\xff\xe6dHandler")
+        .replace(b"Lavf", b"L\xe6\xfff")
+    )
+    assert probe(AudioSource.of_bytes("a.m4a", data)).seconds == pytest.approx(1, abs=0.05)
+
+
+def test_joined_files_may_change_their_rate_and_channels():
+    joined = file_bytes(stereo(sweep(2)), "MP3") + file_bytes(sweep(2, 22_050), "MP3", 22_050)
+    assert len(decode(AudioSource.of_bytes("a.mp3", joined))) / RATE == pytest.approx(4, abs=0.3)
+
+
 @pytest.mark.parametrize("kind", ["mp3", "aac"])
 def test_a_length_that_no_header_states_is_measured(kind):
     """The loud start has a high bit rate, so a guess from it would be far too short."""
@@ -194,9 +248,9 @@ def test_a_playlist_cannot_name_another_file(tmp_path, monkeypatch):
         decode(AudioSource.of_bytes("list.m4a", b"ffconcat version 1.0\nfile other.wav\n"))
 
 
-@pytest.mark.parametrize("kind", ["WAV", "FLAC", "OGG", "MP3", "AIFF", "M4A"])
+@pytest.mark.parametrize("kind", ["WAV", "FLAC", "OGG", "MP3", "AIFF", "ipod", "matroska"])
 def test_damage_gives_sound_or_a_message_and_never_a_crash(kind):
-    intact = ffmpeg_bytes(sweep(1)) if kind == "M4A" else file_bytes(sweep(1), kind)
+    intact = file_bytes(sweep(1), kind) if kind.isupper() else ffmpeg_bytes(sweep(1), kind)
 
     @given(st.integers(0, 2**32), st.sampled_from([60, 600, len(intact)]), st.booleans())
     def check(seed, reach, truncate):
@@ -211,21 +265,35 @@ def test_damage_gives_sound_or_a_message_and_never_a_crash(kind):
     check()
 
 
-@pytest.mark.parametrize("kind", ["WAV", "AIFF", "OGG", "MP3", "W64"])
+@pytest.mark.parametrize("kind", ["WAV", "AIFF", "OGG", "MP3", "W64", "matroska"])
 def test_a_broken_download_is_noticed_and_the_decoder_keeps_quiet(kind, capfd):
-    data = file_bytes(noise(4), kind)
+    data = file_bytes(noise(4), kind) if kind.isupper() else ffmpeg_bytes(noise(4), kind)
     files = [AudioSource.of_bytes("whole", data), AudioSource.of_bytes("part", data[: len(data) * 3 // 4])]
     notices = plan_excerpts(files, Recipe(seconds=1), exact=True).notices
     assert notices == ["Incomplete, as after a broken download, and used as they are: part."]
     assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("size", [0x7FFFF000, 0xFFFFFFFF])
-def test_a_wave_file_written_to_a_pipe_is_complete(size):
-    data = bytearray(file_bytes(noise(1), subtype="PCM_16"))
+@pytest.mark.parametrize("size", [0, 2048, 10**9, 2 * 10**9, 2**30, 0x7FFFF000, 2**31 - 37, 2**32 - 1])
+@pytest.mark.parametrize("quiet_seconds", [0, 0.5])
+def test_a_wave_file_written_to_a_pipe_is_complete(size, quiet_seconds):
+    wave = np.concatenate([np.zeros(round(quiet_seconds * RATE)), noise(1 - quiet_seconds)])
+    intact = file_bytes(wave, subtype="PCM_16")
+    data = bytearray(intact)
+    struct.pack_into("<I", data, 4, min(size + 36, 2**32 - 1))
     struct.pack_into("<I", data, data.index(b"data") + 4, size)
-    info = probe(AudioSource.of_bytes("piped.wav", bytes(data)))
-    assert (info.seconds, info.truncated) == (1, False)
+    piped = AudioSource.of_bytes("piped.wav", bytes(data))
+    assert (probe(piped).seconds, probe(piped).truncated) == (1, False)
+    np.testing.assert_array_equal(decode(piped), decode(AudioSource.of_bytes("a.wav", intact)))
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [b"ID3\3\0\0\0\0\x20\0" + b"\x7f" * 4096, b"LIST\0\x10\0\0" + b"\x7f" * 4096, bytes(4096), b"TAG" * 40],
+    ids=["tag", "chunk", "padding", "short"],
+)
+def test_what_is_appended_to_a_wave_file_is_not_sound(tail):
+    assert probe(AudioSource.of_bytes("a.wav", file_bytes(noise(1), subtype="PCM_16") + tail)).seconds == 1
 
 
 @pytest.mark.parametrize("copies", [1, 2])

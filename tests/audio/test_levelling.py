@@ -115,11 +115,43 @@ def test_where_excerpts_are_cut():
         plan_excerpts(sources, recipe, starts={"d": 1})
 
 
+@pytest.mark.parametrize(
+    ("settings", "faded_ends"),
+    [
+        ({"seconds": None}, [False, False]),
+        ({"seconds": 15}, [False, False]),
+        ({"seconds": 2}, [False, False]),
+        ({"seconds": 1, "start": 0}, [False, True]),
+        ({"seconds": 1, "start": 1}, [True, False]),
+        ({"seconds": 1}, [True, True]),
+        ({"seconds": 1, "fade": 0}, [False, False]),
+        ({"seconds": None, "fade_at": "ends"}, [True, True]),
+    ],
+)
+def test_only_cuts_are_faded(settings, faded_ends):
+    _, (clip,) = made([source(tone(1000, rate=48_000), rate=48_000)], Recipe(loudness="keep", **settings))
+    samples, edge = heard(clip.flac), RATE // 50
+    levels = [np.abs(samples[:edge]).max(), np.abs(samples[-edge:]).max()]
+    assert levels == [pytest.approx(0 if faded else 0.1, abs=0.011) for faded in faded_ends]
+
+
+def test_a_recipe_stored_by_the_first_release_still_fades_both_ends():
+    stored = {"seconds": 15.0, "start": "middle", "loudness": -23.0, "fade": 0.1, "gain": 0.0}
+    assert Recipe.from_json(stored) == Recipe(fade_at="ends")
+    assert Recipe.from_json({}) == Recipe.from_json(Recipe().as_json()) == Recipe(fade_at="cuts")
+
+
+@pytest.mark.parametrize("seconds", [0.02, 0.28, 0.39, 0.45])
+def test_a_short_word_is_levelled_like_a_long_sound_of_its_kind(seconds):
+    _, (short, long) = made([source(tone(997, length), f"{length}.wav") for length in (seconds, 2)], Recipe())
+    assert (short.seconds, short.gain) == (seconds, pytest.approx(long.gain, abs=0.1))
+
+
 def test_one_error_names_every_bad_file():
     sources = [
         source(tone(), "fine.wav"),
         source(np.zeros(RATE), "hush.wav"),
-        source(tone(seconds=0.3), "blip.wav"),
+        source(tone(seconds=0.005), "blip.wav"),
         source(tone(), "late.wav"),
         AudioSource.of_bytes("junk.wav", b"junk" * 100),
     ]

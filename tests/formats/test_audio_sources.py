@@ -1,12 +1,16 @@
+import os
 import pickle
+import struct
 import unicodedata
 import zipfile
+import zlib
 
 import pytest
 
 from antiphon import limits
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.audio_sources import list_audio
+from tests.audio.sounds import file_bytes, tone
 
 AS_THEY_COME = {
     "Album/01 Intro #1.WAV": b"one",
@@ -42,12 +46,71 @@ def test_audio_as_it_comes(tmp_path, pack):
     assert [(source.id, source.read()) for source in sources] == list(EXPECTED.items())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
-def test_zip_names_that_do_not_state_their_encoding(tmp_path, encoding):
-    name = "Musik\\Søren Müller.wav".encode(encoding)
-    path = zip_of(tmp_path, {"x" * len(name): b"sound"})
-    path.write_bytes(path.read_bytes().replace(b"x" * len(name), name))
-    assert [(source.id, source.read()) for source in list_audio(path)] == [("Søren Müller", b"sound")]
+UNSTATED = [
+    ("utf-8", ["Søren Müller"]),
+    ("cp850", ["Søren Müller"]),
+    ("cp850", ["Café", "Étude", "Frühling"]),
+    ("cp866", ["Весна", "Осень", "Песня без слов"]),
+    ("cp932", ["フルートソロ", "ドラムソロ", "能楽"]),  # ソ and 能 end in the byte of a backslash
+    ("gb18030", ["茉莉花", "二泉映月", "春江花月夜"]),
+    ("cp949", ["아리랑", "봄의 노래"]),
+]
+
+
+@pytest.mark.parametrize(("encoding", "titles"), UNSTATED)
+def test_zip_names_that_do_not_state_their_encoding(tmp_path, encoding, titles):
+    names = [f"Musik\\{title}.wav".encode(encoding) for title in titles]
+    stand_ins = [letter * len(name) for letter, name in zip("xyz", names, strict=False)]
+    path = zip_of(tmp_path, dict.fromkeys([*stand_ins, "Ωmega.wav"], b"sound"))
+    for stand_in, name in zip(stand_ins, names, strict=True):
+        path.write_bytes(path.read_bytes().replace(stand_in.encode(), name))
+    assert {source.id: source.read() for source in list_audio(path)} == dict.fromkeys(
+        [*titles, "Ωmega"], b"sound"
+    )
+
+
+@pytest.mark.parametrize(("encoding", "titles"), UNSTATED)
+def test_such_a_zip_unpacked_on_linux(tmp_path, encoding, titles):
+    files = {os.fsdecode(f"{title}.wav".encode(encoding)): b"sound" for title in titles}
+    assert [source.id for source in list_audio(folder_of(tmp_path, files))] == sorted(titles)
+
+
+def test_a_zips_second_unicode_name_wins(tmp_path):
+    member = zipfile.ZipInfo("Dvor_k.wav")
+    field = b"\1" + zlib.crc32(b"Dvor_k.wav").to_bytes(4, "little") + "Dvořák.wav".encode()
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    assert [source.id for source in list_audio(zip_of(tmp_path, {member: b"sound"}))] == ["Dvořák"]
+
+
+@pytest.mark.parametrize("pack", [folder_of, zip_of])
+def test_folders_that_share_a_name_join_the_ids(tmp_path, pack):
+    names = ["all/happy/01.wav", "all/happy/02.wav", "all/sad/01.mp3", "all/other/waltz.wav"]
+    sources = list_audio(pack(tmp_path, {name: name.encode() for name in names}))
+    assert [source.id for source in sources] == ["happy/01", "happy/02", "sad/01", "waltz"]
+    assert [source.read().decode() for source in sources] == names
+
+
+@pytest.mark.parametrize("pack", [folder_of, zip_of])
+def test_nothing_that_could_be_audio_vanishes(tmp_path, pack):
+    wave = file_bytes(tone(seconds=0.1))
+    audio = {"a.wav": wave, "b.webm": b"1", "c.MOV": b"2", "take 1.1": wave, "blob": wave, ".5 s.wav": wave}
+    companions = {"a.mid": b"MThd", "a.wav.bak": wave, "notes.txt": "Notes".encode("utf-16"), "README": b"Hi"}
+    unusable = {"d.pcm": b"\1\2", "e.mid": b"MThd", "more.7z": b"7z", ".f.wav.icloud": b"bplist"}
+    sources = {source.name: source for source in list_audio(pack(tmp_path, audio | companions | unusable))}
+    assert sources.keys() == audio.keys() | unusable.keys()
+    assert [sources[name].id for name in audio] == ["a", "b", "c", "take 1.1", "blob", ".5 s"]
+    for name in unusable:
+        with pytest.raises(InputError, match=f"^{name} .*, or move it elsewhere"):
+            sources[name].read()
+
+
+def test_a_zip_in_a_folder_matters_only_if_it_holds_other_audio(tmp_path):
+    root = folder_of(tmp_path, {"a.wav": b"1"})
+    zip_of(root, {"album/a.wav": b"1", "score.pdf": b"2"})
+    assert [source.name for source in list_audio(root)] == ["a.wav"]
+    zip_of(root, {"a.wav": b"1", "b.wav": b"2"})
+    with pytest.raises(InputError, match=r"music\.ZIP is an archive"):
+        list_audio(root)[1].read()
 
 
 def test_an_upload_keeps_its_own_name(tmp_path):
@@ -66,17 +129,13 @@ def test_linked_folders_are_followed_once(tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"a/song.wav": b"1", "b/song.mp3": b"2"}, "a/song.wav and b/song.mp3 have the same id"),
+        ({"a/song.mp3": b"1", "a/song.wav": b"2"}, "a/song.mp3 and a/song.wav have the same id"),
         ({"cover.png": b"1"}, "holds no audio"),
     ],
 )
 def test_sets_that_cannot_be_used(tmp_path, pack, files, message):
     with pytest.raises(InputError, match=message):
         list_audio(pack(tmp_path, files))
-
-
-def test_audio_that_cannot_be_decoded_is_not_passed_over(tmp_path):
-    assert len(list_audio(folder_of(tmp_path, {"a.wav": b"1", "b.wma": b"2"}))) == 2
 
 
 def test_bad_zips(tmp_path):

@@ -46,11 +46,19 @@ def test_the_cache_goes_by_content_recipe_and_version(home, monkeypatch):
     assert computed([AudioSource.of_bytes("renamed.wav", SOURCES[0].read())]) == 0
     assert computed([source(tone(seconds=3), "007.wav")]) == 1
     assert computed(SOURCES, Recipe(seconds=2, loudness=-30)) == 2
-    for entry in (home / "cache").rglob("*.npy"):
-        entry.write_bytes(entry.read_bytes()[:140])
-    assert computed(SOURCES) == 2
+    for damage in (lambda data: data[:140], lambda data: data[:-40] + bytes(40), lambda data: b""):
+        for entry in (home / "cache").glob("features/*/*"):
+            entry.write_bytes(damage(entry.read_bytes()))
+        assert computed(SOURCES) == 2
+    cache.FeatureCache().forget({SOURCES[0].sha256()})
+    assert computed(SOURCES) == 1
     monkeypatch.setattr(cache, "FEATURE_VERSION", -1)
     assert computed(SOURCES) == 2
+
+
+@pytest.mark.parametrize("seconds", [0.01, 0.05, 0.28])
+def test_a_very_short_sound_has_features(seconds):
+    assert np.isfinite(source_features([source(tone(seconds=seconds))], Recipe()).table.to_numpy()).all()
 
 
 def test_song_frames_are_levelled_as_a_whole():

@@ -15,6 +15,8 @@ from antiphon.errors import InputError, LimitError
 
 # A file that falls short by less than this is not worth a notice.
 _UNNOTICED_SECONDS = 0.05
+# Less than this is rounding, as when a file was resampled, and no cut.
+_UNCUT_SECONDS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Cut:
     loudness: float
     peak: float
     truncated: bool
+    to_end: bool
+    """The excerpt ends where its file does."""
 
     def gain(self, recipe: Recipe) -> float:
         return recipe.gain_from(self.loudness)
@@ -38,33 +42,48 @@ class Cut:
 def measure_cut(source: AudioSource, recipe: Recipe) -> Cut:
     with open_audio(source) as reader:
         start, seconds = _window(source.name, reader.info.seconds, recipe)
-        samples = faded(read_window(reader, source.name, start, seconds), recipe.fade)
-    loudness = integrated_loudness(samples)
+        samples = read_window(reader, source.name, start, seconds)
+    to_end = reaches_end(start, seconds, reader.info.seconds)
+    loudness = integrated_loudness(faded_by(recipe, samples, start, to_end))
     if loudness <= SILENCE_LUFS:
         raise InputError(f"{source.name} is silent from {start:.1f} s to {start + seconds:.1f} s.")
-    return Cut(source.id, start, len(samples) / RATE, loudness, true_peak(samples), reader.info.truncated)
+    peak, truncated = true_peak(samples), reader.info.truncated
+    return Cut(source.id, start, len(samples) / RATE, loudness, peak, truncated, to_end)
 
 
 def render_cut(source: AudioSource, cut: Cut, recipe: Recipe) -> Samples:
     with open_audio(source) as reader:
-        samples = faded(read_window(reader, source.name, cut.start, cut.seconds), recipe.fade)
+        samples = read_window(reader, source.name, cut.start, cut.seconds)
+    faded_by(recipe, samples, cut.start, cut.to_end)
     samples *= amplitude(cut.gain(recipe))
     return samples
 
 
-def faded(samples: Samples, seconds: float) -> Samples:
-    """Fade both ends in place, over at most a quarter of the sound each."""
+def reaches_end(start: float, seconds: float, length: float) -> bool:
+    return start + seconds > length - _UNCUT_SECONDS
+
+
+def faded_by(recipe: Recipe, samples: Samples, start: float, to_end: bool) -> Samples:
+    """Fade, in place, an excerpt that begins `start` seconds into its file."""
+    always = recipe.fade_at == "ends"
+    return faded(samples, recipe.fade, first=always or start > _UNCUT_SECONDS, last=always or not to_end)
+
+
+def faded(samples: Samples, seconds: float, *, first: bool = True, last: bool = True) -> Samples:
+    """Fade the ends in place, over at most a quarter of the sound each."""
     if length := min(round(seconds * RATE), len(samples) // 4):
         ramp = np.sin(np.linspace(0, np.pi / 2, length, dtype=np.float32))[:, None] ** 2
-        samples[:length] *= ramp
-        samples[-length:] *= ramp[::-1]
+        if first:
+            samples[:length] *= ramp
+        if last:
+            samples[-length:] *= ramp[::-1]
     return samples
 
 
 def require_length(name: str, length: float) -> None:
     if length < SHORTEST_SECONDS:
         raise InputError(
-            f"{name} is too short: it lasts {length:.2f} s, and {SHORTEST_SECONDS} s is the least."
+            f"{name} is too short: it lasts {length:.3g} s, and {SHORTEST_SECONDS} s is the least."
         )
 
 

@@ -9,7 +9,8 @@ import soxr
 from antiphon import limits
 from antiphon.arrays import Samples
 from antiphon.audio import RATE
-from antiphon.audio.readers import AudioInfo, Reader, open_reader
+from antiphon.audio.readers import open_reader
+from antiphon.audio.readers.base import AudioInfo, Reader
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError, LimitError
 

@@ -67,14 +67,18 @@ class Meter:
             yield block
 
     def powers(self) -> Floats:
+        frames = self._pending.shape[1] - _HISTORY
+        if not self._powers and 0 < frames < _STEPS_IN_BLOCK * _STEP:
+            # The standard leaves a sound shorter than its block unmeasured. Here it is one block.
+            return _step_powers(self._pending, frames).repeat(_STEPS_IN_BLOCK)
         return np.concatenate([*self._powers, _step_powers(self._pending)])
 
 
-def _step_powers(chunk: Samples) -> Floats:
-    steps = (chunk.shape[1] - _HISTORY) // _STEP
+def _step_powers(chunk: Samples, step: int = _STEP) -> Floats:
+    steps = (chunk.shape[1] - _HISTORY) // step
     # With its default norm, NumPy's forward transform goes by double precision, five times as slowly.
     weighted = np.fft.irfft(np.fft.rfft(chunk, _FFT_SIZE, norm="ortho") * _response(), norm="ortho")
-    squares = weighted[:, _HISTORY : _HISTORY + steps * _STEP].reshape(2, steps, _STEP) ** 2
+    squares = weighted[:, _HISTORY : _HISTORY + steps * step].reshape(2, steps, step) ** 2
     return np.asarray(squares.mean(axis=2).sum(axis=0), np.float64)
 
 

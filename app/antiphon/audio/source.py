@@ -3,10 +3,12 @@
 import hashlib
 import io
 import unicodedata
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -19,6 +21,24 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 def excerpt_id(name: str) -> str:
     """The file's name without folders and ending. macOS spells accents apart from their letters."""
     return unicodedata.normalize("NFC", PurePosixPath(name).stem).strip()
+
+
+def excerpt_ids(names: Sequence[str]) -> list[str]:
+    """The ids of a set of files. In a folder that shares a file's name with another, ids hold the folder too.
+
+    So happy/01.wav and sad/01.wav are happy/01 and sad/01, whatever folders lie above them all.
+    """
+    folders = [PurePosixPath(unicodedata.normalize("NFC", name)).parent.parts for name in names]
+    bare = [excerpt_id(name) for name in names]
+    homes = defaultdict(set)
+    for item, folder in zip(bare, folders, strict=True):
+        homes[item].add(folder)
+    named = {folder for shared in homes.values() if len(shared) > 1 for folder in shared}
+    above = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
+    return [
+        "/".join([*folder[above:], item]) if folder in named else item
+        for item, folder in zip(bare, folders, strict=True)
+    ]
 
 
 def _open_file(path: Path) -> IO[bytes]:

@@ -1,7 +1,8 @@
 """Arrays computed from audio, kept by the audio's hash so that a renamed or moved file costs nothing."""
 
 import hashlib
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,29 +19,48 @@ from antiphon.features.groups import FEATURE_VERSION
 from antiphon.files import whole_file
 from antiphon.settings import load_settings
 
+_DIGEST_BYTES = hashlib.sha256().digest_size
+
 
 @dataclass(frozen=True)
 class FeatureCache:
-    """A damaged entry is computed again, and a folder that cannot be written only costs time."""
+    """An entry is an array after its hash, so a damaged one is noticed and computed again.
+
+    A folder that cannot be written only costs time.
+    """
 
     folder: Path = field(default_factory=lambda: load_settings().cache / "features")
 
     def get(self, source: AudioSource, what: object, compute: Callable[[], Floats]) -> Floats:
         versions = (FEATURE_VERSION, soundfile.__libsndfile_version__, soxr.__version__)
-        key = hashlib.sha256(repr((source.sha256(), what, versions)).encode()).hexdigest()
-        path = self.folder / key[:2] / f"{key}.npy"
-        with suppress(OSError, ValueError, EOFError):
-            return np.asarray(np.load(path))
-        values = compute()
+        audio, kind = source.sha256(), hashlib.sha256(repr((what, versions)).encode()).hexdigest()[:32]
+        path = self.folder / audio[:2] / f"{audio}.{kind}"
+        with suppress(OSError):
+            entry = path.read_bytes()
+            if entry == _entry(array := entry[_DIGEST_BYTES:]):
+                return np.asarray(np.load(io.BytesIO(array)))
+        values, buffer = compute(), io.BytesIO()
+        np.save(buffer, values)
         with suppress(OSError), whole_file(path, private=False, durable=False) as file:
-            np.save(file, values)
+            file.write(_entry(buffer.getvalue()))
         return values
 
     def cut(self, source: AudioSource, recipe: Recipe) -> Cut:
         def measure() -> Floats:
             cut = measure_cut(source, recipe)
-            return np.array([cut.start, cut.seconds, cut.loudness, cut.peak, cut.truncated])
+            return np.array([cut.start, cut.seconds, cut.loudness, cut.peak, cut.truncated, cut.to_end])
 
-        what = ("measured cut", recipe.seconds, recipe.start, recipe.fade)
-        start, seconds, loudness, peak, truncated = self.get(source, what, measure).tolist()
-        return Cut(source.id, start, seconds, loudness, peak, bool(truncated))
+        what = ("measured cut", recipe.seconds, recipe.start, recipe.fade, recipe.fade_at)
+        start, seconds, loudness, peak, truncated, to_end = self.get(source, what, measure).tolist()
+        return Cut(source.id, start, seconds, loudness, peak, bool(truncated), bool(to_end))
+
+    def forget(self, hashes: Collection[str]) -> None:
+        """Delete all that was computed from the audio with these hashes."""
+        for path in self.folder.glob("*/*"):
+            # Release 0.1's entries do not say whose they are, and are no longer read.
+            if path.stem in hashes or path.suffix == ".npy":
+                path.unlink(missing_ok=True)
+
+
+def _entry(array: bytes) -> bytes:
+    return hashlib.sha256(array).digest() + array

@@ -1,35 +1,63 @@
-"""Finding the audio in a folder, a zip or a single file."""
+"""Finding the audio in a folder, a zip or a single file. Nothing that could be audio is passed over."""
 
 import os
-import shutil
-import struct
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import NamedTuple, NoReturn
+from zipfile import ZipInfo
 
 from antiphon import limits
-from antiphon.audio.source import AudioSource
+from antiphon.audio.readers.base import USUAL_FORMATS
+from antiphon.audio.readers.headers import SIGNATURE_BYTES, sounds_like_audio
+from antiphon.audio.source import AudioSource, excerpt_id, excerpt_ids
 from antiphon.errors import InputError, LimitError
+from antiphon.formats.text import decoded_names
+from antiphon.formats.zip_reading import member_head, member_name, require_unpackable, unpacked, zip_members
 
 AUDIO_ENDINGS = (
-    *(".wav", ".wave", ".w64", ".rf64", ".flac", ".mp3", ".ogg", ".oga", ".opus"),
-    *(".aif", ".aiff", ".aifc", ".au", ".caf", ".m4a", ".m4b", ".mp4", ".aac"),
+    *(".wav", ".wave", ".bwf", ".w64", ".rf64", ".aif", ".aiff", ".aifc", ".au", ".snd", ".caf", ".sph"),
+    *(".flac", ".ape", ".wv", ".tta", ".tak", ".shn", ".dsf", ".dff", ".voc"),
+    *(".mp3", ".mp2", ".mpga", ".ogg", ".oga", ".opus", ".spx", ".m4a", ".m4b", ".m4r", ".aac", ".wma"),
+    *(".webm", ".weba", ".mka", ".amr", ".awb", ".3ga", ".ac3", ".eac3", ".dts", ".mpc", ".ra"),
+    *(
+        ".mp4",
+        ".m4v",
+        ".mov",
+        ".3gp",
+        ".mkv",
+        ".ogv",
+        ".avi",
+        ".wmv",
+        ".asf",
+        ".flv",
+        ".mpg",
+        ".mpeg",
+        ".mts",
+    ),
 )
-
-# Listed so that decoding refuses them by name: passing them over would shrink a study unnoticed.
-_UNREADABLE_ENDINGS = (".wma", ".ape", ".wv", ".m4p", ".mka", ".amr", ".ac3", ".dsf")
+_WHY_UNUSABLE = {
+    ending: reason
+    for endings, reason in {
+        ".m4p .aax .aa": "is copy-protected. Use a copy without protection",
+        ".raw .pcm .ul .al .gsm .vox": "has no header that gives its rate. Save it as WAV",
+        ".mid .midi .mod .xm .s3m": "holds notes, not sound. Export it as WAV",
+        ".zip .rar .7z .tar .tgz .tar.gz": "is an archive among the audio. Unpack it",
+        ".icloud": "is still in iCloud. Download it",
+    }.items()
+    for ending in endings.split()
+}
 _JUNK_FOLDERS = {"__MACOSX", "$RECYCLE.BIN", "@eaDir"}
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
-# The fixed part of a member's own header, which ends with the lengths of its name and extra field.
-_LOCAL_HEADER = struct.Struct("<26xHH")
-# Tones and silence pack very well, so only large contents are held to the ratio.
-_RATIO_APPLIES_FROM = 256 * limits.MIB
+# A title may well start with an ellipsis or a fraction, and iCloud hides what it has not fetched.
+_HIDDEN = re.compile(r"\.(?![.\d]|.*\.icloud$)")
+
+
+class _File(NamedTuple):
+    name: str
+    head: Callable[[], bytes]
+    source: Callable[[], AudioSource]
 
 
 def list_audio(path: Path, *, name: str | None = None, unique: bool = True) -> list[AudioSource]:
@@ -45,104 +73,135 @@ def list_audio(path: Path, *, name: str | None = None, unique: bool = True) -> l
     elif shown.lower().endswith(".zip"):
         found = _in_zip(path.absolute(), shown)
     else:
-        found = iter([AudioSource.of_path(path, name)] if shown.lower().endswith(AUDIO_ENDINGS) else [])
+        found = _audio_among([_on_disk(path, name or path.name)])
+    if not found:
+        raise InputError(f"{shown} holds no audio, such as {USUAL_FORMATS} files.")
+    if len(found) > limits.EXCERPTS:
+        raise LimitError(f"{shown} holds more than {limits.EXCERPTS:,} audio files, which is the limit.")
+    # A name without audio's ending is kept whole, or "take 1.1" and "take 1.2" would be one.
+    ids = excerpt_ids([each.name if _has_ending(each.name) else f"{each.name}.wav" for each in found])
+    sources = [replace(source, id=item) for source, item in zip(found, ids, strict=True)]
     by_id: dict[str, AudioSource] = {}
-    sources = []
-    for source in found:
-        sources.append(source)
+    for source in sources:
         if (other := by_id.setdefault(source.id, source)) is not source and unique:
             raise InputError(f"{other.name} and {source.name} have the same id, {source.id}. Rename one.")
-        if len(sources) > limits.EXCERPTS:
-            raise LimitError(f"{shown} holds more than {limits.EXCERPTS:,} audio files, which is the limit.")
-    if not by_id:
-        raise InputError(f"{shown} holds no audio. Antiphon reads WAV, FLAC, MP3, Ogg, AIFF and M4A files.")
     return sorted(sources, key=lambda source: source.id)
 
 
-def _is_junk(part: str) -> bool:
-    """Hidden entries and macOS's `._` companions. A title may well start with an ellipsis."""
-    return part in _JUNK_FOLDERS or (part.startswith(".") and part != "." and not part.startswith(".."))
+def _has_ending(name: str) -> bool:
+    return name.lower().endswith(AUDIO_ENDINGS)
 
 
-def _is_audio(name: str) -> bool:
-    is_sound = name.lower().endswith(AUDIO_ENDINGS + _UNREADABLE_ENDINGS)
-    return is_sound and not any(map(_is_junk, PurePosixPath(name).parts))
+def _is_junk(name: str) -> bool:
+    return any(part in _JUNK_FOLDERS or _HIDDEN.match(part) for part in PurePosixPath(name).parts)
 
 
-def _text(name: bytes) -> str:
-    """macOS writes UTF-8 into zips without saying so; Windows writes its DOS code page."""
-    try:
-        return name.decode()
-    except UnicodeDecodeError:
-        return name.decode("cp850")
+def _audio_among(files: Sequence[_File]) -> list[AudioSource]:
+    """What has audio's ending or content. What may hold sound but cannot be read refuses when it is opened.
+
+    A file that is named after audio beside it, as its score or its backup is, only accompanies that audio.
+    """
+    named = [PurePosixPath(file.name) for file in files if _has_ending(file.name)]
+    accompanied = {each for path in named for each in (path, path.with_suffix(""), *path.parents)}
+    sources = []
+    for file in files:
+        if _has_ending(file.name):
+            sources.append(file.source())
+            continue
+        path, lower = PurePosixPath(file.name), file.name.lower()
+        ending = ".tar.gz" if lower.endswith(".tar.gz") else path.suffix.lower()
+        if ending and PurePosixPath(file.name[: -len(ending)]) in accompanied:
+            continue
+        if sounds_like_audio(file.head()) and ending != ".m4p":
+            sources.append(file.source())
+        elif reason := _WHY_UNUSABLE.get(ending):
+            refusal = f"{file.name} {reason}, or move it elsewhere."
+            sources.append(AudioSource.named(file.name, 0, partial(_refuse, refusal)))
+    return sources
 
 
-def _in_folder(root: Path) -> Iterator[AudioSource]:
+def _refuse(reason: str) -> NoReturn:
+    raise InputError(reason)
+
+
+def _as_text(names: Sequence[str | bytes], holder: str) -> list[str]:
+    read = iter(decoded_names([name for name in names if isinstance(name, bytes)], holder))
+    return [next(read) if isinstance(name, bytes) else name for name in names]
+
+
+def _in_folder(root: Path) -> list[AudioSource]:
+    paths = list(_walk(root))
+    listed = [path.relative_to(root).as_posix() for path in paths]
+    # A zip from Windows that was unpacked on Linux leaves bytes in the names that are not text there.
+    names = _as_text(list(map(_unless_text, listed)), str(root))
+    present = set(map(excerpt_id, names))
+    files = [
+        _on_disk(path, name)
+        for path, name in zip(paths, names, strict=True)
+        if not (name.lower().endswith(".zip") and _adds_nothing(path, present))
+    ]
+    return _audio_among(files)
+
+
+def _unless_text(name: str) -> str | bytes:
+    return os.fsencode(name) if re.search("[\udc80-\udcff]", name) else name
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        _refuse(f"{error.filename} cannot be read: {error.strerror}.")
+
     visited = {root.resolve()}
-    for folder, subfolders, files in os.walk(root, onerror=_raise, followlinks=True):
+    for folder, subfolders, files in os.walk(root, onerror=unreadable, followlinks=True):
         targets = {Path(folder, name).resolve(): name for name in sorted(subfolders) if not _is_junk(name)}
         subfolders[:] = [name for target, name in targets.items() if target not in visited]
         visited.update(targets)
-        for file in sorted(files):
-            path = Path(folder, file)
-            name = _text(os.fsencode(path.relative_to(root).as_posix()))
-            if _is_audio(name):
-                if not path.is_file():
-                    raise InputError(f"{name} is a broken link, or not a file.")
-                yield AudioSource.of_path(path, name)
+        yield from (Path(folder, name) for name in sorted(files) if not _is_junk(name))
 
 
-def _raise(error: OSError) -> None:
-    raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
+def _on_disk(path: Path, name: str) -> _File:
+    def head() -> bytes:
+        if not (path.is_file() and os.access(path, os.R_OK)):
+            return b""
+        with path.open("rb") as file:
+            return file.read(SIGNATURE_BYTES)
+
+    def source() -> AudioSource:
+        if not path.is_file():
+            raise InputError(f"{name} is a broken link, or not a file.")
+        return AudioSource.of_path(path, name)
+
+    return _File(name, head, source)
 
 
-def _in_zip(path: Path, shown: str) -> Iterator[AudioSource]:
-    members = [(_member_name(member), member) for member in _zip_members(path, shown)]
-    members = [(name, member) for name, member in members if _is_audio(name)]
-    expanded = sum(member.file_size for _, member in members)
-    if expanded > limits.ZIP_EXPANDED_BYTES:
-        raise LimitError(f"{shown} expands past the limit of {limits.ZIP_EXPANDED_BYTES // limits.GIB} GiB.")
-    if expanded > max(_RATIO_APPLIES_FROM, limits.ZIP_EXPANSION_RATIO * path.stat().st_size):
-        raise LimitError(f"{shown} expands past the limit of {limits.ZIP_EXPANSION_RATIO} times its size.")
-    for name, member in members:
-        if member.flag_bits & _ENCRYPTED:
-            raise InputError(f"{shown} is protected by a password. Zip the files again without one.")
-        if member.compress_type not in _METHODS:
-            raise InputError(f"{shown} uses a compression other than Deflate. Unpack it, or zip it again.")
-        yield AudioSource.named(name, member.file_size, partial(_unpacked, path, member, name))
-
-
-def _zip_members(path: Path, shown: str) -> list[zipfile.ZipInfo]:
-    too_many = LimitError(f"{shown} has more than {limits.ZIP_ENTRIES:,} entries, which is the limit.")
+def _adds_nothing(path: Path, present: set[str]) -> bool:
+    """Whether a zip in a folder holds no audio but what has been unpacked from it."""
     try:
-        with path.open("rb") as file:
-            # ZipFile would first build an object for each of millions of entries.
-            end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-            if end and (end[4] > limits.ZIP_ENTRIES or end[5] > 512 * limits.ZIP_ENTRIES):
-                raise too_many
-            members = zipfile.ZipFile(file).infolist()
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
-        raise InputError(f"{shown} is damaged, or is not a zip file.") from None
-    if len(members) > limits.ZIP_ENTRIES:
-        raise too_many
-    return members
+        names = _zipped(path, path.name)
+    except (InputError, OSError):
+        return False
+    return all(excerpt_id(name) in present for name, _ in names if _has_ending(name))
 
 
-def _member_name(member: zipfile.ZipInfo) -> str:
-    decoded = member.flag_bits & _UTF8_NAME or member.filename != member.orig_filename.replace(os.sep, "/")
-    return (member.filename if decoded else _text(member.filename.encode("cp437"))).replace("\\", "/")
+def _zipped(path: Path, shown: str) -> list[tuple[str, ZipInfo]]:
+    members = zip_members(path, shown)
+    # Only now can a backslash be told from the second half of a Japanese letter.
+    names = [name.replace("\\", "/") for name in _as_text(list(map(member_name, members)), shown)]
+    return [(name, member) for name, member in zip(names, members, strict=True) if not _is_junk(name)]
 
 
-@contextmanager
-def _unpacked(path: Path, member: zipfile.ZipInfo, name: str) -> Iterator[IO[bytes]]:
-    """A seekable copy of one member. Opening a ZipFile would read the whole directory for each."""
-    with SpooledTemporaryFile(64 * limits.MIB) as copy:
-        with path.open("rb") as file:
-            try:
-                file.seek(member.header_offset)
-                file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), os.SEEK_CUR)
-                shutil.copyfileobj(zipfile.ZipExtFile(file, "r", member), copy, limits.MIB)
-            except (zipfile.BadZipFile, zlib.error, struct.error, EOFError):
-                raise InputError(f"{name} is damaged inside its zip file.") from None
-        copy.seek(0)
-        yield copy
+def _in_zip(path: Path, shown: str) -> list[AudioSource]:
+    wanted = []
+
+    def source(name: str, member: ZipInfo) -> AudioSource:
+        wanted.append(member)
+        return AudioSource.named(name, member.file_size, partial(unpacked, path, member, name))
+
+    sources = _audio_among(
+        [
+            _File(name, partial(member_head, path, member, SIGNATURE_BYTES), partial(source, name, member))
+            for name, member in _zipped(path, shown)
+        ]
+    )
+    require_unpackable(path, shown, wanted)
+    return sources

@@ -64,7 +64,7 @@ def entries(site):
 @pytest.mark.both_databases
 def test_a_zip_gets_a_result_per_file_and_only_good_files_are_kept(send, site, study_id):
     files = {"set/007.wav": sound(1), "b.flac": sound(2, format="FLAC"), "cover.jpg": b"picture"}
-    bad = {"corrupt.wav": b"RIFF" + bytes(99), "hush.wav": sound(gain=0), "blip.wav": sound(seconds=0.1)}
+    bad = {"corrupt.wav": b"RIFF" + bytes(99), "hush.wav": sound(gain=0), "blip.wav": sound(seconds=0.005)}
     result = send("music.zip", zipped(files | bad))
     assert result["counts"] == {"added": 2, "refused": 3}
     reasons = {file["name"]: file["reason"] for file in result["files"]}
