@@ -17,6 +17,7 @@ from antiphon.errors import InputError, LimitError
 _UNNOTICED_SECONDS = 0.05
 # Less than this is rounding, as when a file was resampled, and no cut.
 _UNCUT_SECONDS = 0.0005
+_SLIVER_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,17 @@ def require_length(name: str, length: float) -> None:
         )
 
 
+def latest_start(length: float, wanted: float = _SLIVER_SECONDS) -> float:
+    """A start that leaves only a sliver of the file is a mistake, unless a sliver is wanted."""
+    return max(0.0, length - min(wanted, _SLIVER_SECONDS))
+
+
 def _window(name: str, length: float, recipe: Recipe) -> tuple[float, float]:
     require_length(name, length)
     wanted = recipe.seconds or length
     start = max(0.0, (length - wanted) / 2) if recipe.start == "middle" else float(recipe.start)
     seconds = min(wanted, length - start)
-    if seconds < SHORTEST_SECONDS:
+    if start > latest_start(length, wanted):
         raise InputError(f"{name} is too short to start at {start:g} s: it lasts {length:.1f} s.")
     if seconds > limits.EXCERPT_SECONDS:
         raise LimitError(

@@ -203,8 +203,8 @@ def test_an_upload_is_read_only_for_an_editor_and_in_flat_memory(client, site):
 
 
 def test_two_files_of_one_name_do_not_stop_the_rest_of_a_zip(send, site, study_id):
-    files = {"Disc 1/Intro.wav": sound(1), "Disc 2/Intro.wav": sound(2), "Disc 2/Waltz.wav": sound(3)}
+    files = {"Disc 1/Intro.wav": sound(1), "Disc 2/Intro.wav": sound(2), "Disc 2/Intro.wave": sound(3)}
     [refused] = [each for each in send("album.zip", zipped(files))["files"] if each["outcome"] == "refused"]
-    assert refused["name"] == "Disc 2/Intro.wav"
-    assert "same id as Disc 1/Intro.wav" in refused["reason"]
-    assert library_items(site, study_id) == ("Intro", "Waltz")
+    assert refused["name"] == "Disc 2/Intro.wave"
+    assert "same id as Disc 2/Intro.wav" in refused["reason"]
+    assert library_items(site, study_id) == ("Disc 1/Intro", "Disc 2/Intro")

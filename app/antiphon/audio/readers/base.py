@@ -54,7 +54,7 @@ class FileView:
         return self._file.tell() - self._start
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        if offset > _FARTHEST:
+        if abs(offset) > _FARTHEST:
             return -1
         try:
             return self._file.seek(offset + self._start * (whence == os.SEEK_SET), whence) - self._start

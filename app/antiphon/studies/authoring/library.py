@@ -8,9 +8,8 @@ from sqlalchemy import bindparam, delete, func, select, update
 
 from antiphon import limits
 from antiphon.audio.batches import each_source
-from antiphon.audio.cut import require_length
+from antiphon.audio.cut import latest_start, require_length
 from antiphon.audio.overview import Overview, overview
-from antiphon.audio.recipe import SHORTEST_SECONDS
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError, LimitError, NotFoundError
 from antiphon.progress import Progress, silent
@@ -132,7 +131,7 @@ def add_details(site: Site, study_id: int, table: "Source") -> tuple[int, list[s
 
 
 def _check_fits(name: str, length: float | None, start: float | None) -> None:
-    latest = (length or limits.AUDIO_SECONDS) - SHORTEST_SECONDS
+    latest = latest_start(length or limits.AUDIO_SECONDS)
     if start is not None and not 0 <= start <= latest:
         raise InputError(f"{name} cannot start at {start:g} s. The latest start is {latest:.1f} s.")
 
