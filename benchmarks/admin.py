@@ -28,14 +28,13 @@ from antiphon.audio.source import AudioSource
 from antiphon.jobs.worker import run_pending
 from antiphon.settings import Settings
 from antiphon.storage.site import open_site
-from antiphon.storage.tables import participants, steps
+from antiphon.storage.tables import judgements, participants, steps
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.exports import export
-from antiphon.studies.exports.tables import table_modules
 from antiphon.studies.lookup import find_study
 from antiphon.studies.running.simulated import run_simulated
+from antiphon.studies.study_file import parse_design
 from antiphon.web.app import create_app
 
 EXCERPTS, COMPARISONS = 40, 50
@@ -78,18 +77,19 @@ def build(site, count, rng):
         run = (
             connection.execute(select(*list(steps.c)[1:]).filter_by(participant_id=first.id)).mappings().all()
         )
+        given = connection.execute(select(judgements).filter_by(participant_id=first.id)).mappings().all()
         for number in range(1, count):
             name = f"simulated-{count}-{number}"
             person = {**first._asdict(), "label": name, "token_hash": name, "arrival": number}
             del person["id"]
             [key] = connection.execute(insert(participants), person).inserted_primary_key
-            rows = [{**step, "participant_id": key} for step in run]
-            for row in rows[:-1]:
+            connection.execute(insert(steps), [{**step, "participant_id": key} for step in run])
+            rows = [{**row, "participant_id": key} for row in given]
+            for row in rows:
                 a, b = rng.choice(EXCERPTS, 2, replace=False)
-                choice = "a" if panels[row["dimension"]][number].prefers(a, b, rng) else "b"
-                row.update(item_a=version.items[a], item_b=version.items[b], reason="random", choice=choice)
-                row["answer"] = row["answer"] | {"choice": choice}
-            connection.execute(insert(steps), rows)
+                grade = -1 if panels[row["dimension"]][number].prefers(a, b, rng) else 1
+                row.update(item_a=version.items[a], item_b=version.items[b], reason="random", grade=grade)
+            connection.execute(insert(judgements), rows)
     return first
 
 
@@ -137,7 +137,6 @@ def pages(site, people):
 def export_alone(home, count, form, table):
     """In a new process: the file's megabytes, the seconds that it took, and the process's peak megabytes."""
     site = site_in(home)
-    table_modules()
     started = time.process_time()
     made = export(site, find_study(site, f"n{count}"), form, table, actor="benchmark", simulated=True)
     size, seconds = sum(map(len, made.chunks)), time.process_time() - started

@@ -21,7 +21,7 @@ from antiphon.settings import Settings
 from antiphon.storage.site import open_site
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
+from antiphon.studies.study_file import parse_design
 from tests.browser.chromium import Devices, launch
 from tests.browser.taking_part import begin, go_on
 from tests.studies.support import serving

@@ -15,8 +15,8 @@ from antiphon.analysis.attention import measure_attention
 from antiphon.analysis.simulation import Listener, simulate_listeners
 from antiphon.engine.panel import Panel
 from antiphon.judgements.table import Judgement, Judgements
-from antiphon.studies.design.schema import parse_design
-from antiphon.studies.pairing.blocks import Block, Course, next_trial
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.trials.blocks import Block, BlockPlan, next_trial
 
 ROLES = ["honest"] * 22 + ["honest, twice the noise"] * 8 + ["guesser"] * 8 + ["clicker"] * 2
 REFIT_EVERY = 4
@@ -50,7 +50,7 @@ def study(n_excerpts, seed):
             listener = listeners[arrival] if role.startswith("honest") else Listener.guesser(n_excerpts)
             if role.endswith("noise"):
                 listener = Listener(listener.scores, noise=2.0)
-            course = Course(DESIGN, n_excerpts, seed, arrival, (int(rng.integers(2**48)), number))
+            course = BlockPlan(DESIGN, n_excerpts, seed, arrival, (int(rng.integers(2**48)), number))
             asked, theirs = answer_block(course, name, panel, listener, role, rng)
             trials[arrival] += asked
             answers.append(theirs)

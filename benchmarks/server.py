@@ -23,9 +23,9 @@ from antiphon.storage.queue import UNFINISHED, find_job
 from antiphon.storage.site import open_site
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.results.cache import Wanted, start
+from antiphon.studies.results.cache import ResultRequest, start
+from antiphon.studies.study_file import parse_design
 from tests.deployment.crowd import Crowd
 from tests.deployment.processes import Server, wait_for
 from tests.storage.postgres import Cluster, unused_port
@@ -94,7 +94,7 @@ def steady(site, server, study, people, seconds):
 
     def evaluate():
         began["at"] = time.perf_counter()
-        began["job"] = start(Wanted(site, study, "evaluation", options={"paper": True}))
+        began["job"] = start(ResultRequest(site, study, "evaluation", options={"paper": True}))
 
     everyone_in = time.perf_counter() + 20
     uvloop.run(run_crowd(crowd, np.linspace(0, 20, people), seconds, evaluate))

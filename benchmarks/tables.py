@@ -8,8 +8,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from antiphon.formats.comparisons import read_comparisons
+from antiphon.formats.spreadsheets import csv_chunks, frame_rows
 from antiphon.formats.tables import Upload
-from antiphon.formats.writing import csv_chunks, frame_rows, xlsx_chunks
+from antiphon.formats.writing import xlsx_chunks
 from antiphon.workflows.fit import fit_dataset, score_rows
 
 EXCERPTS, ANSWERS_EACH = 50, 100

@@ -28,8 +28,9 @@ from antiphon.settings import Settings
 from antiphon.storage.site import open_site
 from antiphon.studies.collected.importing import import_answers, list_imports
 from antiphon.studies.design.recruiters import Exits
-from antiphon.studies.design.schema import Design, parse_design
+from antiphon.studies.design.schema import Design
 from antiphon.studies.lookup import all_studies
+from antiphon.studies.study_file import parse_design
 from tests.manual import CHECKOUT, PAGES, anchors, blocks, inline, links, text_of
 from tests.studies.support import app_for, create_test_study, write_tones
 

@@ -17,7 +17,7 @@ from antiphon.jobs.worker import run_pending
 from antiphon.storage.backup import back_up
 from antiphon.studies.authoring.creation import create_from_file
 from antiphon.studies.authoring.lifecycle import insert_study, open_study
-from antiphon.studies.design.schema import parse_design
+from antiphon.studies.study_file import parse_design
 from antiphon.tracking.songs import load_rated_songs
 from antiphon.tracking.training import train_trackers
 from antiphon.web.admin.access import cookie_name

@@ -7,7 +7,7 @@ from sqlalchemy import delete
 from antiphon.jobs.worker import run_pending
 from antiphon.storage.tables import results
 from antiphon.studies import feature_table, versions
-from antiphon.studies.pairing import panels
+from antiphon.studies.trials import panels
 from benchmarks import admin
 from benchmarks.even_rows.row import Row
 from tests.studies.support import Run

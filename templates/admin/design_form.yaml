@@ -6,7 +6,7 @@ sections:
     keys: [title, contact, language]
   - title: What to compare
     lead: Participants hear two excerpts and answer one question. Each question is a dimension.
-    keys: [dimensions, comparisons, listening]
+    keys: [dimensions, answers, comparisons, listening]
   - title: Excerpts
     lead: What is cut from each file. Single excerpts can be moved on the Audio page.
     keys: [excerpt, loudness]
@@ -90,6 +90,10 @@ fields:
   Exits.withdrawn: {label: Withdrew, help: ""}
   Exit.code: {label: Completion code, help: ""}
   Exit.url: {label: Return address, help: "Prolific needs none. {id} and {code} are filled in."}
+  Design.answers:
+    label: Answer
+    help: Ties suit excerpts that often sound alike. Grades also say by how much, and so need fewer pairs.
+    choices: {binary: A or B, ties: "A, B or no difference", graded: Seven grades from A to B}
   Design.selection:
     label: Next pair
     help: ""

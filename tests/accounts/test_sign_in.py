@@ -93,6 +93,7 @@ def test_signing_in_and_out(site, ada):
 
 def test_a_sign_in_expires(site, ada, monkeypatch):
     cookie = {"Cookie": f"{cookie_name(site)}={ada.cookies[cookie_name(site)]}"}
+    assert is_signed_in(browser(ada), headers=cookie)
     later(monkeypatch, 15 * 24 * 3600)
     assert not is_signed_in(browser(ada), headers=cookie)
 

@@ -2,8 +2,9 @@
 
 from sqlalchemy import select, update
 
-from antiphon.storage.tables import participants, steps
+from antiphon.storage.tables import judgements, participants, steps
 from antiphon.studies.collected.answers import responses
+from antiphon.studies.collected.judgements import OF_ITS_STEP
 
 EARS = """
 window.contexts = [];
@@ -48,7 +49,11 @@ def with_ears(page, rate=None):
 
 
 def stored_steps(site, kind="compare"):
-    answered = select(steps).where(steps.c.kind == kind, steps.c.answered_at.is_not(None))
+    """Each with its judgement, if it has one."""
+    answered = select(steps, *judgements.c["dimension", "item_a", "item_b", "grade", "reason", "correct"])
+    answered = answered.outerjoin(judgements, OF_ITS_STEP).where(
+        steps.c.kind == kind, steps.c.answered_at.is_not(None)
+    )
     with site.database.read() as connection:
         return connection.execute(answered.order_by(steps.c.id)).all()
 

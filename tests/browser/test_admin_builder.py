@@ -11,7 +11,7 @@ from antiphon.studies.authoring.drafts import whole_design
 from antiphon.studies.authoring.library import library_items
 from antiphon.studies.lookup import find_study
 from antiphon.studies.step_kit.kind import Kind
-from antiphon.studies.steps import kinds
+from antiphon.studies.steps import KINDS
 from tests.browser.chromium import assert_accessible
 
 
@@ -37,13 +37,9 @@ class Tapping(Kind):
     is_loud: bool = False
     grid: list[list[int]] = Field([])
 
-    @classmethod
-    def name(cls):
-        return "tapping"
-
 
 def test_building_a_design_in_forms(admin_page, site, server, make_study, monkeypatch):
-    monkeypatch.setitem(kinds(), "tapping", Tapping)
+    monkeypatch.setitem(KINDS, "tapping", Tapping)
     make_study(4, open=False, steps=["compare", "finish"], excerpt={"starts": {"tone00": 0.25}})
     page = admin_page
     page.goto(f"{server}/admin/studies/test/design")

@@ -33,7 +33,7 @@ def test_a_minute_offline_loses_nothing_and_earns_no_code(site, server, page, ma
     expect(part(page, "code")).to_have_value("DONE42")
     expect(page.locator("#saving")).to_have_text("Saved")
     expect(page.locator("#status")).to_be_empty()
-    assert [row.choice for row in stored_steps(site)] == ["b"]
+    assert [row.answer["choice"] for row in stored_steps(site)] == ["b"]
 
 
 def test_an_unsent_answer_outlives_its_tab_and_a_server_restart(site, page, make_study):
@@ -49,7 +49,7 @@ def test_an_unsent_answer_outlives_its_tab_and_a_server_restart(site, page, make
     with serving(site, int(url.rpartition(":")[2])):
         later.goto(f"{url}/s/test")
         expect(part(later, "count")).to_have_text("Pair 2 of 3")
-    assert [row.choice for row in stored_steps(site)] == ["b"]
+    assert [row.answer["choice"] for row in stored_steps(site)] == ["b"]
 
 
 def test_replies_that_are_not_the_servers_are_tried_again(site, server, page, make_study):
@@ -82,7 +82,7 @@ def test_a_second_tab_takes_over_and_another_devices_answer_stands(site, server,
     choose(first, "b")
     expect(first.locator("#status")).to_contain_text("already answered elsewhere")
     expect(part(first, "count")).to_have_text("Pair 3 of 3")
-    assert [row.choice for row in stored_steps(site)] == ["a", "a"]
+    assert [row.answer["choice"] for row in stored_steps(site)] == ["a", "a"]
 
 
 def test_a_long_gap_repeats_the_sound_check_and_instructions(site, server, page, make_study):
@@ -226,7 +226,7 @@ def test_keyboard_alone_switching_early_and_a_catch_trial(site, server, page, ma
     at(page, "finish")
     a, b, *_ = page.evaluate("played")
     assert a["end"] < b["start"] < a["start"] + 6
-    assert [row.choice for row in stored_steps(site)] == ["b", "a"]
+    assert [row.answer["choice"] for row in stored_steps(site)] == ["b", "a"]
 
 
 def test_a_hidden_tab_stops_the_sound_and_firefox_is_not_asked_for_its_latency(server, page, make_study):

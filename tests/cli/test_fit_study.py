@@ -5,8 +5,9 @@ import soundfile
 
 from antiphon.analysis.simulation import Listener
 from antiphon.storage.site import open_site
-from antiphon.studies.lookup import find_study, newest_version
+from antiphon.studies.lookup import find_study
 from antiphon.studies.running.simulated import run_simulated
+from antiphon.studies.versions import newest_version
 
 NAMES = ["007", "=1+1", "NA", "é #b"]
 

@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 import aiohttp
 from sqlalchemy import select
 
-from antiphon.storage.tables import steps
+from antiphon.judgements.tasks import choice_of
+from antiphon.storage.tables import judgements, steps
+from antiphon.studies.collected.judgements import OF_ITS_STEP
 
 
 @dataclass
@@ -105,6 +107,6 @@ class Crowd:
     def differences(self, site):
         """The steps whose stored answer is not the acknowledged one, either way round."""
         with site.database.read() as connection:
-            answered = select(steps.c.id, steps.c.choice).where(steps.c.choice.is_not(None))
-            stored = {tuple(row) for row in connection.execute(answered)}
+            answered = select(steps.c.id, judgements.c.grade).join(judgements, OF_ITS_STEP)
+            stored = {(step, choice_of(grade)) for step, grade in connection.execute(answered)}
         return stored ^ set(self.acknowledged.items())

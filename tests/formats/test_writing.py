@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antiphon.formats.spreadsheets import guard, unguard
+from antiphon.formats.spreadsheets import csv_chunks, guard, unguard
 from antiphon.formats.tables import Upload, read_table
-from antiphon.formats.writing import csv_chunks, write_table, xlsx_chunks
+from antiphon.formats.writing import write_table, xlsx_chunks
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", '=HYPERLINK("x","y")']
 AWKWARD = [

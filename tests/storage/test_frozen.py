@@ -11,8 +11,8 @@ from fastapi.testclient import TestClient
 
 from antiphon.storage.site import open_site
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.design.study_file import read_study_file
 from antiphon.studies.lookup import find_study
+from antiphon.studies.study_file import read_study_file
 from tests.studies.support import Run, app_for
 
 FROZEN = Path(__file__).parents[1] / "frozen"

@@ -11,15 +11,16 @@ from antiphon.analysis.simulation import Listener
 from antiphon.formats.audio_sources import list_audio
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.exports import export
-from antiphon.studies.lookup import newest_version, study_by_id
+from antiphon.studies.lookup import study_by_id
 from antiphon.studies.running import erasure
 from antiphon.studies.running.asides import report_problem
 from antiphon.studies.running.enrolment import Arrival, enrol, enrol_outside_data
 from antiphon.studies.running.flow import answer_step, current_step
 from antiphon.studies.running.runs import step_in_hand
 from antiphon.studies.running.simulated import run_simulated
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import newest_version
 from tests.studies.support import write_tones
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -82,8 +82,8 @@ def create_test_study(site, folder, n=6, *, open=True, seconds=1.0, **settings):
     from antiphon.formats.audio_sources import list_audio
     from antiphon.studies.authoring.creation import create_study
     from antiphon.studies.authoring.lifecycle import open_study
-    from antiphon.studies.design.schema import parse_design
     from antiphon.studies.lookup import study_by_id
+    from antiphon.studies.study_file import parse_design
 
     quick = {"slug": "test", "features": "none", "listening": 0, "steps": ["compare"], "comparisons": 5}
     design = parse_design(quick | {"excerpt": {"seconds": seconds}} | settings)
@@ -173,3 +173,11 @@ def pair_in_hand(site, run):
 def by_pitch(site, run):
     """For Run.finish: the higher tone always wins."""
     return lambda step: "a" if np.argmax(pair_in_hand(site, run)) == 0 else "b"
+
+
+def judged(site, study):
+    """The judgements that the study's models learn from, with names."""
+    from antiphon.studies.collected.answers import included
+    from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
+
+    return read_judgements(site, included(study.id) & OF_EXCERPTS, "binary").table.frame()

@@ -4,12 +4,12 @@ from sqlalchemy import select
 from antiphon.errors import ConflictError, InputError
 from antiphon.jobs.worker import run_pending
 from antiphon.storage.results import load_result, save_result, stamp_of
-from antiphon.storage.tables import panel_fits, steps
+from antiphon.storage.tables import judgements, panel_fits
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.lookup import newest_version
-from antiphon.studies.pairing import panels
 from antiphon.studies.running import erasure
 from antiphon.studies.running.enrolment import enrol_outside_data
+from antiphon.studies.trials import panels
+from antiphon.studies.versions import newest_version
 from tests.studies.support import Run, by_pitch
 
 pytestmark = pytest.mark.both_databases
@@ -22,8 +22,8 @@ def fits(site):
 
 def fits_used(site, participant_id):
     with site.database.read() as connection:
-        theirs = select(steps.c.panel_fit_id).filter_by(participant_id=participant_id, kind="compare")
-        return list(connection.execute(theirs.order_by(steps.c.position)).scalars())
+        theirs = select(judgements.c.panel_fit_id).filter_by(participant_id=participant_id)
+        return list(connection.scalars(theirs.order_by(judgements.c.position)))
 
 
 def take_part(site, client, **newcomer):
@@ -108,8 +108,8 @@ def test_declining_consent_after_answering_takes_the_answers_out(site, client, m
     for agree in (True, False):
         take_part(site, client).answer({"agree": agree})
     run_pending(site)
-    Run(client)
     assert len(study_dataset(site, study).participants) == 1
+    Run(client).finish()
     assert fits(site)[fits_used(site, 3)[0]] == [1]
 
 

@@ -8,8 +8,9 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select, update
 
 from antiphon.storage.site import open_site
-from antiphon.storage.tables import participants, steps
+from antiphon.storage.tables import judgements, participants, steps
 from antiphon.studies.authoring.lifecycle import set_state
+from antiphon.studies.collected.judgements import OF_ITS_STEP
 from antiphon.web.app import create_app
 from tests.studies.support import Run, by_pitch
 
@@ -18,7 +19,11 @@ pytestmark = pytest.mark.both_databases
 
 def stored(site, **where):
     with site.database.read() as connection:
-        return connection.execute(select(steps).filter_by(**where).order_by(steps.c.id)).all()
+        judged = judgements.c[
+            "dimension", "item_a", "item_b", "grade", "reason", "evoi", "probability", "correct"
+        ]
+        query = select(steps, *judged).filter_by(**where).outerjoin(judgements, OF_ITS_STEP)
+        return connection.execute(query.order_by(steps.c.id)).all()
 
 
 def age_steps(site, seconds):
@@ -39,7 +44,7 @@ def test_a_run_has_one_block_per_dimension_and_records_why(site, client, make_st
         fresh = [(row.item_a, row.item_b) for row in block if row.reason != "repeat"]
         assert len({frozenset(pair) for pair in fresh}) == 27
         assert all((row.item_b, row.item_a) in fresh for row in block if row.reason == "repeat")
-        assert all(row.evoi >= 0 and 0 <= row.probability <= 1 and row.choice for row in block)
+        assert all(row.evoi >= 0 and 0 <= row.probability <= 1 and row.grade for row in block)
 
 
 def test_the_same_answer_again_gets_the_same_reply_and_another_is_refused(site, client, make_study):
@@ -51,9 +56,9 @@ def test_the_same_answer_again_gets_the_same_reply_and_another_is_refused(site, 
     assert run.put({"choice": "a", "response_ms": 5}, first).json() == second
     refused = run.put({"choice": "b"}, first)
     assert (refused.status_code, refused.json()["code"]) == (409, "already_answered")
-    assert [(row.choice, row.answer and row.answer["response_ms"]) for row in stored(site)] == [
-        ("a", 900),
-        ("b", None),
+    assert [(row.grade, row.answer and row.answer["response_ms"]) for row in stored(site)] == [
+        (-1, 900),
+        (1, None),
         (None, None),
     ]
 
@@ -144,10 +149,12 @@ def test_a_long_gap_resumes_at_the_same_pair_in_a_new_sitting(site, client, make
 
 def test_a_catch_trial_is_scored_on_the_server_and_has_no_items(site, client, make_study):
     make_study(comparisons=4, dimensions=["arousal"], checks={"catch": 1})
-    run, sounds = Run(client), []
-    run.finish(lambda step: sounds.append([client.get(url).content for url in step["clips"]]) or "a")
-    [catch] = stored(site, reason="catch")
-    assert (catch.item_a, catch.evidence) == (None, {"correct": catch.content["melody"] == "a"})
+    run, shown = Run(client), []
+    run.finish(lambda step: shown.append(step) or "a")
+    sounds = [[client.get(url).content for url in step["clips"]] for step in shown]
+    [catch] = [row for row in stored(site) if row.reason == "catch"]
+    assert (catch.item_a, catch.correct) == (None, catch.content["melody"] == "a")
+    assert [step["number"] for step in shown if step["catch"]] == [catch.position]
     assert all(a[:4] == b[:4] == b"fLaC" and a != b for a, b in sounds)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from antiphon.errors import AntiphonError
 from antiphon.formats.tables import Upload
 from antiphon.jobs.worker import run_pending
-from antiphon.storage.tables import panel_fits, participants, steps
+from antiphon.storage.tables import judgements, panel_fits, participants
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.importing import import_answers, list_imports, remove_import
 from antiphon.studies.collected.roster import find_participant
@@ -56,7 +56,7 @@ def test_an_import_feeds_the_panel_and_can_be_undone(site, make_study):
     first, second = list_imports(site, study.id)
     assert (first.file, first.participants, second.comparisons) == ("lab.csv", 2, 1)
     assert remove_import(site, study.id, first.batch) == 2
-    assert (count(site, participants), count(site, steps), count(site, panel_fits)) == (1, 1, 1)
+    assert (count(site, participants), count(site, judgements), count(site, panel_fits)) == (1, 1, 1)
     erase(site, find_participant(site, study.id, "b-007").id)
     assert study_dataset(site, study).comparisons.empty
 
@@ -76,4 +76,4 @@ def test_a_file_that_does_not_fit_adds_nothing(site, make_study):
     ):
         with pytest.raises(AntiphonError, match=cause):
             import_answers(site, study, file(text), **options)
-    assert (count(site, participants), count(site, steps)) == (1, 1)
+    assert (count(site, participants), count(site, judgements)) == (1, 1)

@@ -7,8 +7,9 @@ from antiphon.errors import ConflictError
 from antiphon.storage.tables import steps, studies, versions
 from antiphon.studies.authoring.lifecycle import delete_study, material_of, open_study, save_draft
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.design.schema import parse_design
-from antiphon.studies.lookup import find_study, newest_version
+from antiphon.studies.lookup import find_study
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import newest_version
 from tests.studies.support import Run
 
 pytestmark = pytest.mark.both_databases
@@ -74,7 +75,7 @@ def test_a_change_is_a_new_version_and_those_under_way_keep_theirs(site, client,
     assert first.excerpts == second.excerpts
     with site.database.read() as connection:
         answered = select(versions.c.number).join(steps, steps.c.version_id == versions.c.id)
-        numbers = connection.execute(answered.where(steps.c.choice.is_not(None))).scalars()
+        numbers = connection.execute(answered.where(steps.c.answer.is_not(None))).scalars()
         assert sorted(numbers) == [1] * 5 + [2] * 2
 
 

@@ -10,11 +10,12 @@ from sqlalchemy import select
 from antiphon.engine.panel import Panel
 from antiphon.jobs.worker import run_pending
 from antiphon.storage.site import open_site
-from antiphon.storage.tables import participants, steps
+from antiphon.storage.tables import judgements, participants, steps
 from antiphon.studies.authoring.lifecycle import open_study, save_draft
-from antiphon.studies.design.schema import parse_design
-from antiphon.studies.pairing.blocks import Block, Course, Trial, next_trial
-from antiphon.studies.pairing.panels import load_panel
+from antiphon.studies.collected.judgements import OF_ITS_STEP
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.trials.blocks import Block, BlockPlan, PairTrial, next_trial
+from antiphon.studies.trials.panels import load_panel
 from antiphon.studies.versions import load_version
 from tests.studies.support import Run
 
@@ -35,10 +36,10 @@ def replay(site, person, rows):
         asked = list(asked)
         [fit] = {row.panel_fit_id for row in asked if row.item_a}
         seeds = int(version.fingerprint[:8], 16), person.arrival, (person.seed, entry)
-        course = Course(version.design, len(version.items), *seeds)
-        block = Block(asked[0].content["block"], dimension, fit, 0, [], "")
-        panel, choices = load_panel(site, version, dimension, fit, 0), (row.choice for row in asked)
-        while trial := next_trial(course, block, panel):
+        plan = BlockPlan(version.design, len(version.items), *seeds)
+        block = Block(asked[0].content["block"], dimension, fit)
+        panel, choices = load_panel(site, version, dimension, fit, 0), (row.grade for row in asked)
+        while trial := next_trial(plan, block, panel):
             items = [None if index is None else version.items[index] for index in (trial.a, trial.b)]
             yield (*items, trial.reason, trial.evoi, trial.probability)
             block = block.after(trial, next(choices))
@@ -70,7 +71,9 @@ def test_runs_replay_exactly_across_fits_sittings_and_versions(site, client, mak
     fresh = open_site()  # which shares no cached panel with the server
     with fresh.database.read() as connection:
         people = connection.execute(select(participants)).all()
-        rows = connection.execute(select(steps).filter_by(kind="compare").order_by(steps.c.id)).all()
+        rows = connection.execute(
+            select(judgements, steps.c.entry, steps.c.content).join(steps, OF_ITS_STEP).order_by(steps.c.id)
+        ).all()
     assert len({row.panel_fit_id for row in rows}) == 5
     for person in people:
         theirs = [row for row in rows if row.participant_id == person.id]
@@ -81,11 +84,11 @@ def test_runs_replay_exactly_across_fits_sittings_and_versions(site, client, mak
 @pytest.mark.parametrize(("n", "catch", "seed"), list(product((2, 3, 4), (0, 1), (0, 1, 2))))
 def test_a_few_excerpts_get_each_pair_once_and_checks_only_late(n, catch, seed):
     design = parse_design({"slug": "s", "checks": {"catch": catch}}).resolved()
-    course, panel = Course(design, n, 0, 0, (seed, 0)), Panel(n)
-    block, trials = Block(0, "arousal", None, 0, [], ""), list[Trial]()
-    while trial := next_trial(course, block, panel):
+    plan, panel = BlockPlan(design, n, 0, 0, (seed, 0)), Panel(n)
+    block, trials = Block(0, "arousal", None), list[PairTrial]()
+    while trial := next_trial(plan, block, panel):
         trials.append(trial)
-        block = block.after(trial, "a")
+        block = block.after(trial, -1)
     fresh = [frozenset((each.a, each.b)) for each in trials if each.reason not in ("repeat", "catch")]
     assert len(fresh) == len(set(fresh)) == comb(n, 2)
     assert Counter(each.reason for each in trials)["catch"] == catch

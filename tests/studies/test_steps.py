@@ -12,14 +12,14 @@ from antiphon.errors import InputError
 from antiphon.formats.yaml_text import parse_yaml
 from antiphon.resources import STATIC, TEMPLATES
 from antiphon.storage.tables import participants
-from antiphon.studies.collected.answers import counted_comparisons, included, responses
-from antiphon.studies.design.schema import parse_design
+from antiphon.studies.collected.answers import responses
 from antiphon.studies.design.words import words_in
 from antiphon.studies.step_kit.prose import prose, titled
 from antiphon.studies.step_kit.questions import BUILT_IN, Question
-from antiphon.studies.steps import kinds
+from antiphon.studies.steps import KINDS
+from antiphon.studies.study_file import parse_design
 from tests.browser.records import found_out, let_time_pass
-from tests.studies.support import Run
+from tests.studies.support import Run, judged
 
 
 def sound(client, url):
@@ -43,7 +43,7 @@ def spoiled(choices, count):
     return {"choices": [choice % 3 + 1 for choice in choices[:count]] + choices[count:]}
 
 
-@pytest.mark.parametrize("name", sorted(kinds()))
+@pytest.mark.parametrize("name", sorted(KINDS))
 def test_a_kind_has_its_template_and_script_and_works_by_its_bare_name(name):
     assert (TEMPLATES / "participant" / "steps" / f"{name}.html").exists()
     assert (STATIC / "participant" / "steps" / f"{name}.js").exists()
@@ -142,8 +142,7 @@ def test_practice_stays_out_of_the_models_and_ratings_name_their_excerpt(site, c
     while run.step["kind"] == "rating":
         spectrum = np.abs(np.fft.rfft(sound(client, run.step["clip"])[:, 0]))
         run.answer({"answers": {"valence": 9 if np.argmax(spectrum) > 350 else 1}})
-    with site.database.read() as connection:
-        assert connection.execute(counted_comparisons(included(study.id))).all() == []
+    assert judged(site, study).empty
     found = [each for _, each in responses(site, participants.c.id > 0)]
     assert [each.value for each in found[:8]] == [True, False] * 4
     assert {(each.item, each.value) for each in found[8:]} == {("tone01", 1), ("tone04", 9)}
@@ -205,7 +204,7 @@ def test_instructions_speak_of_pairs_only_if_there_are_any(client, make_study):
 
 def test_the_manual_names_every_option_and_its_examples_are_valid():
     manual = (Path(__file__).parents[2] / "docs" / "steps.md").read_text("utf-8")
-    for name, kind in kinds().items():
+    for name, kind in KINDS.items():
         section = manual.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
         assert section and [key for key in kind.model_fields if f"`{key}`" not in section] == [], name
     assert [key for key in [*Question.model_fields, *BUILT_IN] if f"`{key}`" not in manual] == []

@@ -1,8 +1,7 @@
 import pytest
 
 from antiphon.errors import InputError
-from antiphon.studies.design.schema import Design
-from antiphon.studies.design.study_file import read_study_file, write_study_file
+from antiphon.studies.study_file import parse_design, read_study_file, write_study_file
 
 CLEAN = """\
 slug: emotion
@@ -104,7 +103,7 @@ def test_writing_and_reading_loses_nothing():
 
 
 def test_a_resolved_design_spells_out_its_defaults():
-    design = Design.model_validate(read("slug: s").resolved().model_dump(mode="json"))
+    design = parse_design(read("slug: s").resolved().model_dump(mode="json"))
     assert design.dimensions[0].question == "Which sound clip was the most exciting, active, awake?"
     assert design.dimensions[1].question == "Which sound clip was the most positive, glad, happy?"
     assert (design.checks.easy, design.checks.repeats, design.checks.catch) == (3, 3, 0)

@@ -9,10 +9,10 @@ import pytest
 from antiphon.errors import InputError
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import mean_curves, passages
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.exports.formats import export
 from antiphon.studies.running.erasure import exclude
 from antiphon.studies.running.runs import step_in_hand
+from antiphon.studies.study_file import parse_design
 from antiphon.tracking.reading.curves import read_curves
 from tests.studies.support import Run
 from tests.studies.tracking_support import rate, rate_all, send_second

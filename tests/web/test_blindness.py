@@ -12,7 +12,7 @@ import soundfile
 from antiphon.formats.audio_sources import list_audio
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
+from antiphon.studies.study_file import parse_design
 from tests.browser.records import content_in_hand, people
 from tests.studies.support import Run
 

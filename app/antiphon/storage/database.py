@@ -2,9 +2,9 @@
 
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Result, Row, Select, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError
 
 from antiphon.errors import InputError
 
+Shape = TypeVar("Shape")
 Query = Select[*tuple[Any, ...]]
 Record = Row[*tuple[Any, ...]]
 
@@ -58,6 +59,22 @@ class Database:
     def read(self) -> Connection:
         """A connection for `with`, on which each query sees the latest committed data."""
         return self.engine.connect()
+
+    def rows(self, shape: Callable[..., Shape], query: Query) -> list[Shape]:
+        """Each row as a `shape`, whose fields have the names of the query's columns."""
+        with self.read() as connection:
+            return [shape(**row) for row in connection.execute(query).mappings()]
+
+    def row(self, shape: Callable[..., Shape], query: Query) -> Shape | None:
+        return next(iter(self.rows(shape, query.limit(1))), None)
+
+    def scalars(self, query: Query) -> list[Any]:
+        with self.read() as connection:
+            return list(connection.scalars(query))
+
+    def scalar(self, query: Query) -> Any:
+        with self.read() as connection:
+            return connection.scalar(query)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

@@ -167,18 +167,29 @@ steps = _numbered(
     _required("content", Document),
     _required("issued_at", Double),
     Column("answered_at", Double),
-    Column("answer", Document),
+    Column("answer", Document),  # as the browser sent it
     Column("evidence", Document),  # what the server made of the answer
-    # Comparisons only. A catch trial has no items.
-    Column("dimension", Words),
-    Column("item_a", Words),
-    Column("item_b", Words),
-    Column("reason", Words),
-    Column("evoi", Double),
-    Column("probability", Double),  # of choosing A, predicted before the answer
-    Column("panel_fit_id", Integer),
-    Column("choice", Words),  # a or b
     UniqueConstraint("participant_id", "position"),
+)
+
+# What the models learn from. A judgement made here has a step at its position; an imported one has none.
+judgements = Table(
+    "judgements",
+    metadata,
+    _owner("participant_id", "participants", primary_key=True),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),  # within its step, from 0
+    _required("dimension", Words),
+    Column("item_a", Words),  # none in a catch trial
+    Column("item_b", Words),
+    _required("grade", Integer),  # positive favours B, 0 is a tie, and a plain choice is ±1
+    _required("reason", Words),  # why this was asked
+    Column("evoi", Double),
+    Column("probability", Double),  # of favouring A, predicted before the answer
+    Column("panel_fit_id", Integer),
+    Column("correct", Boolean),  # where there is a right answer
+    _required("sides_known", Boolean),  # not if a file gave only winners and losers
+    sqlite_with_rowid=False,
 )
 
 # Pieces of an answer that are saved while the step is under way.

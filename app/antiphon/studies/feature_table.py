@@ -15,7 +15,7 @@ _KIND, _FORMAT = "feature table", 1
 
 
 @dataclass(frozen=True)
-class FeatureTable:
+class StoredFeatures:
     items: list[str]
     columns: list[str]
     values: Floats
@@ -38,6 +38,6 @@ class FeatureTable:
 
 
 @lru_cache(maxsize=4)
-def load_feature_table(site: Site, key: str) -> FeatureTable:
+def load_feature_table(site: Site, key: str) -> StoredFeatures:
     details, arrays = archive.unpack(site.store.get(key), _KIND, _FORMAT)
-    return FeatureTable(details["items"], details["columns"], arrays["values"])
+    return StoredFeatures(details["items"], details["columns"], arrays["values"])

@@ -1,101 +1,15 @@
-"""A version of a study: its design and excerpts, frozen."""
+"""Finding a study's versions."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import accumulate
-from typing import Any, Literal
+from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
-from antiphon.errors import NotFoundError
+from antiphon.errors import ConflictError, NotFoundError
+from antiphon.storage.database import Record
 from antiphon.storage.site import Site
-from antiphon.storage.tables import versions
-from antiphon.studies.design.schema import Design
-from antiphon.studies.design.words import page_words
-
-Length = float | Literal["whole"]
-
-
-@dataclass(frozen=True, slots=True)
-class Excerpt:
-    item: str
-    file_name: str
-    original: str
-    """The SHA-256 of the file that it was cut from, which is also its store key."""
-    clip: str
-    """The store key of the FLAC file that participants hear."""
-    start: float
-    seconds: float
-    gain: float
-    loudness: float
-
-
-@dataclass(frozen=True)
-class Cut:
-    """Every excerpt at one length, with the recipe as it was applied."""
-
-    made_from: str
-    """A hash of the files and settings, which tells whether a later version can reuse it."""
-    recipe: dict[str, Any]
-    notices: list[str]
-    excerpts: tuple[Excerpt, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Version:
-    id: int
-    study_id: int
-    fingerprint: str
-    design: Design
-    cuts: dict[str, Cut]
-    features_key: str | None
-
-    def cut(self, length: Length | None = None) -> Cut:
-        return self.cuts[cut_name(length or self.design.excerpt.seconds)]
-
-    @cached_property
-    def excerpts(self) -> tuple[Excerpt, ...]:
-        return self.cut().excerpts
-
-    @cached_property
-    def items(self) -> tuple[str, ...]:
-        return tuple(excerpt.item for excerpt in self.excerpts)
-
-    @cached_property
-    def index_of(self) -> dict[str, int]:
-        return {item: index for index, item in enumerate(self.items)}
-
-    @property
-    def notices(self) -> list[str]:
-        """What the experimenter should know of how the excerpts came out."""
-        return [notice for cut in self.cuts.values() for notice in cut.notices]
-
-    @cached_property
-    def loudness(self) -> float:
-        """In LUFS, what a test sound may reach without being louder than the music."""
-        return sorted(excerpt.loudness for excerpt in self.excerpts)[(len(self.excerpts) - 1) // 2]
-
-    @cached_property
-    def words(self) -> dict[str, str]:
-        return page_words(self.design.language) | self.design.words
-
-    def progress(self, entry: int, fraction: float) -> float:
-        """How much of the expected time lies behind someone part of the way through an entry."""
-        begins, ends = self._timeline[entry : entry + 2]
-        return round((begins + fraction * (ends - begins)) / (self._timeline[-1] or 1.0), 4)
-
-    @property
-    def seconds(self) -> float:
-        """How long one participant is expected to take."""
-        return self._timeline[-1]
-
-    @cached_property
-    def _timeline(self) -> list[float]:
-        return [0.0, *accumulate(step.seconds(self.design, len(self.items)) for step in self.design.steps)]
-
-
-def cut_name(length: Length) -> str:
-    return length if length == "whole" else f"{length:g}"
+from antiphon.storage.tables import participants, versions
+from antiphon.studies.design.version import Excerpt, ExcerptSet, Version
+from antiphon.studies.study_file import parse_design
 
 
 @lru_cache(maxsize=64)
@@ -105,9 +19,46 @@ def load_version(site: Site, version_id: int) -> Version:
     if row is None:
         raise NotFoundError("This version of the study no longer exists.")
     cuts = {
-        name: Cut(**cut | {"excerpts": tuple(Excerpt(**excerpt) for excerpt in cut["excerpts"])})
+        name: ExcerptSet(**cut | {"excerpts": tuple(Excerpt(**excerpt) for excerpt in cut["excerpts"])})
         for name, cut in row.cuts.items()
     }
-    return Version(
-        row.id, row.study_id, row.fingerprint, Design.model_validate(row.settings), cuts, row.features
+    return Version(row.id, row.study_id, row.fingerprint, parse_design(row.settings), cuts, row.features)
+
+
+def newest_version(site: Site, study: Record) -> Version:
+    """The version last opened or, for a study that never opened, the one last prepared."""
+    if study.version_id is not None:
+        return load_version(site, study.version_id)
+    if last := last_prepared(site, study.id):
+        return load_version(site, last.id)
+    raise ConflictError(f"The study “{study.slug}” has no excerpts ready yet.", "not_prepared")
+
+
+def last_prepared(site: Site, study_id: int) -> Record | None:
+    newest_first = select(versions.c.id, versions.c.source_hash).filter_by(study_id=study_id)
+    with site.database.read() as connection:
+        return connection.execute(newest_first.order_by(versions.c.id.desc()).limit(1)).first()
+
+
+def opened_versions(site: Site, study_id: int) -> list[Record]:
+    """The newest first, each with the number of people who `started` it."""
+    people = select(func.count()).where(
+        participants.c.study_id == study_id,
+        participants.c.version_id == versions.c.id,
+        participants.c.kind == "real",
     )
+    shown = (
+        versions.c[name] for name in ("id", "number", "fingerprint", "software", "source_hash", "opened_at")
+    )
+    opened = select(*shown, people.scalar_subquery().label("started")).where(
+        versions.c.study_id == study_id, versions.c.number.is_not(None)
+    )
+    with site.database.read() as connection:
+        return list(connection.execute(opened.order_by(versions.c.number.desc())))
+
+
+def numbered_version(site: Site, study_id: int, number: int) -> Record:
+    for version in opened_versions(site, study_id):
+        if version.number == number:
+            return version
+    raise NotFoundError(f"This study has no version {number}.")

@@ -20,9 +20,9 @@ from antiphon.storage.tables import audit_log
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.importing import import_answers
 from antiphon.studies.collected.roster import find_participant
-from antiphon.studies.design.study_file import read_study_file
 from antiphon.studies.exports import export
-from antiphon.studies.exports.tables import table_modules
+from antiphon.studies.exports.formats import TABLES
+from antiphon.studies.study_file import read_study_file
 from tests.studies.results_support import (
     COMMENT,
     FORMULA,
@@ -173,7 +173,7 @@ def test_the_archive_follows_psych_ds_and_the_docs_name_every_column(site, answe
         columns |= set(as_text(exported(site, answered.study, form)).columns)
     docs = (Path(__file__).parents[3] / "docs/exports.md").read_text("utf-8")
     own = {"age", "comments", "pitch", "other", "detail_title"}
-    assert not [name for name in (*columns - own, *table_modules()) if f"`{name}`" not in docs]
+    assert not [name for name in (*columns - own, *TABLES) if f"`{name}`" not in docs]
 
 
 def test_an_export_shows_one_moment_of_a_running_study(site, answered):

@@ -4,8 +4,8 @@ from antiphon.audio.source import AudioSource
 from antiphon.jobs.worker import run_pending
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.lookup import study_by_id
+from antiphon.studies.study_file import parse_design
 from tests.studies.support import Run, write_tones
 
 MARKUP = "\"'><img src=x class=planted><b class=planted>{{7*7}}"

@@ -3,12 +3,11 @@ import pytest
 from antiphon.accounts.log import read_log
 from antiphon.resources import EXAMPLES
 from antiphon.studies.authoring.starting import examples, free_slug
-from antiphon.studies.collected.answers import counted_comparisons, included
 from antiphon.studies.design.schema import Design
-from antiphon.studies.design.study_file import as_given, read_study_file
 from antiphon.studies.lookup import find_study
+from antiphon.studies.study_file import as_given, parse_design, read_study_file
 from antiphon.web.admin.design_form import form_for
-from tests.studies.support import Run
+from tests.studies.support import Run, judged
 from tests.web.admin.support import account, finished, signed_in_client
 
 API = "/api/admin/studies/test"
@@ -90,7 +89,7 @@ def test_a_new_study_takes_its_slug_from_its_title_and_its_maker_as_owner(client
 
 
 def test_every_key_of_the_study_file_has_one_place_in_the_form():
-    sections = form_for(Design.model_validate({"slug": "x"}))["sections"]
+    sections = form_for(parse_design({"slug": "x"}))["sections"]
     assert sorted(key for section in sections for key in section["keys"]) == sorted(Design.model_fields)
 
 
@@ -126,8 +125,7 @@ def test_a_preview_takes_the_draft_and_stays_out_of_the_data(admin, client, site
     assert client.put(
         f"/api/participant/steps/{step['id']}", json={"choice": "a"}, headers=headers
     ).is_success
-    with site.database.read() as connection:
-        assert connection.execute(counted_comparisons(included(study.id))).all() == []
+    assert judged(site, study).empty
     assert admin.get("/api/admin/studies").json()[0]["started"] == 1
 
 

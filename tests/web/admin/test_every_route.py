@@ -94,9 +94,13 @@ def assert_nothing_planted(reply, route, planted=PLANTED):
 
 
 def test_admin_modules_serve_nothing_outside_the_admin(client):
-    for route in iter_route_contexts(client.app.routes):
-        if getattr(route.endpoint, "__module__", "").startswith("antiphon.web.admin"):
-            assert is_admin(route.path), route.path
+    paths = [
+        route.path
+        for route in iter_route_contexts(client.app.routes)
+        if getattr(route.endpoint, "__module__", "").startswith("antiphon.web.admin")
+    ]
+    assert len(paths) > 40
+    assert [path for path in paths if not is_admin(path)] == []
 
 
 def test_anonymous_callers_and_participants_get_nothing(world, site, client):

@@ -13,9 +13,10 @@ from antiphon.jobs.worker import run_pending
 from antiphon.studies.authoring.library import library_items
 from antiphon.studies.authoring.library_view import browse
 from antiphon.studies.authoring.lifecycle import insert_study
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.feature_table import load_feature_table
-from antiphon.studies.lookup import find_study, newest_version
+from antiphon.studies.lookup import find_study
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import newest_version
 from tests.web.admin.support import account, finished
 
 API = "/api/admin/studies/test"

@@ -15,10 +15,10 @@ from antiphon.storage.tables import audit_log, results
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.drop_out import Stage, drop_out
 from antiphon.studies.collected.roster import find_participant
-from antiphon.studies.lookup import newest_version
 from antiphon.studies.results import cache
 from antiphon.studies.running.enrolment import Arrival, enrol
 from antiphon.studies.running.flow import answer_step, current_step, give_up
+from antiphon.studies.versions import newest_version
 from antiphon.workflows.simulate import PlanSettings, plan_study
 from tests.studies.results_support import ITEMS, MARKUP, answered, exported, take_part  # noqa: F401
 from tests.web.admin.support import account, admin, signed_in_client  # noqa: F401

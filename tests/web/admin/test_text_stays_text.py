@@ -4,7 +4,7 @@ import zipfile
 
 import openpyxl
 
-from antiphon.studies.collected.answers import counted_comparisons, included
+from tests.studies.support import judged
 from tests.web.admin.hostile import ANSWERS, ITEMS, hostile_study
 
 EXPORT = "/api/admin/studies/test/export"
@@ -44,8 +44,7 @@ def test_no_spreadsheet_holds_a_formula(admin, client, site, tmp_path):
 
 def test_ids_survive_an_export_and_an_import(admin, client, site, tmp_path):
     def answers(study):
-        with site.database.read() as connection:
-            return sorted(row[1:6] for row in connection.execute(counted_comparisons(included(study.id))))
+        return sorted(judged(site, study).values[:, :5].tolist())
 
     original = answers(hostile_study(site, client, tmp_path))
     assert {item for row in original for item in row[2:4]} == set(ITEMS)

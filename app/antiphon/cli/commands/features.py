@@ -32,7 +32,8 @@ def features(
     names = listed((groups or "").lower()) or GROUPS
     columns = FeatureSet(tuple(names), "mean and sd" if sd else "mean").pick()
 
-    from antiphon.formats.writing import frame_rows, write_table
+    from antiphon.formats.spreadsheets import frame_rows
+    from antiphon.formats.writing import write_table
     from antiphon.workflows.extract import folder_features
 
     with progress_bars() as progress:

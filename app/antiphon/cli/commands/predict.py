@@ -33,7 +33,8 @@ def predict(
     """
     from threadpoolctl import threadpool_limits
 
-    from antiphon.formats.writing import frame_rows, write_file, write_table
+    from antiphon.formats.spreadsheets import frame_rows
+    from antiphon.formats.writing import write_file, write_table
     from antiphon.workflows import predict as workflow
 
     source.refuse_to_overwrite(out, plot, also=music)

@@ -35,7 +35,8 @@ def replay(
     from antiphon.analysis.figures.page import Block, Paragraph
     from antiphon.analysis.figures.planning import replay_charts
     from antiphon.formats.pages import html_page
-    from antiphon.formats.writing import frame_rows, write_file, write_table
+    from antiphon.formats.spreadsheets import frame_rows
+    from antiphon.formats.writing import write_file, write_table
     from antiphon.workflows.replay import DEFAULT_ARMS, replay_dataset, verdicts
 
     source.refuse_to_overwrite(out, plot)

@@ -57,7 +57,8 @@ def simulate(
     from antiphon.analysis.figures.page import Block, DataTable, Paragraph
     from antiphon.errors import InputError
     from antiphon.formats.pages import html_page
-    from antiphon.formats.writing import frame_rows, write_file, write_table
+    from antiphon.formats.spreadsheets import frame_rows
+    from antiphon.formats.writing import write_file, write_table
     from antiphon.workflows import simulate as workflow
 
     if (source is None) == (excerpts is None):

@@ -17,7 +17,8 @@ def create(
     from antiphon.storage.site import open_site
     from antiphon.studies.authoring.creation import create_from_file
     from antiphon.studies.authoring.readiness import minutes_for
-    from antiphon.studies.lookup import newest_version, study_by_id
+    from antiphon.studies.lookup import study_by_id
+    from antiphon.studies.versions import newest_version
 
     site = open_site()
     with progress_bars() as progress:

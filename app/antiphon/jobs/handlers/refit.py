@@ -4,7 +4,7 @@ from typing import Any
 
 from antiphon.errors import ConflictError
 from antiphon.jobs.job import Job
-from antiphon.studies.pairing.refit import refit_panels
+from antiphon.studies.results.refit import refit_panels
 
 
 def run(job: Job) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 from antiphon.jobs.job import Job
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.results.cache import Wanted, refresh
+from antiphon.studies.results.cache import ResultRequest, refresh
 
 
 def run(job: Job) -> None:
-    refresh(Wanted(job.site, study_by_id(job.site, job.study_id), **job.arguments), job.progress)
+    refresh(ResultRequest(job.site, study_by_id(job.site, job.study_id), **job.arguments), job.progress)

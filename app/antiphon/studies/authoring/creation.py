@@ -19,7 +19,7 @@ from antiphon.studies import Json
 from antiphon.studies.authoring.lifecycle import insert_study, require_free_slug
 from antiphon.studies.authoring.preparation import Material, Original, build_version, check_excerpts
 from antiphon.studies.design.schema import Design
-from antiphon.studies.design.study_file import read_study_file
+from antiphon.studies.study_file import read_study_file
 
 
 def create_from_file(site: Site, path: Path, *, progress: Progress = silent) -> tuple[int, list[str]]:

@@ -13,11 +13,12 @@ from antiphon.progress import Progress, silent
 from antiphon.storage.site import Site
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.design.schema import parse_design
-from antiphon.studies.feature_table import FeatureTable, load_feature_table
-from antiphon.studies.lookup import all_studies, newest_version
+from antiphon.studies.design.version import Version
+from antiphon.studies.feature_table import StoredFeatures, load_feature_table
+from antiphon.studies.lookup import all_studies
 from antiphon.studies.running.simulated import run_simulated
-from antiphon.studies.versions import Version
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import newest_version
 
 _LISTENERS = 10
 _SETTINGS = {"title": "How does this music sound?", "comparisons": 12, "listening": 3}
@@ -66,6 +67,6 @@ def _add_listeners(site: Site, version: Version, *, composed: bool, progress: Pr
         progress("Simulating listeners", number + 1, _LISTENERS)
 
 
-def _by_cues(table: FeatureTable, dimension: str) -> Floats:
+def _by_cues(table: StoredFeatures, dimension: str) -> Floats:
     cues = table.values[:, [table.columns.index(name) for name in _CUES[dimension]]]
     return np.asarray(cues.argsort(axis=0).argsort(axis=0).mean(axis=1), dtype=float)

@@ -13,8 +13,8 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
-from antiphon.studies.design.schema import BUILT_IN_FEATURES, Design, parse_design
-from antiphon.studies.design.study_file import as_given
+from antiphon.studies.design.schema import BUILT_IN_FEATURES, Design
+from antiphon.studies.study_file import as_given, parse_design
 
 if TYPE_CHECKING:
     from antiphon.formats.tables import Upload

@@ -13,12 +13,13 @@ from antiphon.storage.database import Record
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies, versions
 from antiphon.studies.authoring.preparation import Material, Original, build_version, stored_audio
-from antiphon.studies.design.schema import Design, parse_design
-from antiphon.studies.design.study_file import as_given
-from antiphon.studies.lookup import last_prepared, study_by_id
-from antiphon.studies.pairing.panels import queue_refit
+from antiphon.studies.design.schema import Design
+from antiphon.studies.design.version import Version
+from antiphon.studies.lookup import study_by_id
 from antiphon.studies.running.sounds import compressed_clip, compressed_path
-from antiphon.studies.versions import Version, load_version
+from antiphon.studies.study_file import as_given, parse_design
+from antiphon.studies.trials.panels import queue_refit
+from antiphon.studies.versions import last_prepared, load_version
 
 
 def require_free_slug(connection: Connection, slug: str) -> None:

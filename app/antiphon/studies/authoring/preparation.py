@@ -15,9 +15,10 @@ from antiphon.progress import Progress
 from antiphon.storage.site import Site
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design, parse_design
-from antiphon.studies.feature_table import FeatureTable
-from antiphon.studies.versions import Cut, Excerpt, Length, Version, cut_name
+from antiphon.studies.design.schema import Design
+from antiphon.studies.design.version import Excerpt, ExcerptSet, Length, Version, cut_name
+from antiphon.studies.feature_table import StoredFeatures
+from antiphon.studies.study_file import parse_design
 
 _MOST_PAIRS_IN_FULL = 10_000
 
@@ -41,7 +42,7 @@ class Material:
     own_features: str | None
 
     def source_hash(self) -> str:
-        settings = self.design.resolved().model_dump(mode="json")
+        settings = self.design.resolved().hashed
         return json_hash(
             [settings, [asdict(each) for each in self.originals], self.own_features, __version__]
         )
@@ -88,14 +89,16 @@ def build_version(
         table = clip_features(clips, progress=progress)
     features = None
     if table is not None:
-        features = site.store.put(FeatureTable(list(items), list(table.columns), table.to_numpy()).to_bytes())
+        features = site.store.put(
+            StoredFeatures(list(items), list(table.columns), table.to_numpy()).to_bytes()
+        )
     settings = design.model_dump(mode="json")
     audio = {
         name: [(each.item, each.original, each.clip) for each in cut.excerpts] for name, cut in cuts.items()
     }
     return {
         "source_hash": material.source_hash(),
-        "fingerprint": json_hash([_public(settings), audio, material.own_features, __version__]),
+        "fingerprint": json_hash([_public(design.hashed), audio, material.own_features, __version__]),
         "software": __version__,
         "settings": settings,
         "cuts": {name: asdict(cut) for name, cut in cuts.items()},
@@ -111,7 +114,7 @@ def _cut(
     length: Length,
     earlier: Version | None,
     progress: Progress,
-) -> Cut:
+) -> ExcerptSet:
     design = material.design
     recipe = Recipe(None if length == "whole" else length, design.excerpt.start, design.loudness)
     starts = design.excerpt.starts | {
@@ -134,7 +137,7 @@ def _cut(
             render_excerpts(sources, plan, progress=progress), material.originals, strict=True
         )
     )
-    return Cut(made_from, plan.recipe.as_json(), plan.notices, excerpts)
+    return ExcerptSet(made_from, plan.recipe.as_json(), plan.notices, excerpts)
 
 
 def _own_features(site: Site, material: Material, items: tuple[str, ...]) -> Any:

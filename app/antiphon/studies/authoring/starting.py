@@ -13,8 +13,8 @@ from antiphon.resources import EXAMPLES
 from antiphon.storage.database import Record
 from antiphon.storage.tables import originals, studies
 from antiphon.studies.authoring.lifecycle import insert_study
-from antiphon.studies.design.schema import SLUG, Design, parse_design
-from antiphon.studies.design.study_file import read_study_file
+from antiphon.studies.design.schema import SLUG, Design
+from antiphon.studies.study_file import parse_design, read_study_file
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from sqlalchemy import ColumnElement, func, select
 
 from antiphon.analysis.dataset import Dataset, Procedure
 from antiphon.judgements.facets import Cohort
-from antiphon.judgements.table import Judgement, Judgements
-from antiphon.judgements.tasks import CHOICES
 from antiphon.phrases import listing
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site, open_site
 from antiphon.storage.tables import participants
-from antiphon.studies.collected.answers import counted_comparisons, included, responses
-from antiphon.studies.collected.roster import imported_among
+from antiphon.studies.collected.answers import included, of_kind, responses
+from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
+from antiphon.studies.collected.roster import IS_IMPORTED
+from antiphon.studies.design.version import Version
 from antiphon.studies.feature_table import load_feature_table
-from antiphon.studies.lookup import find_study, newest_version
-from antiphon.studies.versions import Version, load_version
+from antiphon.studies.lookup import find_study
+from antiphon.studies.versions import load_version, newest_version
 
 
 def open_dataset(slug: str, simulated: bool = False) -> Dataset:
@@ -34,15 +34,10 @@ def study_dataset(
     whose = included(study.id, simulated=simulated)
     if participant_id is not None:
         whose = (participants.c.id == participant_id) & (participants.c.study_id == study.id)
+    counts = select(func.count(participants.c.exclusion), func.count().filter(whose, IS_IMPORTED))
     with site.database.read() as connection:
-        rows = connection.execute(counted_comparisons(whose)).all()
-        left_out = select(func.count(participants.c.exclusion)).filter_by(study_id=study.id, kind="real")
-        excluded = connection.execute(left_out).scalar_one()
-    imported, sides_known = imported_among(site, whose)
-    judgements = Judgements.of(
-        Judgement(label, dimension, a, b, CHOICES[choice], reason, sides_known=sides_known)
-        for _, label, dimension, a, b, choice, reason in rows
-    )
+        excluded, imported = connection.execute(counts.where(of_kind(study.id, False))).one()
+    judgements = read_judgements(site, whose & OF_EXCERPTS, design.answers).table
     dropped = sorted(set(judgements.items) - set(version.items))
     items = (*version.items, *dropped)
     remarkable = {

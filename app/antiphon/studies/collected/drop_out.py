@@ -9,7 +9,8 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, steps
 from antiphon.studies.collected.answers import of_kind
 from antiphon.studies.collected.roster import state
-from antiphon.studies.versions import Version, load_version
+from antiphon.studies.design.version import Version
+from antiphon.studies.versions import load_version
 
 _ENDED_EARLY = ("no_consent", "failed_check", "device_problem")
 

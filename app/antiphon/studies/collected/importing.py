@@ -13,17 +13,16 @@ from antiphon.errors import ConflictError, InputError, LimitError, NotFoundError
 from antiphon.formats.comparisons import Layout, read_comparisons
 from antiphon.formats.identifiers import match_names
 from antiphon.formats.tables import Source
-from antiphon.judgements.tasks import choice_of
 from antiphon.phrases import listing
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site
-from antiphon.storage.tables import participants, steps
+from antiphon.storage.tables import judgements, participants
 from antiphon.storage.tokens import new_token, token_hash
 from antiphon.studies import Json
-from antiphon.studies.lookup import newest_version
-from antiphon.studies.pairing.panels import queue_refit
+from antiphon.studies.design.version import Version
 from antiphon.studies.running.erasure import delete_derived
-from antiphon.studies.versions import Version
+from antiphon.studies.trials.panels import queue_refit
+from antiphon.studies.versions import newest_version
 
 OUTCOME = "imported"
 _ROWS_PER_INSERT = 5000
@@ -61,7 +60,8 @@ def import_answers(
     rows = rows.assign(
         participant=prefix.strip() + rows["participant"],
         dimension=rows["dimension"].map(_dimensions(dataset.dimensions, version, dimension, source.name)),
-        choice=list(map(choice_of, dataset.judgements.grade)),
+        grade=dataset.judgements.grade,
+        sides_known=dataset.judgements.sides_known,
         item_a=rows["item_a"].map(items),
         item_b=rows["item_b"].map(items),
         reason=rows.get("reason", pd.Series(OUTCOME, rows.index)).replace("", OUTCOME),
@@ -86,9 +86,9 @@ def import_answers(
         added = connection.execute(
             insert(participants).returning(participants.c.label, participants.c.id), people
         )
-        answers = _steps(version, rows, dict(iter(added)), bool(dataset.judgements.sides_known.all()), now)
+        answers = _judgements(rows, dict(iter(added)))
         while chunk := list(islice(answers, _ROWS_PER_INSERT)):
-            connection.execute(insert(steps), chunk)
+            connection.execute(insert(judgements), chunk)
         queue_refit(site, connection, study.id)
     return Imported(len(counts), len(rows), dataset.notes)
 
@@ -167,25 +167,10 @@ def _person(version: Version, label: str, count: int, batch: Json, now: float) -
     }
 
 
-def _steps(
-    version: Version, rows: pd.DataFrame, ids: dict[str, int], sides_known: bool, now: float
-) -> Iterator[Json]:
-    shared = {
-        "study_id": version.study_id,
-        "version_id": version.id,
-        "entry": next((n for n, step in enumerate(version.design.steps) if step.name() == "compare"), 0),
-        "kind": "compare",
-        "sitting": 1,
-        "progress": 1.0,
-        "content": {"imported": True, "sides_known": sides_known},
-        "evidence": {"sides_known": sides_known},
-        "issued_at": now,
-        "answered_at": now,
-    }
-    own = rows[["dimension", "item_a", "item_b", "reason", "choice"]].assign(
-        participant_id=rows["participant"].map(ids), position=rows.groupby("participant").cumcount() + 1
+def _judgements(rows: pd.DataFrame, ids: dict[str, int]) -> Iterator[Json]:
+    own = rows[["dimension", "item_a", "item_b", "grade", "reason", "sides_known"]].assign(
+        participant_id=rows["participant"].map(ids),
+        position=rows.groupby("participant").cumcount() + 1,
+        number=0,
     )
-    names = list(own.columns)
-    for values in own.itertuples(index=False, name=None):
-        step = dict(zip(names, values, strict=True))
-        yield shared | step | {"answer": {"choice": step["choice"]}}
+    return (row._asdict() for row in own.itertuples(index=False))

@@ -15,6 +15,7 @@ from antiphon.studies.running.flow import LONG_GAP_SECONDS
 
 PAGE_SIZE = 20
 ACTIVE_SECONDS = 5 * 60
+IS_IMPORTED = participants.c.outcome == "imported"
 STATES = {
     "active": "Under way",
     "away": "Away",
@@ -28,7 +29,7 @@ STATES = {
 
 
 @dataclass(frozen=True)
-class Tally:
+class Headcount:
     """Of people, or of simulated listeners."""
 
     states: dict[str, int]
@@ -41,17 +42,17 @@ class Tally:
         return sum(self.states.values())
 
 
-def tally(site: Site, study_id: int) -> dict[bool, Tally]:
+def tally(site: Site, study_id: int) -> dict[bool, Headcount]:
     """By whether they are simulated."""
     given = func.sum(participants.c.n_comparisons).filter(participants.c.exclusion.is_(None))
     query = select(participants.c.kind, state(), func.count(), func.count(participants.c.exclusion), given)
     with site.database.read() as connection:
         rows = connection.execute(query.filter_by(study_id=study_id).group_by("kind", "state")).all()
 
-    def total(kind: str) -> Tally:
+    def total(kind: str) -> Headcount:
         ours = [row for row in rows if row.kind == kind]
         states = dict.fromkeys(STATES, 0) | {row.state: row[2] for row in ours}
-        return Tally(states, sum(row[3] for row in ours), sum(row[4] or 0 for row in ours))
+        return Headcount(states, sum(row[3] for row in ours), sum(row[4] or 0 for row in ours))
 
     return {False: total("real"), True: total("simulated")}
 
@@ -124,14 +125,6 @@ def problem_reports(site: Site, whose: ColumnElement[bool], most: int | None = N
         return list(connection.execute(query.order_by(problems.c.reported_at.desc()).limit(most)))
 
 
-def imported_among(site: Site, whose: ColumnElement[bool]) -> tuple[int, bool]:
-    """How many of these participants were imported, and whether all their files gave the sides."""
-    first_steps = select(steps.c.evidence).join_from(participants, steps).where(whose, steps.c.position == 1)
-    with site.database.read() as connection:
-        found = connection.scalars(first_steps.where(participants.c.outcome == "imported")).all()
-    return len(found), all(evidence["sides_known"] for evidence in found)
-
-
 def active_seconds(site: Site, ids: Collection[int]) -> dict[int, float]:
     """The time spent on steps. Gaps between sittings, and any step left for half an hour, do not count."""
     took = steps.c.answered_at - steps.c.issued_at
@@ -151,7 +144,7 @@ def _described(whose: ColumnElement[bool]) -> Query:
     in_hand = and_(steps.c.participant_id == participants.c.id, steps.c.position == participants.c.position)
     shown = (column for column in participants.c if column.name not in ("memory", "token_hash"))
     return (
-        select(*shown, state(), steps.c.kind.label("step"), steps.c.dimension)
+        select(*shown, state(), steps.c.kind.label("step"), steps.c.content)
         .outerjoin_from(participants, steps, in_hand)
         .where(whose)
         .order_by(participants.c.id.desc())

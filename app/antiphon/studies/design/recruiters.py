@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from antiphon.studies.design.options import Options, plain_name, problem_at
 from antiphon.studies.design.words import PLACEHOLDER
-from antiphon.studies.step_kit.kind import Outcome
+
+Outcome = Literal["completed", "no_consent", "failed_check", "device_problem", "withdrawn"]
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "prolific": {"id_parameter": "PROLIFIC_PID", "parameters": ["STUDY_ID", "SESSION_ID"]},

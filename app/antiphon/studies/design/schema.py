@@ -1,48 +1,48 @@
 """A study's design: everything that its study file says."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import (
-    Field,
-    PlainSerializer,
-    PlainValidator,
-    SerializationInfo,
-    ValidationError,
-    model_validator,
-)
+from pydantic import ConfigDict, Field, model_validator
 
 from antiphon import limits
+from antiphon.engine.observations import AnswerScale
 from antiphon.studies import Json
 from antiphon.studies.design.dimensions import Dimension
-from antiphon.studies.design.options import Options, SettingsError, plain_name, problem_at, suggest
+from antiphon.studies.design.options import Options, plain_name, problem_at, suggest
 from antiphon.studies.design.recruiters import Recruiter
 from antiphon.studies.design.sections import Checks, Excerpts, Sittings, Stop, is_off
 from antiphon.studies.design.words import Language, words_in
-from antiphon.studies.step_kit.kind import Kind
-from antiphon.studies.steps import kinds
 
 FORMAT = 1
 SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+_LATER_KEYS = ("answers",)
 BUILT_IN_FEATURES = ("audio", "none")
-_DEFAULT_STEPS = ("consent", "volume", "instructions", "compare", "finish")
 
 
-def _parse_step(given: Any) -> Kind:
-    if isinstance(given, Kind):
-        return given
-    if isinstance(given, str):
-        given = {given: None}
-    if not isinstance(given, dict) or len(given) != 1:
-        raise ValueError("a step is a name, or one name with its options indented below it.")
-    [(name, options)] = given.items()
-    if plain_name(name) not in kinds():
-        raise ValueError(f"there is no step “{name}”. {suggest(plain_name(name), kinds())}")
-    return kinds()[plain_name(name)].model_validate(options or {})
+class Entry(Options):
+    """One entry in a study's list of steps. Its fields are its options in the study file."""
 
+    model_config = ConfigDict(title="Step")
+    ends_sitting: ClassVar[bool] = False
 
-def _dump_step(step: Kind, info: SerializationInfo) -> Json:
-    return {step.name(): step.model_dump(mode="json", exclude_unset=info.exclude_unset)}
+    @classmethod
+    def name(cls) -> str:
+        return cls.__name__.removesuffix("Step").lower()
+
+    def seconds(self, design: "Design", n_excerpts: int) -> float:
+        """Estimate how long this entry takes."""
+        return 20.0
+
+    def cut(self) -> float | Literal["whole"] | None:
+        """The length of excerpts that this entry plays, if not the study's."""
+        return None
+
+    def check_design(self, design: "Design") -> None:
+        """Raise ValueError if this entry does not fit the rest of the study."""
+
+    def check_excerpts(self, items: tuple[str, ...]) -> None:
+        """Raise InputError if this entry names excerpts that the study lacks."""
 
 
 class Design(Options):
@@ -66,6 +66,9 @@ class Design(Options):
     comparisons: Annotated[int, Field(ge=1, le=10_000)] | Literal["all"] = Field(
         30, description="Per participant and dimension, checks included; or all pairs, in random order."
     )
+    answers: AnswerScale = Field(
+        "binary", description="A choice of A or B; a choice that may be a tie; or a grade on seven points."
+    )
     selection: Literal["evoi", "voi", "random"] = Field("evoi", description="How the next pair is picked.")
     method: Literal["panel", "individual", "paper"] = Field("panel", description="The model behind it.")
     random_share: float = Field(0.15, ge=0, le=1, description="Share of pairs picked at random, as a check.")
@@ -88,13 +91,11 @@ class Design(Options):
     recruiter: Recruiter | None = Field(None, description="Where participants come from and return to.")
     language: Language = Field("en", description="Language of the participant's page.")
     words: dict[str, str] = Field({}, description="Replacements for the page's words, by key.")
-    steps: list[Annotated[Kind, PlainValidator(_parse_step), PlainSerializer(_dump_step)]] = Field(
-        min_length=1, max_length=200, description="What a participant goes through, in order."
-    )
+    steps: Sequence[Entry]
 
     @classmethod
     def complete(cls, given: Json) -> Json:
-        given = {"dimensions": ["arousal", "valence"], "steps": list(_DEFAULT_STEPS)} | given
+        given = {"dimensions": ["arousal", "valence"]} | given
         for key in ("dimensions", "steps"):
             if isinstance(given[key], str):
                 given[key] = [name.strip() for name in given[key].split(",")]
@@ -139,6 +140,12 @@ class Design(Options):
         return [dimension.name for dimension in self.dimensions]
 
     @property
+    def hashed(self) -> Json:
+        """What hashes take: a key newer than the first release changes none while it has its default."""
+        unused = {key for key in _LATER_KEYS if getattr(self, key) == Design.model_fields[key].default}
+        return self.model_dump(mode="json", exclude=unused)
+
+    @property
     def has_own_features(self) -> bool:
         return self.features not in BUILT_IN_FEATURES
 
@@ -149,8 +156,8 @@ class Design(Options):
     def dimension(self, name: str) -> Dimension:
         return next(each for each in self.dimensions if each.name == name)
 
-    def has_step(self, *kinds: str) -> bool:
-        return any(step.name() in kinds for step in self.steps)
+    def has_step(self, kind: type[Entry]) -> bool:
+        return any(isinstance(step, kind) for step in self.steps)
 
     def require_dimensions(self, names: Iterable[str]) -> None:
         """For a step's `check_design`."""
@@ -160,13 +167,11 @@ class Design(Options):
     def resolved(self) -> "Design":
         """This design with every default written out, so that a later release runs it the same way."""
         words = words_in(self.language) | self.words
-        steps = self.steps if self.steps[-1].name() == "finish" else [*self.steps, kinds()["finish"]()]
         return self.model_copy(
             update={
                 "title": self.title or words["study.title"],
                 "dimensions": [dimension.resolved(words) for dimension in self.dimensions],
                 "checks": self._resolved_checks(),
-                "steps": steps,
             }
         )
 
@@ -185,12 +190,3 @@ class Design(Options):
         for name, count in defaults.items():
             counts.setdefault(name, max(0, min(count, room - sum(counts.values()))))
         return Checks(**counts)
-
-
-def parse_design(settings: Any, source: str = "The study") -> Design:
-    if not isinstance(settings, dict):
-        settings = {}
-    try:
-        return Design.model_validate(settings)
-    except ValidationError as error:
-        raise SettingsError(source, error) from None

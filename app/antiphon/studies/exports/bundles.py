@@ -7,12 +7,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from antiphon import __version__
-from antiphon.formats.spreadsheets import cell_value
-from antiphon.formats.writing import csv_chunks, xlsx_chunks
+from antiphon.formats.spreadsheets import cell_value, csv_chunks
+from antiphon.formats.writing import xlsx_chunks
 from antiphon.formats.zip_stream import zip_chunks
 from antiphon.studies.authoring.drafts import without_paths
-from antiphon.studies.design.study_file import write_study_file
-from antiphon.studies.exports.scope import Column, Scope, Table
+from antiphon.studies.exports.scope import Column, ExportTable, Scope
+from antiphon.studies.study_file import write_study_file
 from antiphon.studies.versions import load_version
 
 JSON_FORMAT = 1
@@ -23,7 +23,7 @@ _ROWS_PER_CHUNK = 500
 class Part(NamedTuple):
     name: str
     about: str
-    table: Table
+    table: ExportTable
 
 
 def workbook(parts: Iterable[Part]) -> Iterator[bytes]:

@@ -5,19 +5,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from antiphon.errors import InputError
-from antiphon.formats.writing import csv_chunks
+from antiphon.formats.spreadsheets import csv_chunks
 from antiphon.formats.zip_stream import zip_chunks
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_action
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site
 from antiphon.studies.design.options import plain_name, suggest
-from antiphon.studies.exports import bundles, other_tools
+from antiphon.studies.exports import (
+    bundles,
+    comparisons,
+    materials,
+    other_tools,
+    people,
+    responses,
+    scores,
+    tracking,
+)
 from antiphon.studies.exports.bundles import Part
-from antiphon.studies.exports.deam import deam_files
 from antiphon.studies.exports.payment import payment_list
 from antiphon.studies.exports.scope import Scope
-from antiphon.studies.exports.tables import table_modules
 
 
 class Format(NamedTuple):
@@ -25,6 +32,21 @@ class Format(NamedTuple):
     media_type: str
 
 
+_TABLES = (
+    comparisons.comparisons_table,
+    comparisons.set_aside_table,
+    people.participants_table,
+    responses.questionnaire_table,
+    responses.responses_table,
+    tracking.curves_table,
+    materials.excerpts_table,
+    materials.features_table,
+    people.problems_table,
+    people.steps_table,
+    materials.versions_table,
+    scores.scores_table,  # last, because fitting is the one slow part and a download should begin at once
+)
+TABLES = {kind.name: kind for kind in _TABLES}
 _CSV = Format(".csv", "text/csv; charset=utf-8")
 FORMATS = {
     "csv": _CSV,
@@ -74,7 +96,7 @@ def export(
         fixed = _FIXED_LAYOUTS[form](scope)
         chunks = csv_chunks(fixed.header, fixed.rows)
     elif form == "deam":
-        chunks = zip_chunks(deam_files(scope))
+        chunks = zip_chunks(tracking.deam_files(scope))
     elif form == "xlsx":
         chunks = bundles.workbook(parts)
     elif form == "json":
@@ -90,16 +112,16 @@ def export(
 
 
 def _one_table(scope: Scope, name: str) -> Part:
-    name, modules = plain_name(name), table_modules()
-    if name not in modules:
-        raise InputError(f"There is no table “{name}”. {suggest(name, modules)}")
-    table = modules[name].table(scope)
+    name = plain_name(name)
+    if name not in TABLES:
+        raise InputError(f"There is no table “{name}”. {suggest(name, TABLES)}")
+    table = TABLES[name].make(scope)
     if table is None:
         raise InputError(f"The study “{scope.study.slug}” has no data for the table {name}.")
-    return Part(name, modules[name].ABOUT, table)
+    return Part(name, TABLES[name].about, table)
 
 
 def _every_table(scope: Scope) -> Iterator[Part]:
-    for name, module in table_modules().items():
-        if (table := module.table(scope)) is not None:
-            yield Part(name, module.ABOUT, table)
+    for name, kind in TABLES.items():
+        if (table := kind.make(scope)) is not None:
+            yield Part(name, kind.about, table)

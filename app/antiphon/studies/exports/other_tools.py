@@ -2,15 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import func
-
-from antiphon.storage.database import streamed
-from antiphon.storage.tables import steps
-from antiphon.studies.collected.answers import counted_comparisons, included
-from antiphon.studies.exports.scope import SIMULATED, Column, Scope, Table
-from antiphon.studies.exports.tables.comparisons import counts, every_comparison
+from antiphon.studies.exports.comparisons import every_comparison
+from antiphon.studies.exports.scope import SIMULATED, Column, ExportTable, Scope
 
 _PWCMP = (
     Column("observer", "The participant's code."),
@@ -29,33 +25,30 @@ _WIN_COUNTS = (
 )
 
 
-def pwcmp(scope: Scope) -> Table:
+def pwcmp(scope: Scope) -> ExportTable:
+    cells = itemgetter("participant", "sitting", "dimension", "item_a", "item_b")
     rows = (
-        (person.label, step.sitting, step.dimension, step.item_a, step.item_b, int(step.choice == "a"))
-        for person, step, _ in every_comparison(scope)
-        if counts(person, step)
+        (*cells(row), int(row["chosen"] == row["item_a"])) for row in every_comparison(scope) if row["counts"]
     )
-    return _marked(scope, Table(_PWCMP, rows))
+    return _marked(scope, ExportTable(_PWCMP, rows))
 
 
-def win_counts(scope: Scope) -> Table:
+def win_counts(scope: Scope) -> ExportTable:
     """Each pair once, pooled over participants. Memory grows with the distinct pairs, not the answers."""
-    pair = (steps.c.dimension, steps.c.item_a, steps.c.item_b, steps.c.choice)
-    counted = counted_comparisons(included(scope.study.id, simulated=scope.simulated)).order_by(None)
-    query: Any = counted.with_only_columns(*pair, func.count()).group_by(*pair)
 
     def rows() -> Iterator[tuple[Any, ...]]:
         wins: dict[tuple[str, str, str], list[int]] = defaultdict(lambda: [0, 0])
-        with scope.site.database.snapshot() as connection:
-            for dimension, a, b, choice, count in map(list, streamed(connection, query)):
-                wins[dimension, min(a, b), max(a, b)][(a < b) != (choice == "a")] += count
+        for row in every_comparison(scope):
+            if row["counts"]:
+                first, second = sorted((row["item_a"], row["item_b"]))
+                wins[row["dimension"], first, second][row["chosen"] == second] += 1
         yield from ((*key, *wins[key]) for key in sorted(wins))
 
-    return _marked(scope, Table(_WIN_COUNTS, rows()))
+    return _marked(scope, ExportTable(_WIN_COUNTS, rows()))
 
 
-def _marked(scope: Scope, table: Table) -> Table:
+def _marked(scope: Scope, table: ExportTable) -> ExportTable:
     """These tools' layouts gain a column only where the listeners are simulated."""
     if not scope.simulated:
         return table
-    return Table([*table.columns, SIMULATED], ((*row, True) for row in table.rows))
+    return ExportTable([*table.columns, SIMULATED], ((*row, True) for row in table.rows))

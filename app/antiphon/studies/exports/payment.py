@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import select
 
 from antiphon.storage.tables import identities
-from antiphon.studies.exports.scope import EXCLUDED, PARTICIPANT, Column, Scope, Table
-from antiphon.studies.exports.tables.participants import OUTCOME, TIMES, with_times
+from antiphon.studies.exports.people import OUTCOME, TIMES, with_times
+from antiphon.studies.exports.scope import EXCLUDED, PARTICIPANT, Column, ExportTable, Scope
 from antiphon.studies.versions import load_version
 
 _COLUMNS = (
@@ -21,7 +21,7 @@ _COLUMNS = (
 )
 
 
-def payment_list(scope: Scope) -> Table:
+def payment_list(scope: Scope) -> ExportTable:
     query = select(identities.c.participant_id, identities.c.recruiter_id).filter_by(study_id=scope.study.id)
 
     def rows() -> Iterator[tuple[Any, ...]]:
@@ -44,4 +44,4 @@ def payment_list(scope: Scope) -> Table:
                 person.exclusion is not None,
             )
 
-    return Table(_COLUMNS, rows())
+    return ExportTable(_COLUMNS, rows())

@@ -1,20 +1,21 @@
 """What an export covers, and the shape of its tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 
 from antiphon.progress import Progress, silent
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site
-from antiphon.storage.tables import participants, steps, versions
+from antiphon.storage.tables import participants, versions
 from antiphon.studies.collected.answers import of_kind
-from antiphon.studies.lookup import newest_version
-from antiphon.studies.versions import Version
+from antiphon.studies.design.schema import Design
+from antiphon.studies.design.version import Version
+from antiphon.studies.versions import newest_version
 
 _STEPS_PER_BATCH, _PEOPLE_PER_BATCH = 1000, 200
 _KEPT = (
@@ -29,7 +30,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class ExportTable:
     columns: Sequence[Column]
     rows: Iterable[Sequence[Any]]
     """Lazy, and good for one pass."""
@@ -94,16 +95,22 @@ class Scope:
                 batch, size = {}, 0
                 self.progress("Exporting participants", done, len(self.people))
 
-    def steps(self, columns: Sequence[str], *where: ColumnElement[bool]) -> Iterator[tuple[Record, Record]]:
-        """Each participant with each step that had been issued to them, in order."""
-        query = select(*steps.c[("participant_id", "position", *columns)]).where(*where)
-        query = query.order_by(steps.c.participant_id, steps.c.position)
-        for batch in self.batches():
-            with self.site.database.read() as connection:
-                found = connection.execute(query.where(steps.c.participant_id.in_(batch))).all()
-            for step in found:
-                if step.position <= (person := batch[step.participant_id]).position:
-                    yield person, step
+
+@dataclass(frozen=True)
+class TableKind:
+    name: str
+    title: str
+    about: str
+    make: Callable[[Scope], ExportTable | None]
+    applies: Callable[[Design], bool]
+    """Whether a study of this design has the table."""
+
+
+def table_kind(
+    title: str, about: str, applies: Callable[[Design], bool] = lambda design: True
+) -> Callable[[Callable[[Scope], ExportTable | None]], TableKind]:
+    """Turn a function NAME_table into a table for `formats.TABLES`."""
+    return lambda make: TableKind(make.__name__.removesuffix("_table"), title, about, make, applies)
 
 
 def utc(seconds: float | None) -> str | None:

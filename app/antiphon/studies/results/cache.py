@@ -18,7 +18,7 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import jobs, participants
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import of_kind
-from antiphon.studies.lookup import newest_version
+from antiphon.studies.versions import newest_version
 
 FEW_COMPARISONS, FEW_PARTICIPANTS, FEW_EXCERPTS = 1500, 30, 100
 _FORMAT = 1
@@ -29,7 +29,7 @@ _ALWAYS_SLOW = (*_ON_REQUEST, "predictions")
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ResultRequest:
     site: Site
     study: Record
     kind: str
@@ -53,7 +53,7 @@ class Latest:
     error: str | None = None
 
 
-def latest(wanted: Wanted) -> Latest:
+def latest(wanted: ResultRequest) -> Latest:
     """An up-to-date result if that is quick, or else the last one and the job that will replace it."""
     last = stored(wanted)
     if last.is_fresh:
@@ -66,21 +66,21 @@ def latest(wanted: Wanted) -> Latest:
         return Latest(error=str(error))
 
 
-def stored(wanted: Wanted) -> Latest:
+def stored(wanted: ResultRequest) -> Latest:
     row = load_result(wanted.site.database, wanted.study.id, wanted.name)
     if row is None:
         return Latest()
     return Latest(json.loads(row.content), row.created_at, row.stamp == _stamp(wanted).text)
 
 
-def stored_file(wanted: Wanted, name: str) -> bytes:
+def stored_file(wanted: ResultRequest, name: str) -> bytes:
     row = load_result(wanted.site.database, wanted.study.id, f"{wanted.name} {name}")
     if row is None:
         raise NotFoundError(f"There is no {name} yet, or an erasure has removed it.")
     return zlib.decompress(row.content)
 
 
-def refresh(wanted: Wanted, progress: Progress = silent) -> Json:
+def refresh(wanted: ResultRequest, progress: Progress = silent) -> Json:
     """Make a result and keep it. Any texts under its key `files` are kept apart, for `stored_file`."""
     stamp, database = _stamp(wanted), wanted.site.database
     content: Json = import_module(f"{__package__}.{wanted.kind}").make(wanted, progress)
@@ -91,7 +91,7 @@ def refresh(wanted: Wanted, progress: Progress = silent) -> Json:
     return content
 
 
-def start(wanted: Wanted) -> int:
+def start(wanted: ResultRequest) -> int:
     database = wanted.site.database
     arguments = {"kind": wanted.kind, "simulated": wanted.simulated, "options": wanted.options}
     lane: queue.Lane = "slow" if wanted.kind in _ALWAYS_SLOW else "quick"
@@ -101,17 +101,17 @@ def start(wanted: Wanted) -> int:
         )
 
 
-def unfinished_job(wanted: Wanted) -> int | None:
+def unfinished_job(wanted: ResultRequest) -> int | None:
     return _newest_job(wanted, queue.UNFINISHED)[0]
 
 
-def on_request(wanted: Wanted) -> Latest:
+def on_request(wanted: ResultRequest) -> Latest:
     """The last result, and how the last request for one fares."""
     job, state, error = _newest_job(wanted, (*queue.UNFINISHED, "done", "failed", "cancelled"))
     return replace(stored(wanted), job=job if state in queue.UNFINISHED else None, error=error)
 
 
-def _newest_job(wanted: Wanted, states: tuple[str, ...]) -> tuple[int | None, str | None, str | None]:
+def _newest_job(wanted: ResultRequest, states: tuple[str, ...]) -> tuple[int | None, str | None, str | None]:
     query = select(*jobs.c["id", "state", "error", "arguments"]).where(
         jobs.c.study_id == wanted.study.id,
         jobs.c.kind == _JOB,
@@ -124,12 +124,12 @@ def _newest_job(wanted: Wanted, states: tuple[str, ...]) -> tuple[int | None, st
     return next(((job.id, job.state, job.error) for job in same), (None, None, None))
 
 
-def _stamp(wanted: Wanted) -> Stamp:
+def _stamp(wanted: ResultRequest) -> Stamp:
     stamp = stamp_of(wanted.site.database, wanted.study.id)
     return replace(stamp, text=f"{__version__} {stamp.text}")
 
 
-def _is_small(wanted: Wanted) -> bool:
+def _is_small(wanted: ResultRequest) -> bool:
     query = select(func.count(), func.coalesce(func.sum(participants.c.n_comparisons), 0))
     with wanted.site.database.read() as connection:
         people, answers = connection.execute(query.where(of_kind(wanted.study.id, wanted.simulated))).one()

@@ -8,11 +8,11 @@ from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import passages
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.tracking.ratings import agreement
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     rated = passages(wanted.site, included(wanted.study.id, simulated=wanted.simulated))
     excerpts = []
     people: dict[str, list[tuple[float, bool]]] = defaultdict(list)

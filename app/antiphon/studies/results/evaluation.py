@@ -8,13 +8,13 @@ from antiphon.analysis.figures.page import Block, Heading, Paragraph
 from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.showing import shown
 from antiphon.workflows.evaluate import evaluate
 from antiphon.workflows.report import report
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `paper`, for the paper's protocol in full."""
     dataset = study_dataset(wanted.site, wanted.study, simulated=wanted.simulated)
     found = evaluate(dataset, Protocol.paper() if wanted.options["paper"] else None, progress=progress)

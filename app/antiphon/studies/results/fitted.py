@@ -11,7 +11,7 @@ from antiphon.storage.site import Site
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.roster import find_participant
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Fitted:
         return fit.consensus if self.participant is None else fit.person(self.participant)
 
 
-def fitted(wanted: Wanted) -> Fitted:
+def fitted(wanted: ResultRequest) -> Fitted:
     """For the options `participant` (an id; none for the consensus) and `basis` (best, features or own)."""
     site, study = wanted.site, wanted.study
     participant_id, basis = wanted.options.get("participant"), wanted.options.get("basis", "best")

@@ -13,7 +13,7 @@ from antiphon.analysis.scores import CONSENSUS, WITH_PANEL, Scores, fit_dimensio
 from antiphon.arrays import Floats
 from antiphon.progress import Progress
 from antiphon.studies import Json
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import Fitted, fitted
 from antiphon.studies.results.showing import shown
 
@@ -42,7 +42,7 @@ _MEANINGS = {
 }
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `dimension`, and those of `fitted`."""
     dimension = wanted.options["dimension"]
     progress("Fitting", 0, 1)

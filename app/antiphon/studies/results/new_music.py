@@ -17,7 +17,7 @@ from antiphon.storage.database import Record
 from antiphon.storage.site import Site
 from antiphon.storage.tables import new_music
 from antiphon.studies.authoring.preparation import stored_audio
-from antiphon.studies.lookup import newest_version
+from antiphon.studies.versions import newest_version
 
 
 def list_new_music(site: Site, study_id: int) -> list[Record]:

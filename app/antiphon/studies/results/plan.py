@@ -6,12 +6,12 @@ from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.authoring.lifecycle import prepare
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.showing import shown
 from antiphon.workflows.simulate import plan_study, settings_like
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `dimension`, and `settings`, the fields of PlanSettings that differ from the study's own."""
     site, study, dimension = wanted.site, wanted.study, wanted.options["dimension"]
     if study.version_id is None:

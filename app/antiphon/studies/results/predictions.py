@@ -9,14 +9,14 @@ from antiphon.judgements.facets import PEOPLE
 from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.authoring.preparation import stored_audio
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.new_music import list_new_music
 from antiphon.studies.results.showing import shown
 from antiphon.workflows.predict import predict
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `axes`, `participant`, and `music`, which changes with the uploads."""
     site, models = wanted.site, fitted(wanted)
     axes = [name for name in wanted.options["axes"] if models.has_answers(name)]

@@ -4,12 +4,12 @@ from antiphon.analysis.figures.page import Paragraph
 from antiphon.analysis.figures.scores import av_plot, ranked_plot
 from antiphon.progress import Progress
 from antiphon.studies import Json
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.showing import shown
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `axes` (one dimension or two), and those of `fitted`."""
     models = fitted(wanted)
     axes = [name for name in wanted.options["axes"] if models.has_answers(name)]

@@ -5,12 +5,12 @@ from antiphon.analysis.figures.page import Block, Paragraph
 from antiphon.analysis.figures.spread import LEAST_PARTICIPANTS
 from antiphon.progress import Progress
 from antiphon.studies import Json
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.showing import shown
 
 
-def make(wanted: Wanted, progress: Progress) -> Json:
+def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `axes`."""
     progress("Ranking for each participant", 0, 1)
     dataset = fitted(wanted).dataset

@@ -13,9 +13,9 @@ from antiphon.studies import Json
 from antiphon.studies.authoring.preparation import stored_audio
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import mean_curves, passages
-from antiphon.studies.lookup import newest_version
-from antiphon.studies.results.cache import Wanted
+from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import fitted
+from antiphon.studies.versions import newest_version
 from antiphon.tracking.songs import RatedSongs, matched, songs_from_audio
 from antiphon.tracking.training import TrackerSet, evaluate_trackers, train_trackers
 
@@ -64,7 +64,7 @@ def study_follower(site: Site, study: Record, source: str) -> TrackerSet | Model
     """`source` is "trackers", or "comparisons" or "simulated" for the consensus of those answers."""
     if source == "trackers":
         return TrackerSet.from_bytes(trackers_file(site, study.id))
-    models = fitted(Wanted(site, study, "trajectory", source == "simulated"))
+    models = fitted(ResultRequest(site, study, "trajectory", source == "simulated"))
     if not models.dataset.dimensions:
         raise InputError("This study has no comparisons yet.")
     return Model.of(models.dataset, {name: models.fit(name) for name in models.dataset.dimensions})

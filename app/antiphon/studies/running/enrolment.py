@@ -15,9 +15,10 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import identities, participants, studies
 from antiphon.storage.tokens import new_token, token_hash
 from antiphon.studies.design.schema import Design
+from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import find_study
 from antiphon.studies.running.invitations import use_invitation
-from antiphon.studies.versions import Version, load_version
+from antiphon.studies.versions import load_version
 
 PLACE_HELD_SECONDS = 2 * 3600
 _LABEL_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"

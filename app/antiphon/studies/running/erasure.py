@@ -9,10 +9,10 @@ from antiphon.errors import InputError
 from antiphon.storage import tables
 from antiphon.storage.site import Site
 from antiphon.studies import Json
-from antiphon.studies.pairing.panels import request_refit
 from antiphon.studies.running.flow import current_step, ending, store_next
 from antiphon.studies.running.runs import step_at, step_in_hand
 from antiphon.studies.step_kit.kind import Ending
+from antiphon.studies.trials.panels import request_refit
 
 
 def withdraw(site: Site, token: str) -> Json:
@@ -35,7 +35,7 @@ def erase(site: Site, participant_id: int) -> None:
         if participant.kind != "preview":
             delete_derived(connection, participant.study_id, {participant_id})
         connection.execute(update(tables.participants).filter_by(id=participant_id).values(blank))
-        for table in (tables.steps, tables.problems):
+        for table in (tables.steps, tables.judgements, tables.problems):
             connection.execute(delete(table).filter_by(participant_id=participant_id))
         identity = update(tables.identities).filter_by(participant_id=participant_id)
         connection.execute(identity.values(recruiter_id=None, parameters={}))

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from antiphon.studies import Json
+from antiphon.studies.design.version import Version
 from antiphon.studies.design.words import Language, duration_in, filled, page_words
-from antiphon.studies.versions import Version
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import fields
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, select
 
@@ -10,13 +10,14 @@ from antiphon.errors import NotFoundError, UnauthorisedError
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, steps, studies
 from antiphon.storage.tokens import token_hash
-from antiphon.studies.step_kit.context import Context, Participant
-from antiphon.studies.step_kit.kind import Kind, Stored
-from antiphon.studies.steps import kinds
-from antiphon.studies.versions import Version, load_version
+from antiphon.studies.design.version import Version
+from antiphon.studies.step_kit.context import Context, Participant, Step
+from antiphon.studies.step_kit.kind import Kind
+from antiphon.studies.steps import KINDS
+from antiphon.studies.versions import load_version
 
-STEP_COLUMNS = [steps.c[field.name] for field in fields(Stored)]
-"""Select these, and `Stored(*row)` is the step."""
+STEP_COLUMNS = [steps.c[field.name] for field in fields(Step)]
+"""Select these, and `Step(*row)` is the step."""
 
 _PARTICIPANT_COLUMNS = [
     *(participants.c[field.name] for field in fields(Participant) if field.name in participants.c),
@@ -41,34 +42,38 @@ _AT_POSITION = _with_step(
 )
 
 
-def step_in_hand(site: Site, token: str) -> tuple[Context, Stored | None]:
+def step_in_hand(site: Site, token: str) -> tuple[Context, Step | None]:
     return _find(site, _IN_HAND, {"token_hash": token_hash(token)})
 
 
-def step_by_id(site: Site, token: str, step_id: int) -> tuple[Context, Stored]:
+def step_by_id(site: Site, token: str, step_id: int) -> tuple[Context, Step]:
     context, step = _find(site, _BY_ID, {"token_hash": token_hash(token), "step_id": step_id})
     if step is None:
         raise NotFoundError(f"Step {step_id} is not one of this participant's steps.", "unknown_step")
     return context, step
 
 
-def step_at(site: Site, participant_id: int, position: int) -> tuple[Context, Stored | None]:
+def step_at(site: Site, participant_id: int, position: int) -> tuple[Context, Step | None]:
     return _find(site, _AT_POSITION, {"participant_id": participant_id, "at": position})
 
 
-def kind_of(version: Version, step: Stored) -> Kind:
+def kind_at(version: Version, entry: int) -> Kind:
+    return cast(Kind, version.design.steps[entry])
+
+
+def kind_of(version: Version, step: Step) -> Kind:
     """The entry that a step belongs to, or the default of a kind that an entry put in between."""
-    entry = version.design.steps[step.entry]
-    return entry if entry.name() == step.kind else kinds()[step.kind]()
+    entry = kind_at(version, step.entry)
+    return entry if entry.name() == step.kind else KINDS[step.kind]()
 
 
-def _find(site: Site, query: Select[Any], values: dict[str, Any]) -> tuple[Context, Stored | None]:
+def _find(site: Site, query: Select[Any], values: dict[str, Any]) -> tuple[Context, Step | None]:
     with site.database.read() as connection:
         row = connection.execute(query, values).first()
     if row is None:
         raise UnauthorisedError("This link or token belongs to no participant.")
     split = len(_PARTICIPANT_COLUMNS)
     participant = Participant(*row[:split])
-    step = None if row[split] is None else Stored(*row[split:])
+    step = None if row[split] is None else Step(*row[split:])
     version = load_version(site, participant.version_id)
     return Context(site, version, participant, step.entry if step else participant.entry, time.time()), step

@@ -6,24 +6,25 @@ import numpy as np
 
 from antiphon.analysis.simulation import Listener
 from antiphon.storage.site import Site
+from antiphon.studies.design.version import Version
 from antiphon.studies.running.enrolment import enrol_outside_data
 from antiphon.studies.running.flow import answer_step, current_step
-from antiphon.studies.running.runs import step_in_hand
-from antiphon.studies.versions import Version
+from antiphon.studies.running.runs import kind_of, step_in_hand
+from antiphon.studies.trials.task import Task
 
 
 def run_simulated(
     site: Site, version: Version, listeners: Mapping[str, Listener], rng: np.random.Generator
 ) -> None:
     """Answer as one participant, who is one listener on each dimension, from the first comparison on."""
-    first = [step.name() for step in version.design.steps].index("compare")
+
+    def ear(dimension: str, a: int, b: int) -> int:
+        return -1 if listeners[dimension].prefers(a, b, rng) else 1
+
+    first = [isinstance(step, Task) for step in version.design.steps].index(True)
     token = enrol_outside_data(site, version, "simulated", int(rng.integers(2**48)), first)
-    view = current_step(site, token)
-    while view["kind"] == "compare":
-        _, step = step_in_hand(site, token)
-        assert step is not None
-        choice = step.content.get("melody")
-        if choice is None:
-            a, b = step.content["pair"]
-            choice = "a" if listeners[view["dimension"]].prefers(a, b, rng) else "b"
-        view = answer_step(site, token, step.id, {"choice": choice})
+    current_step(site, token)
+    context, step = step_in_hand(site, token)
+    while step and isinstance(task := kind_of(version, step), Task):
+        answer_step(site, token, step.id, task.simulate(context, step, ear))
+        context, step = step_in_hand(site, token)

@@ -11,8 +11,8 @@ from antiphon.errors import NotFoundError
 from antiphon.files import whole_file
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants
-from antiphon.studies.running.clips import Link, read_link
 from antiphon.studies.running.runs import kind_of, step_at
+from antiphon.studies.step_kit.links import Link, read_link
 from antiphon.studies.versions import load_version
 
 Encoding = Literal["flac", "wav", "mp3"]

@@ -8,11 +8,10 @@ from sqlalchemy import select
 from antiphon.storage.site import Site
 from antiphon.storage.tables import identities, parts
 from antiphon.studies import Json
-from antiphon.studies.design.recruiters import Exit
+from antiphon.studies.design.recruiters import Exit, Outcome
 from antiphon.studies.design.schema import Design
-from antiphon.studies.running.clips import excerpt_url, sound_url
-from antiphon.studies.step_kit.kind import Outcome, Stored
-from antiphon.studies.versions import Length, Version, cut_name
+from antiphon.studies.design.version import Length, Version, cut_name
+from antiphon.studies.step_kit.links import excerpt_url, sound_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +32,21 @@ class Participant:
     seen_at: float
     study_state: str
     study_erasures: int
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A step as the database has it."""
+
+    id: int
+    position: int
+    entry: int
+    kind: str
+    progress: float
+    content: Json
+    issued_at: float
+    answer: Json | None = None
+    evidence: Json | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +71,11 @@ class Context:
         """Where this participant hears `version.excerpts[index]`. `length` is the entry's `cut()`."""
         return excerpt_url(self.site, self.participant.id, index, cut_name(length) if length else "")
 
-    def sound_url(self, step: Stored, name: str) -> str:
+    def sound_url(self, step: Step, name: str) -> str:
         """Where this participant hears what the kind's `sound` makes under this name."""
         return sound_url(self.site, self.participant.id, step.position, name)
 
-    def parts(self, step: Stored) -> list[Json]:
+    def parts(self, step: Step) -> list[Json]:
         """The pieces saved so far, in order."""
         saved = select(parts.c.content).filter_by(step_id=step.id).order_by(parts.c.number)
         with self.site.database.read() as connection:

@@ -1,39 +1,21 @@
 """What a kind of step is. Its fields are its options in the study file; its methods return values."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
 from antiphon.errors import NotFoundError
 from antiphon.studies import Json
-from antiphon.studies.design.options import Options
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
-
-Outcome = Literal["completed", "no_consent", "failed_check", "device_problem", "withdrawn"]
+from antiphon.studies.design.recruiters import Outcome
+from antiphon.studies.design.schema import Entry
+from antiphon.studies.step_kit.context import Context, Step
 
 
 class Reply(BaseModel):
     """The base of what a browser sends."""
 
     model_config = ConfigDict(extra="ignore", allow_inf_nan=False)
-
-
-class Pair(NamedTuple):
-    """A comparison as it was asked."""
-
-    dimension: str
-    item_a: str | None
-    item_b: str | None
-    reason: str
-    evoi: float | None = None
-    probability: float | None = None
-    panel_fit_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +30,6 @@ class Issued:
     """How much of this entry lies behind the participant."""
     kind: str | None = None
     """Another kind to put in between, with its default options."""
-    pair: Pair | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,21 +37,6 @@ class Ending:
     """The run ends here."""
 
     outcome: Outcome
-
-
-@dataclass(frozen=True, slots=True)
-class Stored:
-    """A step as the database has it."""
-
-    id: int
-    position: int
-    entry: int
-    kind: str
-    progress: float
-    content: Json
-    issued_at: float
-    answer: Json | None = None
-    evidence: Json | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,23 +50,18 @@ class Response:
     """Whether the value says if a check was passed. A failed one is a quality flag."""
 
 
-class Kind(Options):
-    """One entry in a study's list of steps. It may issue any number of steps."""
+class Kind(Entry):
+    """An entry as a participant meets it. It may issue any number of steps."""
 
     Answer: ClassVar[type[Reply]] = Reply
     Part: ClassVar[type[Reply] | None] = None
     """The shape of pieces saved while the step is under way, for kinds that have them."""
-    ends_sitting: ClassVar[bool] = False
 
-    @classmethod
-    def name(cls) -> str:
-        return cls.__module__.rpartition(".")[2].rstrip("_")
-
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | Ending | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | Ending | None:
         """Return this entry's next step, or None when it is done. `previous` was just answered."""
         return Issued() if previous is None else None
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         """Return what the browser gets. It is the same every time, and gives nothing away."""
         return {}
 
@@ -108,7 +69,7 @@ class Kind(Options):
         """Return what to show again, without storing an answer, to someone back after a long gap."""
         return None
 
-    def check(self, context: Context, step: Stored, answer: Any) -> Json | None:
+    def check(self, context: Context, step: Step, answer: Any) -> Json | None:
         """Raise to refuse an answer. Return any evidence to store beside it."""
         return None
 
@@ -116,24 +77,10 @@ class Kind(Options):
         """Whether a second answer to a step is a retry of the first."""
         return first == second
 
-    def sound(self, context: Context, step: Stored, name: str) -> bytes:
+    def sound(self, context: Context, step: Step, name: str) -> bytes:
         """Return the FLAC file behind `context.sound_url(step, name)`."""
         raise NotFoundError("There is no such sound.")
 
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         """Return the values in an answered step."""
         return []
-
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        """Estimate how long this entry takes."""
-        return 20.0
-
-    def cut(self) -> float | Literal["whole"] | None:
-        """The length of excerpts that this entry plays, if not the study's."""
-        return None
-
-    def check_design(self, design: Design) -> None:
-        """Raise ValueError if this entry does not fit the rest of the study."""
-
-    def check_excerpts(self, items: tuple[str, ...]) -> None:
-        """Raise InputError if this entry names excerpts that the study lacks."""

@@ -1,15 +1,11 @@
 """Steps that play some of a study's excerpts, and may name which."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from antiphon.errors import InputError
 from antiphon.studies.design.options import suggest
-
-if TYPE_CHECKING:
-    from antiphon.studies.step_kit.context import Context
+from antiphon.studies.step_kit.context import Context
 
 
 def require_known(kind: str, named: Sequence[str] | None, items: Sequence[str]) -> None:

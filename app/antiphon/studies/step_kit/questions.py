@@ -41,7 +41,7 @@ Label = Annotated[str, Field(min_length=1, max_length=500)]
 Value = StrictInt | StrictFloat | StrictStr | list[StrictStr] | None
 
 
-class Answers(Reply):
+class FilledForm(Reply):
     answers: dict[str, Value] = Field({}, description="By question name. Optional ones may be left out.")
 
 

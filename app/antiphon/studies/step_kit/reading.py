@@ -1,19 +1,13 @@
 """What the kinds of step that are only read have in common."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from antiphon.studies import Json
+from antiphon.studies.design.schema import Design
 from antiphon.studies.design.words import duration_in, filled
-from antiphon.studies.step_kit.kind import Kind, Stored
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Kind
 from antiphon.studies.step_kit.prose import Markdown, Title, titled
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
 _CHARACTERS_PER_SECOND = 20
 
@@ -24,7 +18,7 @@ class Reading(Kind):
     title: Title | None = Field(None, description="The heading.")
     text: Markdown | None = Field(None, description="Markdown. {duration} and {contact} are filled in.")
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         return self.page(context)
 
     def seconds(self, design: Design, n_excerpts: int) -> float:

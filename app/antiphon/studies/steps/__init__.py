@@ -1,13 +1,35 @@
-"""Kinds of step. Each module here is one kind, named after it, and defines `Step`, a Kind."""
-
-from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+"""Kinds of step. Those whose answers feed a model are in `trials`."""
 
 from antiphon.studies.step_kit.kind import Kind
+from antiphon.studies.steps.break_ import BreakStep
+from antiphon.studies.steps.consent import ConsentStep
+from antiphon.studies.steps.debrief import DebriefStep
+from antiphon.studies.steps.finish import FinishStep
+from antiphon.studies.steps.headphones import HeadphonesStep
+from antiphon.studies.steps.instructions import InstructionsStep
+from antiphon.studies.steps.practice import PracticeStep
+from antiphon.studies.steps.questionnaire import QuestionnaireStep
+from antiphon.studies.steps.rating import RatingStep
+from antiphon.studies.steps.sitting import SittingStep
+from antiphon.studies.steps.text import TextStep
+from antiphon.studies.steps.track import TrackStep
+from antiphon.studies.steps.volume import VolumeStep
+from antiphon.studies.trials.compare import CompareStep
 
-
-@cache
-def kinds() -> dict[str, type[Kind]]:
-    found = (import_module(f"{__name__}.{module.name}").Step for module in iter_modules(__path__))
-    return {kind.name(): kind for kind in found}
+_KINDS: tuple[type[Kind], ...] = (
+    BreakStep,
+    CompareStep,
+    ConsentStep,
+    DebriefStep,
+    FinishStep,
+    HeadphonesStep,
+    InstructionsStep,
+    PracticeStep,
+    QuestionnaireStep,
+    RatingStep,
+    SittingStep,
+    TextStep,
+    TrackStep,
+    VolumeStep,
+)
+KINDS = {kind.name(): kind for kind in _KINDS}

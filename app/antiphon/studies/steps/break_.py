@@ -1,30 +1,25 @@
 """A rest."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.listening import require_time, time_left
 from antiphon.studies.step_kit.reading import Reading
 
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
-
-class Step(Reading):
+class BreakStep(Reading):
     """A rest that the participant ends."""
 
     least_seconds: float = Field(0.0, ge=0, le=3600, description="The shortest that the rest may be.")
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         return self.page(context) | {"wait_s": time_left(context, step, self.least_seconds)}
 
-    def check(self, context: Context, step: Stored, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Any) -> None:
         require_time(context, step, self.least_seconds, "The break must be over first")
 
     def seconds(self, design: Design, n_excerpts: int) -> float:

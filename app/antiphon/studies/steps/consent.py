@@ -1,28 +1,24 @@
 """Informed consent. The very words that were agreed to are stored with the answer."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from pydantic import Field, StrictBool
 
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Ending, Issued, Reply, Response, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Ending, Issued, Reply, Response
 from antiphon.studies.step_kit.prose import Title
 from antiphon.studies.step_kit.questions import Label
 from antiphon.studies.step_kit.reading import Reading
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
 
 class Decision(Reply):
     agree: StrictBool
 
 
-class Step(Reading):
+class ConsentStep(Reading):
     """Asks for consent. Declining ends the run."""
 
     Answer: ClassVar[type[Reply]] = Decision
@@ -30,16 +26,16 @@ class Step(Reading):
     version: Title | None = Field(None, description="The form's version in exports. By default a hash of it.")
     statements: list[Label] = Field([], max_length=30, description="Each must be ticked before agreeing.")
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | Ending | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | Ending | None:
         if previous is not None:
             return None if previous.answer and previous.answer["agree"] else Ending("no_consent")
         form = self.page(context) | {"statements": self.statements}
         return Issued(form | {"version": self.version or f"text-{json_hash(form)[:8]}"})
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         return {key: step.content[key] for key in ("title", "html", "statements", "version")}
 
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         agreed = bool(step.answer and step.answer["agree"])
         return [Response("consent", agreed), Response("consent_version", step.content["version"])]
 

@@ -3,5 +3,5 @@
 from antiphon.studies.step_kit.reading import Reading
 
 
-class Step(Reading):
+class DebriefStep(Reading):
     """Explains the study once the answers are in, and recalls the right to withdraw."""

@@ -1,21 +1,15 @@
 """The last step: thanks, and the recruiter's code and return address once they are earned."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Issued, Kind, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Issued, Kind
 from antiphon.studies.step_kit.prose import Markdown, prose
 
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
-
-class Step(Kind):
+class FinishStep(Kind):
     """Thanks the participant and sends them back to the recruiter."""
 
     text: Markdown | None = Field(None, description="Markdown shown to those who complete.")
@@ -23,10 +17,10 @@ class Step(Kind):
         True, description="Go to the return address after a few seconds, unless there is a text to read."
     )
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued:
         return Issued({"outcome": "completed"}, fraction=1.0)
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         outcome = step.content["outcome"]
         way_out = context.way_out(outcome)
         html = prose(self.text) if self.text and outcome == "completed" else None

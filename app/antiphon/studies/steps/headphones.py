@@ -1,8 +1,6 @@
 """Headphone tests: Huggins pitch (Milne et al. 2021) and antiphase tones (Woods et al. 2017)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -10,27 +8,25 @@ from antiphon.audio import checks
 from antiphon.errors import InputError
 from antiphon.studies import Json
 from antiphon.studies.design.options import problem_at
-from antiphon.studies.step_kit.kind import Ending, Issued, Kind, Reply, Response, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Ending, Issued, Kind, Reply, Response
 from antiphon.studies.step_kit.listening import require_time
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
 _TRIALS = {"huggins": checks.huggins_trial, "antiphase": checks.antiphase_trial}
 _EXAMPLE = "example"
 
 
-class Choices(Reply):
+class HeadphoneChoices(Reply):
     choices: list[Annotated[int, Field(ge=1, le=3, strict=True)]] = Field(
         max_length=100, description="For each clip, which of its three sounds."
     )
 
 
-class Step(Kind):
+class HeadphonesStep(Kind):
     """Tests whether headphones are worn. The server makes the sounds and scores the answers."""
 
-    Answer: ClassVar[type[Reply]] = Choices
+    Answer: ClassVar[type[Reply]] = HeadphoneChoices
 
     test: Literal["huggins", "antiphase"] = Field(
         "huggins", description="Find a tone hidden in noise, or the quietest of three tones."
@@ -48,12 +44,12 @@ class Step(Kind):
     attempts: int | None = Field(None, ge=1, le=10, description="By default 2 for Huggins, 1 for antiphase.")
 
     @model_validator(mode="after")
-    def _can_be_failed(self) -> Step:
+    def _can_be_failed(self) -> Self:
         if self._mistakes >= self.trials:
             raise problem_at(("mistakes",), f"must be fewer than the {self.trials} trials.")
         return self
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | Ending | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | Ending | None:
         if previous is not None and self._is_last(previous):
             is_out = self.on_failure == "screen_out" and not _passed(previous)
             return Ending("failed_check") if is_out else None
@@ -62,7 +58,7 @@ class Step(Kind):
             {"attempt": attempt, "seeds": context.rng(attempt).integers(2**31, size=self.trials).tolist()}
         )
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         return {
             "test": self.test,
             "attempt": step.content["attempt"],
@@ -72,7 +68,7 @@ class Step(Kind):
             "listening": 0 if context.design.listening == 0 else "full",
         }
 
-    def check(self, context: Context, step: Stored, answer: Any) -> Json:
+    def check(self, context: Context, step: Step, answer: Any) -> Json:
         trials = self._trials(context, step)
         if len(answer.choices) != len(trials):
             raise InputError(f"choices: give one for each of the {len(trials)} clips.")
@@ -85,12 +81,12 @@ class Step(Kind):
         )
         return {"correct": correct, "passed": len(trials) - correct <= self._mistakes}
 
-    def sound(self, context: Context, step: Stored, name: str) -> bytes:
+    def sound(self, context: Context, step: Step, name: str) -> bytes:
         if name == _EXAMPLE:
             return checks.huggins_example(context.version.loudness).flac()
         return self._trials(context, step)[int(name)].flac()
 
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         if step.evidence is None or not self._is_last(step):
             return []
         return [
@@ -107,13 +103,13 @@ class Step(Kind):
         usual = 0 if self.test == "huggins" else self.trials // 6
         return usual if self.mistakes is None else self.mistakes
 
-    def _is_last(self, step: Stored) -> bool:
+    def _is_last(self, step: Step) -> bool:
         attempts = self.attempts or (2 if self.test == "huggins" else 1)
         return _passed(step) or (self.on_failure != "retry" and step.content["attempt"] >= attempts)
 
-    def _trials(self, context: Context, step: Stored) -> list[checks.Trial]:
+    def _trials(self, context: Context, step: Step) -> list[checks.Trial]:
         return [_TRIALS[self.test](seed, context.version.loudness) for seed in step.content["seeds"]]
 
 
-def _passed(step: Stored) -> bool:
+def _passed(step: Step) -> bool:
     return bool(step.evidence and step.evidence["passed"])

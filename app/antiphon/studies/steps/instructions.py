@@ -1,32 +1,27 @@
 """How to answer, and what each dimension means."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from antiphon.studies import Json
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context
 from antiphon.studies.step_kit.reading import Reading
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
+from antiphon.studies.trials.pairs import PairStep
 
 
-class Step(Reading):
+class InstructionsStep(Reading):
     """Explains the task and each dimension. Shown again after a long gap."""
 
     explain: bool = Field(True, description="List each dimension's question and explanation below the text.")
 
     def page(self, context: Context) -> Json:
-        dimensions = context.design.dimensions if self.explain and _has_pairs(context.design) else []
+        dimensions = context.design.dimensions if self.explain and context.design.has_step(PairStep) else []
         listed = [{"question": each.question, "explanation": each.explanation} for each in dimensions]
         return super().page(context) | {"dimensions": listed}
 
     def usual_text(self, context: Context) -> str:
         return context.version.words[
-            "instructions.text" if _has_pairs(context.design) else "instructions.without_pairs"
+            "instructions.text" if context.design.has_step(PairStep) else "instructions.without_pairs"
         ]
 
     def remind(self, context: Context) -> Json:
@@ -34,7 +29,3 @@ class Step(Reading):
 
     def seconds(self, design: Design, n_excerpts: int) -> float:
         return super().seconds(design, n_excerpts) + 10 * self.explain * len(design.dimensions)
-
-
-def _has_pairs(design: Design) -> bool:
-    return design.has_step("compare", "practice")

@@ -1,31 +1,25 @@
 """Pairs to get used to the task. No model learns from them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Issued, Response
 from antiphon.studies.step_kit.listening import clip_seconds, require_heard
 from antiphon.studies.step_kit.picking import require_known, shuffled
-from antiphon.studies.steps.compare import Choice
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
+from antiphon.studies.trials.pairs import PairStep
 
 
-class Step(Kind):
+class PracticeStep(PairStep):
     """Plays a few pairs that do not count, taking the dimensions in turn."""
-
-    Answer: ClassVar[type[Reply]] = Choice
 
     pairs: int = Field(2, ge=1, le=50, description="How many pairs.")
     excerpts: list[str] | None = Field(None, min_length=2, description="Draw only from these ids.")
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | None:
         done = previous.content["number"] if previous else 0
         if done == self.pairs:
             return None
@@ -35,7 +29,7 @@ class Step(Kind):
         items = [context.version.items[index] for index in pair]
         return Issued(content | {"items": items}, fraction=done / self.pairs)
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         content, dimensions = step.content, context.design.dimensions
         dimension = dimensions[(content["number"] - 1) % len(dimensions)]
         return {
@@ -48,13 +42,10 @@ class Step(Kind):
             "most": self.pairs,
         }
 
-    def check(self, context: Context, step: Stored, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Any) -> None:
         require_heard(context, step, (context.version.excerpts[i].seconds for i in step.content["pair"]))
 
-    def same_answer(self, first: Json, second: Json) -> bool:
-        return bool(first["choice"] == second["choice"])
-
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         choice = step.answer and step.answer["choice"]
         name = f"practice_{step.content['number']}_chosen"
         return [

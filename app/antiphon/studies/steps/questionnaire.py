@@ -1,41 +1,37 @@
 """A page of questions."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Kind, Reply, Response, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Kind, Reply, Response
 from antiphon.studies.step_kit.prose import Markdown, Title, titled
-from antiphon.studies.step_kit.questions import Answers, Question, check_answers, check_names, responses_to
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
+from antiphon.studies.step_kit.questions import FilledForm, Question, check_answers, check_names, responses_to
 
 _BACKGROUND = [Question.model_validate(name) for name in ("age", "training_years", "listening_hours")]
 
 
-class Step(Kind):
+class QuestionnaireStep(Kind):
     """Asks questions about the participant or the study. By default: age, training and listening habits."""
 
-    Answer: ClassVar[type[Reply]] = Answers
+    Answer: ClassVar[type[Reply]] = FilledForm
 
     title: Title | None = Field(None, description="The heading.")
     text: Markdown | None = Field(None, description="Markdown shown above the questions.")
     questions: list[Question] = Field(_BACKGROUND, min_length=1, max_length=100, description="In order.")
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         words = context.version.words
         questions = [question.shown(words) for question in self.questions]
         return titled(self.title, self.text or "", words["questionnaire.title"]) | {"questions": questions}
 
-    def check(self, context: Context, step: Stored, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Any) -> None:
         check_answers(self.questions, answer.answers)
 
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         return responses_to(self.questions, step.answer)
 
     def seconds(self, design: Design, n_excerpts: int) -> float:
@@ -43,4 +39,6 @@ class Step(Kind):
 
     def check_design(self, design: Design) -> None:
         so_far = design.steps[: 1 + next(i for i, step in enumerate(design.steps) if step is self)]
-        check_names(question for step in so_far if isinstance(step, Step) for question in step.questions)
+        check_names(
+            question for step in so_far if isinstance(step, QuestionnaireStep) for question in step.questions
+        )

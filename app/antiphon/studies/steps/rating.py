@@ -1,28 +1,24 @@
 """Rating single excerpts on scales."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response
 from antiphon.studies.step_kit.listening import clip_seconds, require_heard
 from antiphon.studies.step_kit.picking import how_many, require_known, shuffled
-from antiphon.studies.step_kit.questions import Answers, Question, check_answers, check_names, responses_to
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
+from antiphon.studies.step_kit.questions import FilledForm, Question, check_answers, check_names, responses_to
 
 _USUAL = [Question.model_validate(name) for name in ("familiarity", "liking")]
 
 
-class Step(Kind):
+class RatingStep(Kind):
     """Plays single excerpts in random order and asks about each: by default, familiarity and liking."""
 
-    Answer: ClassVar[type[Reply]] = Answers
+    Answer: ClassVar[type[Reply]] = FilledForm
 
     questions: list[Question] = Field(
         _USUAL, min_length=1, max_length=20, description="Asked of each excerpt."
@@ -32,7 +28,7 @@ class Step(Kind):
     )
     excerpts: list[str] | None = Field(None, min_length=1, description="Draw only from these ids.")
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | None:
         done, count = previous.content["number"] if previous else 0, self._count(len(context.version.items))
         if done == count:
             return None
@@ -45,7 +41,7 @@ class Step(Kind):
         }
         return Issued(content, fraction=done / count)
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         return {
             "clip": context.clip_url(step.content["index"]),
             "prefetch": [context.clip_url(index) for index in step.content["prefetch"]],
@@ -55,11 +51,11 @@ class Step(Kind):
             "most": self._count(len(context.version.items)),
         }
 
-    def check(self, context: Context, step: Stored, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Any) -> None:
         check_answers(self.questions, answer.answers)
         require_heard(context, step, [context.version.excerpts[step.content["index"]].seconds])
 
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         return responses_to(self.questions, step.answer, step.content["item"])
 
     def seconds(self, design: Design, n_excerpts: int) -> float:

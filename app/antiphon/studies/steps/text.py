@@ -3,5 +3,5 @@
 from antiphon.studies.step_kit.reading import Reading
 
 
-class Step(Reading):
+class TextStep(Reading):
     """Shows a page of Markdown."""

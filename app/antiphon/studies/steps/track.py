@@ -1,9 +1,7 @@
 """Continuous rating: the participant moves a slider, or a point in a plane, while an excerpt plays."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,13 +10,11 @@ from antiphon import limits
 from antiphon.errors import ConflictError
 from antiphon.studies import Json
 from antiphon.studies.design.options import Options, problem_at
-from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Issued, Kind, Reply
 from antiphon.studies.step_kit.listening import require_time
 from antiphon.studies.step_kit.picking import how_many, require_known
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
 RATE = 10  # samples a second
 _USUAL_PIECE_SECONDS = 180.0
@@ -35,13 +31,13 @@ class Second(Reply):
     resumed: bool = Field(False, description="Whether playback had stopped just before this second.")
 
 
-class Scale(Options):
+class ScaleEnds(Options):
     dimension: str = Field(min_length=1, max_length=100, description="The dimension's name.")
     low: str = Field(min_length=1, max_length=100, description="The words at its low end.")
     high: str = Field(min_length=1, max_length=100, description="The words at its high end.")
 
 
-class Step(Kind):
+class TrackStep(Kind):
     """Plays excerpts one at a time, while the participant rates them from moment to moment."""
 
     Part: ClassVar[type[Reply] | None] = Second
@@ -63,7 +59,9 @@ class Step(Kind):
         10, description="The most excerpts that one participant rates, or all."
     )
     excerpts: list[str] | None = Field(None, min_length=1, description="Draw only from these ids.")
-    scales: list[Scale] = Field([], max_length=20, description="Your own words for the ends of a dimension.")
+    scales: list[ScaleEnds] = Field(
+        [], max_length=20, description="Your own words for the ends of a dimension."
+    )
 
     @classmethod
     def expand(cls, given: Any) -> Any:
@@ -73,12 +71,12 @@ class Step(Kind):
         return given
 
     @model_validator(mode="after")
-    def _leaves_something_to_score(self) -> Step:
+    def _leaves_something_to_score(self) -> Self:
         if self.length != "whole" and (self.warm_up or 0) > self.length / 2:
             raise problem_at(("warm_up",), f"may be at most half of the excerpt's {self.length:g} seconds.")
         return self
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | None:
         done, plan = previous.content["number"] if previous else 0, self._plan(context)
         if done == len(plan):
             return None
@@ -101,7 +99,7 @@ class Step(Kind):
         }
         return Issued(content, fraction=done / len(plan))
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         """Unlike other steps, this one also says how far the rating has come, so that it can be resumed."""
         content, saved = step.content, _unbroken(context.parts(step))
         return {
@@ -113,7 +111,7 @@ class Step(Kind):
             "position": [values[-1] for values in saved[-1]["values"]] if saved else None,
         } | {key: content[key] for key in ("number", "most", "warm_up", "rate")}
 
-    def check(self, context: Context, step: Stored, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Any) -> None:
         if context.participant.kind != "real":
             return
         require_time(context, step, step.content["seconds"], "The excerpt must be heard to its end")
@@ -134,7 +132,7 @@ class Step(Kind):
         if self.input == "plane" and len(names) != 2:
             raise ValueError(f"a plane needs two dimensions, not {len(names)}. Name them under dimensions.")
         for other in design.steps:
-            if isinstance(other, Step) and other is not self and set(names) & set(other._names(design)):
+            if isinstance(other, TrackStep) and other is not self and set(names) & set(other._names(design)):
                 apart = self.excerpts and other.excerpts and not set(self.excerpts) & set(other.excerpts)
                 if not apart:
                     raise ValueError("two track steps need different dimensions, or different excerpts.")

@@ -1,42 +1,38 @@
 """Setting the volume on the loudest music, then a chime in each ear."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
 from antiphon.audio import checks
 from antiphon.studies import Json
-from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response, Stored
+from antiphon.studies.design.schema import Design
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response
 from antiphon.studies.step_kit.picking import require_known, shuffled
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
-    from antiphon.studies.step_kit.context import Context
 
 _SIDES = ("left", "right")
 _ATTEMPTS = 2
 _AS_LOUD_LU = 0.5
 
 
-class Heard(Reply):
+class SidesHeard(Reply):
     sides: list[Literal["left", "right", "both"]] | None = Field(
         None, min_length=2, max_length=2, description="Where each chime was heard. Left out: not checked."
     )
 
 
-class Step(Kind):
+class VolumeStep(Kind):
     """Plays music to set the volume by, and checks left and right. Shown again after a long gap."""
 
-    Answer: ClassVar[type[Reply]] = Heard
+    Answer: ClassVar[type[Reply]] = SidesHeard
 
     sides: bool = Field(
         True, description="Check left and right. A wrong answer gets a hint and one more try."
     )
     excerpt: str | None = Field(None, description="The id of the excerpt to play. By default the loudest.")
 
-    def issue(self, context: Context, memory: Json, previous: Stored | None) -> Issued | None:
+    def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | None:
         if previous is None:
             return self._attempt(context, 1, None)
         if _is_last(previous):
@@ -44,7 +40,7 @@ class Step(Kind):
         swapped = previous.answer and previous.answer["sides"] == previous.content["sides"][::-1]
         return self._attempt(context, previous.content["attempt"] + 1, "swapped" if swapped else "unclear")
 
-    def show(self, context: Context, step: Stored) -> Json:
+    def show(self, context: Context, step: Step) -> Json:
         chimes = [context.sound_url(step, str(index)) for index in range(len(step.content["sides"]))]
         return self.remind(context) | {"chimes": chimes, "hint": step.content["hint"]}
 
@@ -52,13 +48,13 @@ class Step(Kind):
         listening = 0 if context.design.listening == 0 else 1
         return {"clip": context.clip_url(self._index(context)), "chimes": [], "listening": listening}
 
-    def check(self, context: Context, step: Stored, answer: Any) -> Json | None:
+    def check(self, context: Context, step: Step, answer: Any) -> Json | None:
         return {"passed": answer.sides == step.content["sides"]} if self.sides and answer.sides else None
 
-    def sound(self, context: Context, step: Stored, name: str) -> bytes:
+    def sound(self, context: Context, step: Step, name: str) -> bytes:
         return checks.side_check(step.content["seeds"][int(name)], context.version.loudness).flac()
 
-    def responses(self, step: Stored) -> list[Response]:
+    def responses(self, step: Step) -> list[Response]:
         if step.evidence is None or not _is_last(step):
             return []
         return [Response("sides_correct", step.evidence["passed"], is_check=True)]
@@ -84,5 +80,5 @@ class Step(Kind):
         return Issued({"attempt": attempt, "hint": hint, "sides": list(seeds), "seeds": list(seeds.values())})
 
 
-def _is_last(step: Stored) -> bool:
+def _is_last(step: Step) -> bool:
     return step.evidence is None or step.evidence["passed"] or step.content["attempt"] == _ATTEMPTS

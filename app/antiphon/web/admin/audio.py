@@ -13,9 +13,8 @@ from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
 from antiphon.studies.authoring import library
 from antiphon.studies.authoring.drafts import use_own_features, without_paths
 from antiphon.studies.authoring.library_view import PAGE_SIZE, audition, browse
-from antiphon.studies.design.schema import parse_design
-from antiphon.studies.lookup import newest_version, opened_versions
-from antiphon.studies.versions import load_version
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import load_version, newest_version, opened_versions
 from antiphon.web.admin.access import AsEditor, AsReader, RowId
 from antiphon.web.admin.jobs import start_job, unfinished_job
 from antiphon.web.admin.shell import study_page

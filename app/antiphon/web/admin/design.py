@@ -9,9 +9,15 @@ from antiphon.studies import Json
 from antiphon.studies.authoring import drafts
 from antiphon.studies.authoring.library import library_items
 from antiphon.studies.authoring.readiness import hold_up, minutes_for
-from antiphon.studies.design.schema import Design, parse_design
-from antiphon.studies.design.study_file import as_given, drop_secrets, read_study_file, write_study_file
+from antiphon.studies.design.schema import Design
 from antiphon.studies.design.words import page_words
+from antiphon.studies.study_file import (
+    as_given,
+    drop_secrets,
+    parse_design,
+    read_study_file,
+    write_study_file,
+)
 from antiphon.web.admin.access import Access, AsEditor, AsReader
 from antiphon.web.admin.design_form import form_for
 from antiphon.web.admin.shell import attachment, study_page

@@ -10,7 +10,8 @@ from antiphon.studies import Json
 from antiphon.studies.design import dimensions
 from antiphon.studies.design.schema import BUILT_IN_FEATURES, Design
 from antiphon.studies.step_kit import questions
-from antiphon.studies.steps import kinds
+from antiphon.studies.steps import KINDS
+from antiphon.studies.study_file import StudyFile
 
 
 def form_for(design: Design) -> Json:
@@ -37,12 +38,12 @@ def form_for(design: Design) -> Json:
         inlined: Json = _inlined({key: part for key, part in schema.items() if key != "$defs"}, models)
         return inlined
 
-    schema, sections = worded(Design.model_json_schema()), wording["sections"]
+    schema, sections = worded(StudyFile.model_json_schema()), wording["sections"]
     placed = {key for section in sections for key in section["keys"]}
     sections[-1]["keys"] += [key for key in schema["properties"] if key not in placed]
     steps = {
         name: worded(kind.model_json_schema()) | {"label": wording["steps"].get(name, name.capitalize())}
-        for name, kind in kinds().items()
+        for name, kind in KINDS.items()
     }
     schema["properties"]["steps"]["kinds"] = steps
     return {"schema": schema, "sections": sections}

@@ -16,14 +16,10 @@ router = APIRouter(tags=["admin"])
 
 @router.get("/admin/studies/{slug}/export", include_in_schema=False)
 def export_page(view: ThisView) -> HTMLResponse:
-    from antiphon.studies.exports.tables import table_modules
+    from antiphon.studies.exports.formats import TABLES
 
     design = view.version and view.version.design
-    offered = {
-        name: module
-        for name, module in table_modules().items()
-        if design and getattr(module, "applies", lambda _: True)(design)
-    }
+    offered = {name: kind for name, kind in TABLES.items() if design and kind.applies(design)}
     return view.page("export", tables=offered)
 
 

@@ -14,12 +14,11 @@ from antiphon.studies.authoring.drafts import without_paths
 from antiphon.studies.authoring.library import library_items
 from antiphon.studies.authoring.readiness import draft_changes, hold_up, minutes_for
 from antiphon.studies.collected.turnout import count_outside_data, turnouts
-from antiphon.studies.design.schema import Design, parse_design
-from antiphon.studies.design.study_file import write_study_file
-from antiphon.studies.lookup import numbered_version, opened_versions
+from antiphon.studies.design.schema import Design
 from antiphon.studies.running import invitations
 from antiphon.studies.running.enrolment import enrol_outside_data
-from antiphon.studies.versions import load_version
+from antiphon.studies.study_file import parse_design, write_study_file
+from antiphon.studies.versions import load_version, numbered_version, opened_versions
 from antiphon.web.admin.access import Access, AsEditor, AsOwner, AsReader, RowId
 from antiphon.web.admin.jobs import start_job, unfinished_job
 from antiphon.web.admin.shell import attachment, study_page

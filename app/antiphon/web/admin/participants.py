@@ -15,7 +15,7 @@ from antiphon.storage.tables import identities, participants
 from antiphon.studies.collected import roster
 from antiphon.studies.collected.answers import of_kind, responses
 from antiphon.studies.collected.drop_out import drop_out
-from antiphon.studies.results.cache import Latest, Wanted, latest, stored
+from antiphon.studies.results.cache import Latest, ResultRequest, latest, stored
 from antiphon.studies.running import erasure
 from antiphon.studies.running.enrolment import reissue_token
 from antiphon.templating import templates
@@ -83,7 +83,9 @@ def one_participant(request: Request, access: AsReader, participant_id: RowId) -
         recruiter_id = connection.scalar(
             select(identities.c.recruiter_id).filter_by(participant_id=person.id)
         )
-    wanted = Wanted(site, access.study, "participant", person.kind == "simulated", {"participant": person.id})
+    wanted = ResultRequest(
+        site, access.study, "participant", person.kind == "simulated", {"participant": person.id}
+    )
     return study_page(
         request,
         access,

@@ -9,9 +9,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from antiphon.errors import ConflictError, InputError
 from antiphon.studies.authoring.library import library_size
-from antiphon.studies.design.schema import parse_design
-from antiphon.studies.lookup import newest_version
-from antiphon.studies.results.cache import Wanted, on_request, start, unfinished_job
+from antiphon.studies.results.cache import ResultRequest, on_request, start, unfinished_job
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import newest_version
 from antiphon.web.admin.access import Access, AsEditor, AsReader
 from antiphon.web.admin.shell import study_page
 
@@ -44,7 +44,7 @@ def plan_page(request: Request, access: AsReader) -> HTMLResponse:
         request,
         access,
         "admin/results/plan.html",
-        latest=on_request(Wanted(access.site, access.study, "plan")),
+        latest=on_request(ResultRequest(access.site, access.study, "plan")),
         dimensions=_dimensions(access),
         has_audio=access.study.version_id is not None or library_size(access.site, access.study.id) >= 2,
     )
@@ -62,7 +62,9 @@ def simulate(access: AsEditor, asked: PlanRequest) -> dict[str, int]:
     settings = asked.model_dump(exclude={"dimension", "target_percent"}, exclude_none=True)
     settings["target"] = asked.target_percent / 100
     PlanSettings(**settings)  # refuses bad values now, beside the form
-    wanted = Wanted(access.site, access.study, "plan", options={"dimension": dimension, "settings": settings})
+    wanted = ResultRequest(
+        access.site, access.study, "plan", options={"dimension": dimension, "settings": settings}
+    )
     if unfinished_job(wanted):
         raise ConflictError("A simulation is under way. Wait for it, or cancel it first.")
     return {"job": start(wanted)}

@@ -13,7 +13,7 @@ from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
 from antiphon.storage.results import load_result
 from antiphon.storage.tables import participants
 from antiphon.studies.collected.answers import included
-from antiphon.studies.lookup import newest_version
+from antiphon.studies.versions import newest_version
 from antiphon.web.admin.access import Access, AsEditor, AsReader
 from antiphon.web.admin.jobs import start_job
 from antiphon.web.admin.shell import study_page

@@ -15,8 +15,8 @@ from antiphon.studies.authoring.lifecycle import insert_study
 from antiphon.studies.authoring.readiness import minutes_for
 from antiphon.studies.authoring.starting import clone_study, examples, find_example, free_slug
 from antiphon.studies.collected.turnout import turnouts
-from antiphon.studies.design.schema import Design, parse_design
-from antiphon.studies.design.study_file import as_given, read_study_file
+from antiphon.studies.design.schema import Design
+from antiphon.studies.study_file import as_given, parse_design, read_study_file
 from antiphon.web.admin.access import AsEditor, SignedIn
 from antiphon.web.admin.shell import admin_page
 from antiphon.web.admin.uploads import StudyFileUpload

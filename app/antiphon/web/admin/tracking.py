@@ -15,7 +15,7 @@ from antiphon.storage.queue import UNFINISHED
 from antiphon.storage.tables import participants, steps
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import Passage, passages
-from antiphon.studies.results.cache import Latest, Wanted, latest
+from antiphon.studies.results.cache import Latest, ResultRequest, latest
 from antiphon.web.admin.access import Access, AsEditor, AsReader
 from antiphon.web.admin.jobs import latest_job, start_job
 from antiphon.web.admin.shell import attachment, study_page
@@ -41,7 +41,7 @@ def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
         request,
         access,
         "admin/tracking.html",
-        ratings=latest(Wanted(site, study, "curves")) if rated else Latest(),
+        ratings=latest(ResultRequest(site, study, "curves")) if rated else Latest(),
         summary=trackers_summary(site, study.id),
         training=job.id if job and job.state in UNFINISHED else None,
         failure=job.error if job and job.state == "failed" else None,

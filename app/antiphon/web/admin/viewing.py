@@ -12,10 +12,10 @@ from fastapi.responses import HTMLResponse
 
 from antiphon.errors import ConflictError, NotFoundError
 from antiphon.storage.database import Record
-from antiphon.studies.collected.roster import Tally, answering, find_participant, tally
-from antiphon.studies.lookup import newest_version
-from antiphon.studies.results.cache import Wanted
-from antiphon.studies.versions import Version
+from antiphon.studies.collected.roster import Headcount, answering, find_participant, tally
+from antiphon.studies.design.version import Version
+from antiphon.studies.results.cache import ResultRequest
+from antiphon.studies.versions import newest_version
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsReader, SignedIn
 from antiphon.web.admin.shell import study_page
@@ -30,11 +30,11 @@ class View:
     request: Request
     access: Access
     version: Version | None
-    tallies: dict[bool, Tally]
+    tallies: dict[bool, Headcount]
     simulated: bool
 
     @property
-    def tally(self) -> Tally:
+    def tally(self) -> Headcount:
         return self.tallies[self.simulated]
 
     @property
@@ -63,8 +63,8 @@ class View:
         """The participants to choose from, unless they are too many to list."""
         return answering(self.access.site, self.access.study.id, self.simulated, _MOST_IN_A_MENU)
 
-    def wanted(self, kind: str, **options: Any) -> Wanted:
-        return Wanted(self.access.site, self.access.study, kind, self.simulated, options)
+    def wanted(self, kind: str, **options: Any) -> ResultRequest:
+        return ResultRequest(self.access.site, self.access.study, kind, self.simulated, options)
 
     def link(self, **changes: Any) -> str:
         """This page's query with some values changed. None leaves one out."""

@@ -7,11 +7,11 @@ from fastapi.responses import HTMLResponse
 
 from antiphon.resources import STATIC
 from antiphon.studies import Json
-from antiphon.studies.design.schema import parse_design
 from antiphon.studies.lookup import find_study
 from antiphon.studies.running.enrolment import require_open
 from antiphon.studies.running.page_settings import draft_settings, page_settings
 from antiphon.studies.running.runs import step_in_hand
+from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import load_version
 from antiphon.web.dependencies import ThisSite, public_link
 from antiphon.web.pages import render

@@ -1,20 +1,15 @@
 """Where a block's checks of attention go, and which pair is asked again."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import lru_cache
 from math import comb
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from antiphon.arrays import Integers
 from antiphon.engine.policy import Proposal
 from antiphon.engine.posterior import Posterior
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.sections import Checks
+from antiphon.studies.design.sections import Checks
 
 _TRIALS_BEFORE_A_REPEAT = 3
 

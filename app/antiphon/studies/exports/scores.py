@@ -6,11 +6,14 @@ from typing import Any
 
 from antiphon.analysis.scores import SCORE_COLUMNS
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.exports.scope import SIMULATED, Column, Scope, Table
+from antiphon.studies.exports.scope import (
+    SIMULATED,
+    Column,
+    ExportTable,
+    Scope,
+    table_kind,
+)
 from antiphon.workflows.fit import fit_dataset, score_rows
-
-TITLE = "Scores"
-ABOUT = "Each participant's scores and the consensus, with their basis. Unheard excerpts are marked."
 
 # In a large catalogue, nearly all of participants × excerpts would be predictions, millions of them.
 _MOST_PREDICTED_FOR_EACH = 200
@@ -29,7 +32,10 @@ _MEANINGS = {
 }
 
 
-def table(scope: Scope) -> Table:
+@table_kind(
+    "Scores", "Each participant's scores and the consensus, with their basis. Unheard excerpts are marked."
+)
+def scores_table(scope: Scope) -> ExportTable:
     def rows() -> Iterator[tuple[Any, ...]]:
         dataset = study_dataset(scope.site, scope.study, simulated=scope.simulated)
         if dataset.dimensions:
@@ -41,4 +47,4 @@ def table(scope: Scope) -> Table:
             )
             yield from ((*row, scope.simulated) for row in chain(personal, shared))
 
-    return Table([*(Column(name, _MEANINGS[name]) for name in SCORE_COLUMNS), SIMULATED], rows())
+    return ExportTable([*(Column(name, _MEANINGS[name]) for name in SCORE_COLUMNS), SIMULATED], rows())

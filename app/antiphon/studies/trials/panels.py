@@ -1,11 +1,9 @@
 """The panel fits that running blocks lean on."""
 
-from __future__ import annotations
-
 import threading
 from collections import OrderedDict
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -15,11 +13,9 @@ from antiphon.features.groups import column_groups
 from antiphon.storage.queue import enqueue
 from antiphon.storage.site import Site
 from antiphon.storage.tables import panel_fits, participants
+from antiphon.studies.design.version import Version
 from antiphon.studies.feature_table import load_feature_table
-
-if TYPE_CHECKING:
-    from antiphon.studies.step_kit.context import Context
-    from antiphon.studies.versions import Version
+from antiphon.studies.step_kit.context import Context
 
 # A loaded fit takes about 10 kB an excerpt, so the room is counted in excerpts.
 _ROOM = 90_000

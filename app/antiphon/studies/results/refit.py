@@ -2,15 +2,18 @@
 
 import time
 
+import numpy as np
 from sqlalchemy import insert, select
 
 from antiphon.storage.results import require_no_erasure, stamp_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import panel_fits, participants, steps
-from antiphon.studies.collected.answers import panel_answers
+from antiphon.studies.collected.answers import included
+from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
+from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.pairing.panels import fits_held, newest_fit, unfitted_panel
-from antiphon.studies.versions import Version, load_version
+from antiphon.studies.trials.panels import fits_held, newest_fit, unfitted_panel
+from antiphon.studies.versions import load_version
 
 # A large panel hardly moves with one more person, and every fit is kept so that runs can be replayed.
 _WORTHWHILE_GROWTH = 1.05
@@ -24,14 +27,17 @@ def refit_panels(site: Site, study_id: int) -> list[int]:
     if version_id is None:
         return []
     version = load_version(site, version_id)
-    answers = panel_answers(site, version)
-    made = []
+    recorded = read_judgements(site, included(study_id) & OF_EXCERPTS, version.design.answers)
+    table, ids, made = recorded.table, recorded.ids, []
+    is_ours = np.isin(table.items, version.items)
+    table = table.take(is_ours[table.a] & is_ours[table.b]).over(version.items)
     for dimension in version.design.dimension_names:
-        people = answers.get(dimension, {})
-        count = sum(len(winners) for winners, _ in people.values())
+        answers = table.on(dimension).by_participant()
+        people = {ids[label]: answers[label] for label in sorted(answers, key=ids.__getitem__)}
+        count = sum(len(theirs.grades) for theirs in people.values())
         if not _is_due(site, version, dimension, count):
             continue
-        panel = unfitted_panel(site, version, dimension).fitted(list(people.values()))
+        panel = unfitted_panel(site, version, dimension).fitted([theirs.wins() for theirs in people.values()])
         fit = insert(panel_fits).values(
             version_id=version.id,
             dimension=dimension,
@@ -51,19 +57,20 @@ def _is_due(site: Site, version: Version, dimension: str, count: int) -> bool:
     if fit_id is None:
         return count > 0
     in_hand = (
-        select(steps.c.panel_fit_id)
+        select(steps.c.content)
         .join_from(participants, steps)
         .where(
             participants.c.study_id == version.study_id,
             participants.c.version_id == version.id,
             participants.c.seen_at > time.time() - _IDLE_SECONDS,
             steps.c.position == participants.c.position,
-            steps.c.dimension == dimension,
-            steps.c.item_a.is_not(None),
+            participants.c.outcome.is_(None),
         )
     )
     with site.database.read() as connection:
         fitted = connection.execute(select(panel_fits.c.n_comparisons).filter_by(id=fit_id)).scalar() or 0
-        in_use = set(connection.execute(in_hand).scalars())
+        in_use = {
+            each.get("fit") for each in connection.scalars(in_hand) if each.get("dimension") == dimension
+        }
     # With more fits in use than servers keep loaded, every answer would wait for one to load.
     return count > fitted * _WORTHWHILE_GROWTH and len(in_use) < fits_held(version)

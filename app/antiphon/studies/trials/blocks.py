@@ -1,26 +1,23 @@
 """A block: one participant's comparisons on one dimension, and which comes next.
 
 The next trial depends only on the block, the participant's seed and the panel fit, so every server
-agrees on it, and both possible successors can be worked out before the answer arrives.
+agrees on it, and its possible successors can be worked out before the answer arrives.
 """
 
-from __future__ import annotations
-
+from dataclasses import dataclass, replace
 from math import comb
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from antiphon.engine.observations import Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, easy_pair
-from antiphon.studies.pairing.checks import check_slots, pair_to_repeat
-
-if TYPE_CHECKING:
-    from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design
+from antiphon.studies.trials.checks import check_slots, pair_to_repeat
 
 
-class Course(NamedTuple):
+class BlockPlan(NamedTuple):
     """What is fixed about one participant's comparisons."""
 
     design: Design
@@ -30,7 +27,8 @@ class Course(NamedTuple):
     seed: tuple[int, ...]
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PairTrial:
     """Excerpts a and b by index. A catch trial has neither."""
 
     reason: str
@@ -41,26 +39,26 @@ class Trial(NamedTuple):
     fit: int | None = None
 
 
-class Block(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Block:
     number: int
     dimension: str
     fit: int | None
-    answered: int
+    answered: int = 0
     """Catch trials included."""
-    asked: list[int]
-    """The A and the B of each pair in turn."""
-    choices: str
+    a: tuple[int, ...] = ()
+    b: tuple[int, ...] = ()
+    grades: tuple[int, ...] = ()
+    """A copy of the block's judgements as the engine takes them, which spares each answer a query."""
 
-    def after(self, trial: Trial, choice: str) -> Block:
+    def after(self, trial: PairTrial, grade: int) -> "Block":
         if trial.a is None or trial.b is None:
-            return self._replace(answered=self.answered + 1)
-        return self._replace(
-            answered=self.answered + 1, asked=[*self.asked, trial.a, trial.b], choices=self.choices + choice
-        )
+            return replace(self, answered=self.answered + 1)
+        a, b, grades = (*self.a, trial.a), (*self.b, trial.b), (*self.grades, grade)
+        return Block(self.number, self.dimension, self.fit, self.answered + 1, a, b, grades)
 
     def observations(self) -> Observations:
-        a, b = np.array(self.asked, dtype=np.intp).reshape(-1, 2).T
-        return Observations(a, b, np.where(np.frombuffer(self.choices.encode(), np.uint8) == ord("a"), -1, 1))
+        return Observations(*np.array([self.a, self.b, self.grades], np.intp))
 
 
 def block_length(design: Design, n_excerpts: int) -> int:
@@ -70,10 +68,15 @@ def block_length(design: Design, n_excerpts: int) -> int:
     return available if design.comparisons == "all" else min(design.comparisons, available)
 
 
-def next_trial(course: Course, block: Block, panel: Panel) -> Trial | None:
+def successors(plan: BlockPlan, block: Block, trial: PairTrial, panel: Panel) -> dict[int, PairTrial | None]:
+    """By grade, what would follow the trial in hand. For a grade left out, it is found on the answer."""
+    return {grade: next_trial(plan, block.after(trial, grade), panel) for grade in (-1, 1)}
+
+
+def next_trial(plan: BlockPlan, block: Block, panel: Panel) -> PairTrial | None:
     """None when the block is over."""
-    design = course.design
-    length = block_length(design, course.n_excerpts)
+    design = plan.design
+    length = block_length(design, plan.n_excerpts)
     if block.answered >= length:
         return None
     observed = block.observations()
@@ -81,12 +84,12 @@ def next_trial(course: Course, block: Block, panel: Panel) -> Trial | None:
     may_stop = design.stop if block.answered >= certain_by else None
     if may_stop and certainty(panel.posterior(*observed)) >= may_stop.certainty:
         return None
-    check = check_slots(design.checks, certain_by, course.n_excerpts, (*course.seed, block.number)).get(
+    check = check_slots(design.checks, certain_by, plan.n_excerpts, (*plan.seed, block.number)).get(
         block.answered
     )
     if check == "catch":
-        return Trial("catch")
-    rng = np.random.default_rng([*course.seed, block.number, block.answered + 1])
+        return PairTrial("catch")
+    rng = np.random.default_rng([*plan.seed, block.number, block.answered + 1])
     choice: Proposal | None = None
     if check == "repeat":
         choice = pair_to_repeat(panel.posterior(*observed), observed.pairs)
@@ -97,11 +100,11 @@ def next_trial(course: Course, block: Block, panel: Panel) -> Trial | None:
             panel,
             observed,
             policy=_policy(design, length),
-            arrival=course.arrival,
-            study_seed=course.study_seed,
+            arrival=plan.arrival,
+            study_seed=plan.study_seed,
             rng=rng,
         )
-    return Trial(
+    return PairTrial(
         choice.reason, int(choice.a), int(choice.b), float(choice.evoi), float(choice.probability), block.fit
     )
 

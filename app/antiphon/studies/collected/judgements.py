@@ -1,0 +1,44 @@
+"""Reading a study's judgements, for every analysis, export, quality measure and refit."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, and_, select
+
+from antiphon.engine.observations import AnswerScale
+from antiphon.judgements.table import Judgement, Judgements
+from antiphon.storage.site import Site
+from antiphon.storage.tables import judgements, participants, steps
+
+OF_ITS_STEP = and_(
+    steps.c.participant_id == judgements.c.participant_id, steps.c.position == judgements.c.position
+)
+OF_EXCERPTS = judgements.c.item_a.is_not(None)
+"""Leaves out catch trials, which no model sees."""
+
+
+class Recorded(NamedTuple):
+    table: Judgements
+    columns: dict[str, Sequence[Any]]
+    """By name and in the same order: what was read, with `participant_id`."""
+
+    @property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.columns["participant"], self.columns["participant_id"], strict=True))
+
+
+def read_judgements(
+    site: Site, whose: ColumnElement[bool], scale: AnswerScale, *more: ColumnElement[Any]
+) -> Recorded:
+    """In each participant's order. `more` may name other columns, of the judgements or of their steps."""
+    own = [column for column in judgements.c if column.name in ("participant_id", *Judgement._fields)]
+    query = select(participants.c.label.label("participant"), *own, *more).join_from(participants, judgements)
+    if more:
+        query = query.outerjoin(steps, OF_ITS_STEP)
+    with site.database.read() as connection:
+        found = connection.execute(
+            query.where(whose).order_by(participants.c.id, *judgements.c["position", "number"])
+        )
+        names, rows = list(found.keys()), found.all()
+    columns = dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
+    return Recorded(Judgements.from_columns(columns, scale), {**columns})

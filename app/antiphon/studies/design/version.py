@@ -1,0 +1,93 @@
+"""A version of a study: its design and excerpts, frozen."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Literal
+
+from antiphon.studies.design.schema import Design
+from antiphon.studies.design.words import page_words
+
+Length = float | Literal["whole"]
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    item: str
+    file_name: str
+    original: str
+    """The SHA-256 of the file that it was cut from, which is also its store key."""
+    clip: str
+    """The store key of the FLAC file that participants hear."""
+    start: float
+    seconds: float
+    gain: float
+    loudness: float
+
+
+@dataclass(frozen=True)
+class ExcerptSet:
+    """Every excerpt at one length, with the recipe as it was applied."""
+
+    made_from: str
+    """A hash of the files and settings, which tells whether a later version can reuse it."""
+    recipe: dict[str, Any]
+    notices: list[str]
+    excerpts: tuple[Excerpt, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    id: int
+    study_id: int
+    fingerprint: str
+    design: Design
+    cuts: dict[str, ExcerptSet]
+    features_key: str | None
+
+    def cut(self, length: Length | None = None) -> ExcerptSet:
+        return self.cuts[cut_name(length or self.design.excerpt.seconds)]
+
+    @cached_property
+    def excerpts(self) -> tuple[Excerpt, ...]:
+        return self.cut().excerpts
+
+    @cached_property
+    def items(self) -> tuple[str, ...]:
+        return tuple(excerpt.item for excerpt in self.excerpts)
+
+    @cached_property
+    def index_of(self) -> dict[str, int]:
+        return {item: index for index, item in enumerate(self.items)}
+
+    @property
+    def notices(self) -> list[str]:
+        """What the experimenter should know of how the excerpts came out."""
+        return [notice for cut in self.cuts.values() for notice in cut.notices]
+
+    @cached_property
+    def loudness(self) -> float:
+        """In LUFS, what a test sound may reach without being louder than the music."""
+        return sorted(excerpt.loudness for excerpt in self.excerpts)[(len(self.excerpts) - 1) // 2]
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        return page_words(self.design.language) | self.design.words
+
+    def progress(self, entry: int, fraction: float) -> float:
+        """How much of the expected time lies behind someone part of the way through an entry."""
+        begins, ends = self._timeline[entry : entry + 2]
+        return round((begins + fraction * (ends - begins)) / (self._timeline[-1] or 1.0), 4)
+
+    @property
+    def seconds(self) -> float:
+        """How long one participant is expected to take."""
+        return self._timeline[-1]
+
+    @cached_property
+    def _timeline(self) -> list[float]:
+        return [0.0, *accumulate(step.seconds(self.design, len(self.items)) for step in self.design.steps)]
+
+
+def cut_name(length: Length) -> str:
+    return length if length == "whole" else f"{length:g}"

@@ -1,0 +1,87 @@
+"""The tables of what participants were given."""
+
+from sqlalchemy import select
+
+from antiphon.storage.tables import originals, versions
+from antiphon.studies.exports.scope import (
+    VERSION,
+    Column,
+    ExportTable,
+    Scope,
+    table_kind,
+    utc,
+)
+from antiphon.studies.feature_table import load_feature_table
+from antiphon.studies.versions import load_version
+
+_EXCERPTS = (
+    Column("item", "The excerpt's id."),
+    VERSION,
+    Column("cut", "The length that a step asked for, in seconds, or whole."),
+    Column("file_name", "The name of the file that it was cut from."),
+    Column("file_sha256", "The SHA-256 of that file."),
+    Column("clip_sha256", "The SHA-256 of the excerpt as a FLAC file."),
+    Column("start_s", "Where the excerpt begins in the file, in seconds."),
+    Column("length_s", "The excerpt's length, in seconds."),
+    Column("gain_db", "The gain that was applied, in decibels."),
+    Column("loudness_lufs", "The excerpt's loudness as played, in LUFS."),
+)
+
+
+@table_kind(
+    "Excerpts", "Which file became which excerpt in each version: hashes, cut, level and your own details."
+)
+def excerpts_table(scope: Scope) -> ExportTable:
+    query = select(originals.c.item, originals.c.details).filter_by(study_id=scope.study.id)
+    with scope.site.database.read() as connection:
+        details = dict(iter(connection.execute(query.order_by(originals.c.id))))
+    names = list(dict.fromkeys(name for given in details.values() for name in given))
+    rows = (
+        (
+            *(each.item, number, length, each.file_name, each.original, each.clip),
+            *(round(value, 4) for value in (each.start, each.seconds, each.gain, each.loudness)),
+            *map(details.get(each.item, {}).get, names),
+        )
+        for version_id, number in scope.version_numbers.items()
+        for length, cut in load_version(scope.site, version_id).cuts.items()
+        for each in cut.excerpts
+    )
+    own = [Column(f"detail_{name}", f"“{name}” in the study's table of details.") for name in names]
+    return ExportTable((*_EXCERPTS, *own), rows)
+
+
+@table_kind(
+    "Features",
+    "The features of the newest version's excerpts, unscaled.",
+    lambda design: design.features != "none",
+)
+def features_table(scope: Scope) -> ExportTable | None:
+    version = scope.version
+    if version.features_key is None:
+        return None
+    stored = load_feature_table(scope.site, version.features_key)
+    source = (
+        "An audio feature, named GROUP.name."
+        if version.design.features == "audio"
+        else "A feature of your own."
+    )
+    return ExportTable(
+        [Column("item", "The excerpt's id."), *(Column(name, source) for name in stored.columns)],
+        ((item, *values.tolist()) for item, values in zip(stored.items, stored.values, strict=True)),
+    )
+
+
+_VERSIONS = (
+    VERSION,
+    Column("fingerprint", "The hash of the version's settings, audio and software."),
+    Column("software", "The release of Antiphon."),
+    Column("opened_at_utc", "When the version opened (ISO 8601)."),
+)
+
+
+@table_kind("Versions", "Each version's fingerprint, and the release of Antiphon that prepared it.")
+def versions_table(scope: Scope) -> ExportTable:
+    query = select(*versions.c["number", "fingerprint", "software", "opened_at"]).order_by(versions.c.id)
+    with scope.site.database.read() as connection:
+        found = connection.execute(query.where(versions.c.id.in_(scope.version_numbers))).all()
+    return ExportTable(_VERSIONS, [(*row[:-1], utc(row.opened_at)) for row in found])

@@ -1,1 +1,0 @@
-"""Which pair comes next, and the panel fits behind that."""

@@ -1,0 +1,83 @@
+"""Reading and writing study files."""
+
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationError
+
+from antiphon.errors import InputError
+from antiphon.formats.yaml_text import format_yaml, parse_yaml
+from antiphon.studies import Json
+from antiphon.studies.design.options import SettingsError, plain_name, suggest
+from antiphon.studies.design.schema import FORMAT, Design
+from antiphon.studies.step_kit.kind import Kind
+from antiphon.studies.steps import KINDS
+from antiphon.studies.steps.finish import FinishStep
+
+_DEFAULT_STEPS = ("consent", "volume", "instructions", "compare", "finish")
+
+
+def _parse_step(given: Any) -> Kind:
+    if isinstance(given, Kind):
+        return given
+    if isinstance(given, str):
+        given = {given: None}
+    if not isinstance(given, dict) or len(given) != 1:
+        raise ValueError("a step is a name, or one name with its options indented below it.")
+    [(name, options)] = given.items()
+    if plain_name(name) not in KINDS:
+        raise ValueError(f"there is no step “{name}”. {suggest(plain_name(name), KINDS)}")
+    return KINDS[plain_name(name)].model_validate(options or {})
+
+
+def _dump_step(step: Kind, info: SerializationInfo) -> Json:
+    return {step.name(): step.model_dump(mode="json", exclude_unset=info.exclude_unset)}
+
+
+class StudyFile(Design):
+    # A design that knows the kinds of step, which themselves depend on Design.
+    model_config = ConfigDict(title="Design")
+
+    steps: list[Annotated[Kind, PlainValidator(_parse_step), PlainSerializer(_dump_step)]] = Field(
+        min_length=1, max_length=200, description="What a participant goes through, in order."
+    )
+
+    @classmethod
+    def complete(cls, given: Json) -> Json:
+        return super().complete({"steps": list(_DEFAULT_STEPS)} | given)
+
+    def resolved(self) -> Design:
+        last = [] if self.has_step(FinishStep) else [FinishStep()]
+        return super().resolved().model_copy(update={"steps": [*self.steps, *last]})
+
+
+def parse_design(settings: Any, source: str = "The study") -> Design:
+    try:
+        return StudyFile.model_validate(settings if isinstance(settings, dict) else {})
+    except ValidationError as error:
+        raise SettingsError(source, error) from None
+
+
+def read_study_file(content: bytes | str, name: str) -> Design:
+    settings = parse_yaml(content, name)
+    if not isinstance(settings, dict):
+        raise InputError(f"{name} is not a study file: it should have lines such as “slug: emotion”.")
+    return parse_design(settings, name)
+
+
+def as_given(design: Design) -> Json:
+    """The settings that someone chose, without the defaults."""
+    return design.model_dump(mode="json", exclude_unset=True)
+
+
+def drop_secrets(settings: Json) -> None:
+    """Take out the recruiter's codes and return addresses."""
+    if settings.get("recruiter"):
+        settings["recruiter"].pop("exits", None)
+
+
+def write_study_file(design: Design, *, resolved: bool = False, secrets: bool = True) -> str:
+    settings = design.resolved().model_dump(mode="json") if resolved else as_given(design)
+    if not secrets:
+        drop_secrets(settings)
+    settings["steps"] = [step if any(step.values()) else next(iter(step)) for step in settings["steps"]]
+    return format_yaml({"format": FORMAT, **settings})

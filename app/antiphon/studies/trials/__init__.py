@@ -1,0 +1,1 @@
+"""The steps whose answers feed a model: what they ask next, and what they store."""

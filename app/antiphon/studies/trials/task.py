@@ -1,0 +1,38 @@
+"""What a kind of step adds to feed a model."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from antiphon.studies import Json
+from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.kind import Kind
+
+Ear = Callable[[str, int, int], int]
+"""A simulated listener's grade, from a dimension and the indices of A and B."""
+
+
+class Verdict(NamedTuple):
+    """What a task knows of a row of the table `judgements`. The flow adds whose it is, and when."""
+
+    dimension: str
+    item_a: str | None
+    item_b: str | None
+    grade: int
+    reason: str
+    evoi: float | None = None
+    probability: float | None = None
+    panel_fit_id: int | None = None
+    correct: bool | None = None
+
+
+class Task(Kind):
+    """Panels are refitted when a task ends, and when the `block` in its steps' content changes."""
+
+    @abstractmethod
+    def judge(self, context: Context, step: Step, answer: Any) -> list[Verdict]:
+        """Return the judgements in an answer that `check` has let through."""
+
+    @abstractmethod
+    def simulate(self, context: Context, step: Step, ear: Ear) -> Json:
+        """Return what a simulated listener's browser would send."""

@@ -1,0 +1,86 @@
+"""A site of release 0.1 with runs under way at every kind of step, a panel fit and imported answers.
+
+The sample holds the site's database, a backup, the release's exports, and what the release showed each run.
+"""
+
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+from fastapi.testclient import TestClient
+
+from antiphon.jobs.worker import run_pending
+from antiphon.settings import load_settings
+from antiphon.storage.backup import restore
+from antiphon.storage.site import open_site
+from antiphon.studies.authoring.lifecycle import prepared_version
+from antiphon.studies.exports import export
+from antiphon.studies.lookup import find_study
+from antiphon.studies.results.cache import ResultRequest, stored
+from tests.storage.test_frozen import FROZEN
+from tests.studies.support import Run, app_for
+
+SAMPLE = zipfile.ZipFile(io.BytesIO((FROZEN / "runs-1.zip").read_bytes()))
+ANSWER_TO_ANY = {"agree": True, "choice": "a", "choices": [1]}
+# A model's estimates are worked out anew, and may improve.
+ESTIMATED = ["mean", "sd", "low_90", "high_90", "quality_own_model"]
+
+
+@pytest.fixture(params=["home", "backup", "backup on postgresql"])
+def site(request, home, tmp_path, monkeypatch):
+    backup = SAMPLE.extract("backup.zip", tmp_path)
+    if request.param == "home":
+        SAMPLE.extract("antiphon.sqlite", home)
+        with zipfile.ZipFile(backup) as files:
+            for key in (
+                name.removeprefix("store/") for name in files.namelist() if name.startswith("store/")
+            ):
+                (home / "store" / key[:2]).mkdir(parents=True, exist_ok=True)
+                (home / "store" / key[:2] / key).write_bytes(files.read(f"store/{key}"))
+    else:
+        if "postgresql" in request.param:
+            monkeypatch.setenv("ANTIPHON_DATABASE_URL", request.getfixturevalue("cluster").new_database())
+        restore(load_settings(), tmp_path / "backup.zip")
+    site = open_site()
+    yield site
+    site.database.engine.dispose()
+
+
+def test_exports_keep_their_columns_and_values(site):
+    def cells(content):
+        return pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False)
+
+    names = [name for name in SAMPLE.namelist() if name.startswith("exports/")]
+    assert len(names) == 16
+    for name in names:
+        what = name.removeprefix("exports/runs-").removeprefix("simulated-").removesuffix(".csv")
+        asked = (what,) if what in ("pwcmp", "win-counts", "payment") else ("csv", what)
+        made = export(site, find_study(site, "runs"), *asked, actor="test", simulated="simulated" in name)
+        then, now = cells(SAMPLE.read(name)), cells(b"".join(made.chunks))
+        assert list(now.columns[: len(then.columns)]) == list(then.columns), name
+        kept = then.columns.difference(ESTIMATED)
+        pd.testing.assert_frame_equal(now[kept], then[kept], obj=name)
+
+
+def test_every_run_resumes_where_it_was_and_can_be_finished(site):
+    study, client = find_study(site, "runs"), TestClient(app_for(site), base_url="http://localhost")
+    assert prepared_version(site, study).id == study.version_id, "the draft must not look edited"
+    run_pending(site)
+    queued = {"dimension": "arousal", "participant": None, "basis": "best"}
+    assert stored(ResultRequest(site, study, "model", options=queued)).content["blocks"]
+    for key, released in json.loads(SAMPLE.read("runs.json")).items():
+        run = Run(client, "runs", enrolment_key=key)
+        assert {name: run.step[name] for name in released["step"]} == released["step"], key
+        if released.get("next_clips"):
+            while run.answer({"choice": "b"})["kind"] == "break":
+                pass
+            assert run.step["clips"] == released["next_clips"], key
+        while run.step["kind"] not in ("track", "finish"):
+            run.answer(
+                ANSWER_TO_ANY
+                | {"answers": {"familiarity": 1, "liking": 1} if run.step["kind"] == "rating" else {}}
+            )
+    made = export(site, study, "csv", "participants", actor="test")
+    assert (pd.read_csv(io.BytesIO(b"".join(made.chunks)))["n_answers"] == 16).sum() == 18
