@@ -29,7 +29,7 @@ Data: TypeAlias = File | pd.DataFrame
 
 
 class Remark(UserWarning):
-    """What a command would print to stderr, such as how many ties were set aside."""
+    """What a command would print to stderr, such as how many rows were set aside."""
 
 
 def load_comparisons(
@@ -38,6 +38,7 @@ def load_comparisons(
     *,
     questionnaire: Data | None = None,
     dimensions: str | Sequence[str] = (),
+    random_pairs: bool = False,
     **layout: Any,
 ) -> Dataset:
     """Read comparisons. `features` is a table, or a folder or zip of the audio.
@@ -51,16 +52,17 @@ def load_comparisons(
         layout=Layout(**layout),
         questionnaire=None if questionnaire is None else _source(questionnaire, "questionnaire"),
         dimensions=[dimensions] if isinstance(dimensions, str) else dimensions,
+        random_pairs=random_pairs,
     )
     _remark(dataset.notes)
     return dataset
 
 
-def load_study(slug: str, *, simulated: bool = False) -> Dataset:
+def load_study(slug: str, *, simulated: bool = False, random_pairs: bool = False) -> Dataset:
     """The included participants' answers in a study of this installation, or its simulated listeners'."""
     from antiphon.studies.collected.dataset import open_dataset
 
-    dataset = open_dataset(slug, simulated=simulated)
+    dataset = loading.complete(open_dataset(slug, simulated=simulated), random_pairs=random_pairs)
     _remark(dataset.notes)
     return dataset
 

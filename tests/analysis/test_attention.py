@@ -56,3 +56,9 @@ def test_haste_interruptions_and_a_missed_catch_are_flagged():
     found = measures([*trials, Judgement("p", "d", None, None, -1, "catch", correct=False)], usual=30.0)
     assert {name for name, measure in found.items() if measure.flagged} == {"speed", "interruptions", "catch"}
     assert not measures(trials, usual=10.0)["speed"].flagged
+
+
+def test_ties_are_no_guesses_but_someone_who_only_ties_is_flagged():
+    found = measures(fresh_pairs(["tie"] * 20, probability=0.9))
+    assert (found["guessing"].value, found["side_bias"].value, found["ties"].flagged) == (None, None, True)
+    assert not measures(fresh_pairs(["tie", "tie", "a"] * 8))["ties"].flagged

@@ -1,6 +1,7 @@
 """Agreement between participants, and consistency within one, from the answers alone.
 
 No model is involved, so neither the panel nor the features can make people look alike.
+Only an answer's direction counts, and a tie is half alike to any answer, so chance stays at 0.5.
 """
 
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from scipy.sparse import csr_array
 
 from antiphon.analysis.dataset import Dataset
 from antiphon.arrays import Floats
+from antiphon.judgements.table import CHECKS, Judgements
 
 MOST_IN_MATRIX = 80
 LEAST_TO_MEASURE = 10
@@ -21,7 +23,9 @@ LEAST_TO_MEASURE = 10
 class Agreement:
     dimension: str
     share: float
-    """How often two participants answered the same pair alike: 0.5 by chance, NaN if too few are shared."""
+    """How often two participants answer a random pair alike: 0.5 by chance, NaN if too few are shared."""
+    shared_answers: int
+    """How often two participants were dealt the same random pair."""
     participants: pd.DataFrame
     """participant, agreement (with all others) and shared_answers (the number behind it)."""
     matrix: Floats | None
@@ -33,13 +37,24 @@ class Agreement:
         return 2 * self.share - 1
 
 
-def _leanings(dataset: Dataset, dimension: str) -> pd.DataFrame:
-    """For each participant and pair (low < high), from 1 if low always won to -1 if it always lost."""
-    given = dataset.on(dimension)
-    low, high = np.divmod(given.pair, len(given.items))
-    names = np.array(given.participants, object)[given.who]
-    answers = pd.DataFrame({"participant": names, "low": low, "high": high, "lean": given.lean})
-    return answers.groupby(["participant", "low", "high"], as_index=False)["lean"].mean()
+def _by_pair(answers: Judgements, values: Floats) -> csr_array:
+    """Participants × pairs that anyone was asked, with the mean of the values where a pair was repeated."""
+    pairs, pair = np.unique(answers.pair, return_inverse=True)
+    _, cell, repeats = np.unique(answers.who * len(pairs) + pair, return_inverse=True, return_counts=True)
+    return csr_array((values / repeats[cell], (answers.who, pair)), (len(answers.participants), len(pairs)))
+
+
+def _weights(answers: Judgements) -> Floats:
+    """What makes each participant's answers a fair sample of all pairs (after Des Raj's ordered estimator).
+
+    A random pair is drawn from those that the model has left, which are the easier ones. So it stands for
+    that share of all pairs, and each pair that was chosen before it stands for itself.
+    """
+    n_pairs = len(answers.heard) * (len(answers.heard) - 1) / 2
+    random = pd.Series(answers.asked_for("random"))
+    chosen_before = (~random).groupby(answers.who).cumsum()
+    random_after = random[::-1].groupby(answers.who[::-1]).cumsum()[::-1]
+    return np.asarray(np.where(random, np.maximum(n_pairs - chosen_before, 0), random_after) / n_pairs)
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:
@@ -48,20 +63,25 @@ def _ratio(part: Floats, whole: Floats) -> Floats:
 
 
 def agreement(dataset: Dataset, dimension: str) -> Agreement:
-    leanings = _leanings(dataset, dimension)
-    who, names = pd.factorize(leanings["participant"], sort=True)
-    pair = leanings.groupby(["low", "high"]).ngroup().to_numpy()
-    lean = leanings["lean"].to_numpy()
-    alike = np.bincount(who, lean * (np.bincount(pair, lean)[pair] - lean)).astype(float)
-    shared = np.bincount(who, np.bincount(pair)[pair] - 1).astype(float)
+    answers = dataset.with_reasons(dimension)
+    answers = answers.take(~answers.asked_for(*CHECKS))
+    weights = _weights(answers)
+    tables = [
+        _by_pair(answers, at)
+        for at in (weights * answers.lean, weights, answers.asked_for("random").astype(float))
+    ]
+    alike, weight, met = (table @ table.sum(axis=0) - table.multiply(table).sum(axis=1) for table in tables)
+    met = met.round().astype(int)
     matrix = None
-    if len(names) <= MOST_IN_MATRIX:
-        leans, asked = csr_array((lean, (who, pair))), csr_array((np.ones(len(lean)), (who, pair)))
-        matrix = (1 + _ratio((leans @ leans.T).toarray(), (asked @ asked.T).toarray())) / 2
+    if len(met) <= MOST_IN_MATRIX:
+        both_alike, both_weight, both_met = ((table @ table.T).toarray() for table in tables)
+        matrix = (1 + _ratio(both_alike, both_weight * (both_met > 0))) / 2
         np.fill_diagonal(matrix, np.nan)
-    each = {"agreement": (1 + _ratio(alike, shared)) / 2, "shared_answers": shared.astype(int)}
-    share = (1 + alike.sum() / shared.sum()) / 2 if shared.sum() >= 2 * LEAST_TO_MEASURE else np.nan
-    return Agreement(dimension, float(share), pd.DataFrame({"participant": names, **each}), matrix)
+    each = {"agreement": (1 + _ratio(alike, weight * (met > 0))) / 2, "shared_answers": met}
+    shared = int(met.sum()) // 2
+    share = (1 + alike.sum() / weight.sum()) / 2 if shared >= LEAST_TO_MEASURE else np.nan
+    people = pd.DataFrame({"participant": answers.participants, **each})
+    return Agreement(dimension, float(share), shared, people, matrix)
 
 
 def triads(dataset: Dataset, dimension: str) -> pd.DataFrame:
@@ -69,20 +89,21 @@ def triads(dataset: Dataset, dimension: str) -> pd.DataFrame:
 
     A repeated pair counts by its majority. A guesser's share is 0.25, a consistent listener's 0.
     """
-    leanings = _leanings(dataset, dimension)
-    who, names = pd.factorize(leanings["participant"], sort=True)
-    lean, low, high = (leanings[column].to_numpy() for column in ("lean", "low", "high"))
+    answers, n = dataset.on(dimension), len(dataset.items)
+    cells, cell = np.unique(answers.who * n * n + answers.pair, return_inverse=True)
+    lean = np.bincount(cell, answers.lean)
+    who, low, high = np.unravel_index(cells, (len(answers.participants), n, n))
     ends = np.array([np.where(lean > 0, low, high), np.where(lean > 0, high, low)])
     # One graph holds everybody, with a node for each participant and excerpt.
-    nodes, edges = np.unique(who * len(dataset.items) + ends, return_inverse=True)
+    nodes, edges = np.unique(who * n + ends, return_inverse=True)
     winners, losers = edges.reshape(ends.shape)[:, lean != 0]
     beats = csr_array((np.ones(len(winners)), (winners, losers)), shape=(len(nodes), len(nodes)))
-    two_steps, owner = beats @ beats, nodes // len(dataset.items)
+    two_steps, owner = beats @ beats, nodes // n
     circular = np.bincount(owner, two_steps.multiply(beats.T).sum(axis=1)) / 3
     complete = circular + np.bincount(owner, two_steps.multiply(beats).sum(axis=1))
     return pd.DataFrame(
         {
-            "participant": names,
+            "participant": answers.participants,
             "triads": complete.astype(int),
             "circular": circular.astype(int),
             "circular_share": _ratio(circular, complete),

@@ -1,6 +1,6 @@
 """Evidence of how attentively one participant answered. It informs a decision, and never makes one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
@@ -11,11 +11,12 @@ from antiphon.engine.panel import Panel
 from antiphon.judgements.table import Judgements
 
 _SIDE_SIGNIFICANCE = 0.002
-_LEAST_FOR_SIDES = 10
+_LEAST_FOR_HABITS = 10
 _HASTY_SECONDS = 1.0
 _HASTY_SHARE_OF_USUAL = 1 / 3
 _INTERRUPTED_SHARE = 0.25
 _LEAST_CATCH_SHARE = 0.8
+_MOST_TIES = 0.9
 # Even an attentive listener slips, so no single answer may count as proof of guessing.
 _LAPSES = 0.2
 _LEAST_EXPECTED_EVIDENCE = 1.0
@@ -46,6 +47,7 @@ def measure_attention(trials: Judgements, usual_seconds: float | None = None) ->
         _side_bias(pairs),
         _speed(pairs, usual_seconds),
         _interruptions(trials),
+        *([] if trials.scale == "binary" else [_ties(pairs)]),
     )
 
 
@@ -57,7 +59,7 @@ def typical_seconds(trials: Judgements) -> float | None:
 def _guessing(pairs: Judgements) -> Measure:
     """The log-likelihood ratio of the predictions made before each answer against a fair coin."""
     name, title = "guessing", "Guessing"
-    predicted = pairs.take(~np.isnan(pairs.probability))
+    predicted = pairs.take(~np.isnan(pairs.probability) & (pairs.grade != 0))
     of_a = 0.5 + (1 - _LAPSES) * (predicted.probability - 0.5)
     if np.sum(xlogy(of_a, 2 * of_a) + xlogy(1 - of_a, 2 - 2 * of_a)) < _LEAST_EXPECTED_EVIDENCE:
         return Measure(
@@ -104,13 +106,19 @@ def _repeats(pairs: Judgements) -> Measure:
 def _side_bias(pairs: Judgements) -> Measure:
     name, title = "side_bias", "Side bias"
     sides = pairs.grade[pairs.sides_known & (pairs.grade != 0)] < 0
-    if len(sides) < _LEAST_FOR_SIDES:
-        return Measure(name, title, None, f"It takes {_LEAST_FOR_SIDES} answers whose sides are known.")
+    if len(sides) < _LEAST_FOR_HABITS:
+        return Measure(name, title, None, f"It takes {_LEAST_FOR_HABITS} answers whose sides are known.")
     count, total = int(sides.sum()), len(sides)
     lopsided = 2 * bdtr(min(count, total - count), total, 0.5) < _SIDE_SIGNIFICANCE
     # Over hundreds of answers even a mild and harmless leaning is significant.
     flagged = bool(lopsided) and abs(count / total - 0.5) >= 0.2
     return Measure(name, title, count / total, f"Chose A in {count} of {total} comparisons.", flagged)
+
+
+def _ties(pairs: Judgements) -> Measure:
+    """Ties say nothing to the other measures, so someone who only ties would pass them all."""
+    share = _share("ties", "Ties", pairs.grade == 0, "were ties")
+    return replace(share, flagged=len(pairs) >= _LEAST_FOR_HABITS and (share.value or 0) > _MOST_TIES)
 
 
 def _speed(pairs: Judgements, usual: float | None) -> Measure:

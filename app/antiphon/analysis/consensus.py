@@ -38,7 +38,7 @@ def split_half(dataset: Dataset, dimension: str, *, seed: int = 0) -> Reliabilit
     None if the halves share too few excerpts.
     """
     pairs = dataset.on(dimension)
-    pairs = pairs.take(np.lexsort((pairs.winner, pairs.b, pairs.a, pairs.who)))
+    pairs = pairs.take(np.lexsort((pairs.grade, pairs.winner, pairs.b, pairs.a, pairs.who)))
     unit = pairs.who
     by_participant = unit.max() + 1 >= _LEAST_PARTICIPANTS
     if not by_participant:

@@ -8,9 +8,11 @@ from typing import Any, Literal
 import pandas as pd
 
 from antiphon.arrays import Floats, Integers
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.errors import InputError
 from antiphon.features.groups import column_groups
 from antiphon.judgements.facets import PEOPLE, Cohort, facets_named
+from antiphon.judgements.randomness import explained
 from antiphon.judgements.table import Judgements
 
 
@@ -82,9 +84,27 @@ class Dataset:
     def on(self, dimension: str) -> Judgements:
         return self.judgements.on(self.require_dimension(dimension))
 
+    def with_reasons(self, dimension: str) -> Judgements:
+        """As `on`, with pairs of unknown origin marked as random if they look it."""
+        if dimension not in self._with_reasons:
+            self._with_reasons[dimension] = explained(self.on(dimension))
+        return self._with_reasons[dimension]
+
+    @cached_property
+    def _with_reasons(self) -> dict[str, Judgements]:
+        return {}
+
     def answers(self, dimension: str) -> dict[str, tuple[Integers, Integers]]:
-        """Each participant's winners and losers, in the order given."""
+        """Each participant's winners and losers, in the order given. Ties are left out."""
         return {name: own.wins() for name, own in self.on(dimension).by_participant().items()}
+
+    def observations(self, dimension: str) -> dict[str, Observations]:
+        """Each participant's pairs and grades, in the order given."""
+        return self.on(dimension).by_participant()
+
+    @property
+    def scale(self) -> AnswerScale:
+        return self.judgements.scale
 
     def feature_columns(self, dimension: str) -> tuple[str, ...]:
         if self.features is None:

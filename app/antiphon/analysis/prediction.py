@@ -17,7 +17,7 @@ from antiphon.errors import InputError
 from antiphon.features.groups import FEATURE_VERSION
 from antiphon.judgements.facets import PEOPLE, Cohort, Facet, facets_named
 
-_KIND, _FORMAT = "preference model", 1
+_KIND, _FORMAT = "preference model", 2
 
 
 @dataclass(frozen=True)
@@ -142,13 +142,13 @@ class Model:
     def to_bytes(self) -> bytes:
         arrays: dict[str, Any] = {}
         scales = []
-        for number, (name, scale) in enumerate(self.scales.items()):
+        for number, scale in enumerate(self.scales.values()):
             arrays[f"panel{number}"] = np.frombuffer(scale.panel.to_bytes(), np.uint8)
             arrays[f"answers{number}"] = np.hstack(
-                [np.empty((2, 0), np.intp), *(np.array(own.wins()) for own in scale.answers.values())]
+                [np.empty((3, 0), np.intp), *map(np.array, scale.answers.values())]
             )
             counts = [[who, len(own.a)] for who, own in scale.answers.items()]
-            scales.append({"dimension": name, "columns": scale.columns, "participants": counts})
+            scales.append({"facet": scale.facet, "columns": scale.columns, "participants": counts})
         details = {
             "name": self.name,
             "items": self.items,
@@ -165,17 +165,14 @@ class Model:
         try:
             scales = {}
             for number, stored in enumerate(details["scales"]):
-                counts = dict(stored["participants"])
-                parts = np.split(
-                    arrays[f"answers{number}"], np.cumsum(list(counts.values()), dtype=int), axis=1
-                )
-                answers = {
-                    who: Observations(part[0], part[1], np.full(part.shape[1], -1))
-                    for who, part in zip(counts, parts[:-1], strict=True)
-                }
-                panel = Panel.from_bytes(arrays[f"panel{number}"].tobytes())
-                facet = Facet(*stored["dimension"].split("/", 1))
-                scales[stored["dimension"]] = SavedDimension(facet, tuple(stored["columns"]), panel, answers)
+                counts, given = dict(stored["participants"]), arrays[f"answers{number}"]
+                if "facet" not in stored:  # Format 1 has a joined name, and rows of winners and losers.
+                    stored["facet"] = stored["dimension"].split("/", 1)
+                    given = np.vstack([given, np.full(given.shape[1], -1)])
+                parts = np.split(given, np.cumsum(list(counts.values()), dtype=int), axis=1)
+                answers = {who: Observations(*part) for who, part in zip(counts, parts[:-1], strict=True)}
+                facet, panel = Facet(*stored["facet"]), Panel.from_bytes(arrays[f"panel{number}"].tobytes())
+                scales[facet.name] = SavedDimension(facet, tuple(stored["columns"]), panel, answers)
             rest = details["recipe"], Cohort(details["simulated"]), details["feature_version"]
             return cls(details["name"], tuple(details["items"]), scales, *rest)
         except (KeyError, TypeError, IndexError):

@@ -177,10 +177,12 @@ def fit_dimension(
     """Tests of differences between people must not use the panel, nor tests against features those."""
     dimension = dataset.require_dimension(dimension)
     features = dataset.feature_matrix(dimension) if use_features else None
-    answers = dataset.on(dimension).by_participant()
+    answers = dataset.observations(dimension)
     alone = dataset.method == "panel" and (not use_panel or len(answers) == 1)
     groups = None if features is None else dataset.feature_groups(dimension)
-    panel = Panel(len(dataset.items), features, "individual" if alone else dataset.method, groups)
+    panel = Panel(
+        len(dataset.items), features, "individual" if alone else dataset.method, groups, answers=dataset.scale
+    )
     varied = features is not None and panel.scaler is not None and bool(panel.scaler.weight.any())
     return DimensionFit(dimension, dataset.items, answers, panel, has_features=varied)
 

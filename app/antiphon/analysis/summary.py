@@ -33,4 +33,6 @@ def dimension_summary(dataset: Dataset, dimension: str) -> dict[str, object]:
         "agreement": agreed.share,
         "kendall_u": agreed.kendall_u,
         "circular_share": circular / complete if complete >= LEAST_TO_MEASURE else np.nan,
+        "shared_answers": agreed.shared_answers,
+        **({} if pairs.scale == "binary" else {"tie_share": float(np.mean(pairs.grade == 0))}),
     }

@@ -41,6 +41,9 @@ class DataSource:
     simulated: Annotated[
         bool, typer.Option("--simulated", help="Use a study's simulated listeners instead of its people.")
     ] = False
+    random_pairs: Annotated[
+        bool, typer.Option("--random-pairs", help="Trust that pairs from elsewhere were drawn at random.")
+    ] = False
     split: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Analyse each value of this column apart.")
     ] = None
@@ -73,6 +76,7 @@ class DataSource:
             self.features,
             questionnaire=self.questionnaire,
             dimensions=self.dimension or (),
+            random_pairs=self.random_pairs,
             progress=progress,
         )
         for note in dataset.notes:

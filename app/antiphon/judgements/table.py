@@ -17,10 +17,12 @@ from antiphon.errors import InputError
 from antiphon.judgements.facets import Facet
 from antiphon.judgements.tasks import scale_of
 
-CHOSEN_BY_A_MODEL = ("evoi", "voi", "exposure")
+CHOSEN_BY_A_MODEL = ("evoi", "voi", "exposure", "picked")
+"""`picked` is for pairs from elsewhere that do not look random."""
 CHECKS = ("easy", "repeat")
-REASONS = (*CHOSEN_BY_A_MODEL, *CHECKS, "random", "imported")
-"""Why a pair was asked. For `imported`, nobody knows."""
+KNOWN_REASONS = (*CHOSEN_BY_A_MODEL, *CHECKS, "random")
+REASONS = (*KNOWN_REASONS, "imported")
+"""Why a pair was asked."""
 
 
 class Judgement(NamedTuple):

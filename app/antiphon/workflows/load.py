@@ -16,6 +16,7 @@ from antiphon.formats.identifiers import match_names
 from antiphon.formats.questionnaire import read_questionnaire
 from antiphon.formats.tables import Source
 from antiphon.judgements.facets import facets_named
+from antiphon.judgements.randomness import explained
 from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
 
@@ -27,11 +28,19 @@ def load_dataset(
     layout: Layout | None = None,
     questionnaire: Source | None = None,
     dimensions: Sequence[str] = (),
+    random_pairs: bool = False,
     progress: Progress = silent,
 ) -> Dataset:
     """Read comparisons, and features from a table or from a folder or zip of the audio."""
     dataset = read_comparisons(comparisons, layout)
-    return complete(dataset, features, questionnaire=questionnaire, dimensions=dimensions, progress=progress)
+    return complete(
+        dataset,
+        features,
+        questionnaire=questionnaire,
+        dimensions=dimensions,
+        random_pairs=random_pairs,
+        progress=progress,
+    )
 
 
 def complete(
@@ -40,9 +49,15 @@ def complete(
     *,
     questionnaire: Source | None = None,
     dimensions: Sequence[str] = (),
+    random_pairs: bool = False,
     progress: Progress = silent,
 ) -> Dataset:
-    """Narrow a dataset to some dimensions, and give it features and questionnaire answers from files."""
+    """Narrow a dataset to some dimensions, and give it features and questionnaire answers from files.
+
+    `random_pairs` is the user's word that the pairs which came without a reason were drawn at random.
+    """
+    if random_pairs:
+        dataset = replace(dataset, judgements=explained(dataset.judgements, random=True))
     if dimensions:
         given = dataset.judgements
         kept = [found for name in dimensions for found in facets_named(name, given.facets, dataset.name)]

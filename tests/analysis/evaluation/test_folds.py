@@ -4,6 +4,7 @@ import pytest
 from antiphon.analysis.evaluation.baselines import leads_of, mistakes, win_counts
 from antiphon.analysis.evaluation.folds import excerpt_folds, pair_folds
 from antiphon.analysis.evaluation.selection import coverage_of
+from antiphon.engine.observations import Observations
 from tests.analysis.evaluation.listeners import simulated, typed
 from tests.analysis.made_up import with_rows
 
@@ -53,6 +54,6 @@ def test_coverage_counts_a_repeated_pair_once():
 
 
 def test_base_low_gives_an_unseen_excerpt_the_mean_and_a_tie_a_coin():
-    scores = win_counts(4, np.array([0, 0, 1]), np.array([1, 2, 2]))
+    scores = win_counts(4, Observations.checked(4, "binary", [0, 0, 1], [1, 2, 2]))
     assert scores.tolist() == [2, 1, 0, 1]
     assert mistakes(leads_of(scores, np.array([3, 3, 3]), np.array([0, 1, 2]))).tolist() == [1, 0.5, 0]

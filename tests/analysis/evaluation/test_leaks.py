@@ -67,7 +67,7 @@ def test_pairs_chosen_after_an_answer_do_not_give_it_away():
             rows.append((who, *pair, rng.choice(pair), "evoi"))
     dataset = typed(*(row[:4] for row in rows))
     marked = with_rows(dataset, dataset.comparisons.assign(reason=[row[4] for row in rows]))
-    naive = with_rows(marked, marked.comparisons.replace({"evoi": "unknown"}))
+    naive = with_rows(marked, marked.comparisons.replace({"evoi": "easy"}))
     careful, leaky = (evaluate(data, ERROR_ALONE).as_json()["arousal"]["error"] for data in (marked, naive))
     assert careful == 0.5
     assert leaky < 0.4

@@ -3,6 +3,7 @@
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
+from antiphon.engine.observations import Observations
 
 CHANCE = 0.5
 _TIE = 1e-9  # Scores that are equal by symmetry differ by rounding; and so small a lead is even odds.
@@ -17,10 +18,12 @@ def mistakes(leads: Floats) -> Floats:
     return np.where(np.abs(leads) <= _TIE, CHANCE, leads < 0)
 
 
-def win_counts(n_items: int, winners: Integers, losers: Integers) -> Floats:
-    """`base_low`: each excerpt's number of wins, and the mean of those for one that was never compared."""
-    wins = np.bincount(winners, minlength=n_items).astype(float)
-    compared = (wins + np.bincount(losers, minlength=n_items)) > 0
+def win_counts(n_items: int, given: Observations) -> Floats:
+    """`base_low`: each excerpt's wins, a tie counting ½, and their mean for one that was never compared."""
+    for_b = (1 + np.sign(given.grades)) / 2
+    sides = np.concatenate([given.a, given.b])
+    wins = np.bincount(sides, np.concatenate([1 - for_b, for_b]), n_items).astype(float)
+    compared = np.bincount(sides, minlength=n_items) > 0
     if compared.any():
         wins[~compared] = wins[compared].mean()
     return wins

@@ -120,7 +120,7 @@ def _mark(task: _Task) -> tuple[Integers, Floats]:
         tests += [answers.observations(split.test)] * len(subsets)
         rows += [split.test] * len(subsets)
     wrong = mistakes(np.concatenate(job.learner.leads(fold.unseen, trainings, tests)))
-    counted = (win_counts(len(answers.items), *training.wins()) for training in trainings)
+    counted = (win_counts(len(answers.items), training) for training in trainings)
     base_low = mistakes(
         np.concatenate([leads_of(wins, *test.wins()) for wins, test in zip(counted, tests, strict=True)])
     )

@@ -73,7 +73,8 @@ def _verdict(name: str, found: DimensionEvaluation, headline: Headline) -> str:
     )
     return (
         f"{capitalised(name)}: {model}{share} predicts {1 - point.error.value:.0%} of {whose} "
-        f"choices about {target}. Its error is {compared(headline.against_chance, 'chance')}, and "
+        f"choices{' (ties aside)' if found.n_ties else ''} about {target}. "
+        f"Its error is {compared(headline.against_chance, 'chance')}, and "
         f"{compared(point.against_base_low, 'that of counting wins')}."
     )
 

@@ -8,6 +8,9 @@ import numpy as np
 from antiphon.arrays import Booleans, Integers
 from antiphon.judgements.table import Judgements
 
+_MOST_MODELS = 32
+"""For one participant in one fold. Beyond it, successive tests share the model of the first."""
+
 
 @dataclass(frozen=True)
 class Holdout:
@@ -32,9 +35,9 @@ class Fold:
 
 
 def testable(answers: Judgements) -> Booleans:
-    """The comparisons that an error may be measured on. All of them may be trained on."""
+    """The comparisons that an error may be measured on. No order is wrong for a tie."""
     random = answers.asked_for("random")
-    return random if random.any() else np.ones(len(answers), dtype=bool)
+    return np.asarray((random | ~random.any()) & (answers.grade != 0))
 
 
 def learnable(folds: Sequence[Fold]) -> bool:
@@ -101,8 +104,10 @@ def _fold(answers: Judgements, own_rows: list[Integers], unseen: Integers, held_
     # Trained on those, even a guesser seems predictable. So each test sees only what could not depend on it.
     random, tainted, splits = answers.asked_for("random"), out.copy(), []
     for rows in own_rows:
-        for row in rows[tested[rows]]:
-            independent = (rows < row) | random[rows]
-            splits.append(Holdout(rows[independent & ~out[rows]], np.array([row])))
+        tests = rows[tested[rows]]
+        most = 1 if random[rows].all() else _MOST_MODELS
+        for together in np.array_split(tests, min(len(tests), most)) if len(tests) else ():
+            independent = (rows < together[0]) | random[rows]
+            splits.append(Holdout(rows[independent & ~out[rows]], together))
             tainted[rows[~independent]] = True
     return Fold(unseen, np.flatnonzero(tainted), tuple(splits))

@@ -9,7 +9,7 @@ import numpy as np
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.batch import individual_leads, paper_leads
 from antiphon.engine.gaussians import SMALL_CATALOGUE
-from antiphon.engine.observations import Observations
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.paper.model import PreferenceModel
 from antiphon.engine.posterior import Posterior
@@ -28,6 +28,7 @@ class Learner:
     features: Floats
     """Raw, (excerpts, columns). With no columns the excerpts are unrelated."""
     groups: tuple[str, ...]
+    scale: AnswerScale = "binary"
 
     def using(self, columns: Sequence[int]) -> Self:
         groups = tuple(self.groups[column] for column in columns)
@@ -45,7 +46,7 @@ class Learner:
         if self.method == UNTUNED:
             model = PreferenceModel(scaler.transform(self.features))
             return lambda given: model.posterior(*given.wins())
-        panel = Panel(len(self.features), self.features, self.method, scaler=scaler)
+        panel = Panel(len(self.features), self.features, self.method, answers=self.scale, scaler=scaler)
         return lambda given: panel.posterior(*given)
 
     def leads(

@@ -7,6 +7,7 @@ from antiphon.analysis.dataset import Dataset, Procedure
 from antiphon.analysis.evaluation.results import DimensionEvaluation, Evaluation
 from antiphon.analysis.evaluation.wording import group_title, percent
 from antiphon.audio.recipe import Recipe
+from antiphon.judgements.tasks import TASKS
 from antiphon.phrases import counted, joined
 
 PAPER = (
@@ -44,8 +45,8 @@ def _experiment(dataset: Dataset) -> Iterator[str]:
     design = dataset.design
     people, comparisons, excerpts = extent(dataset)
     yield (
-        f"The data are {comparisons} of {excerpts}{people and f' by {people}'}, each a forced choice "
-        f"between two, on {joined(dataset.dimensions)}."
+        f"The data are {comparisons} of {excerpts}{people and f' by {people}'}, each "
+        f"{TASKS[dataset.scale].description}, on {joined(dataset.dimensions)}."
     )
     if not people:
         yield "All were analysed as one participant's."
@@ -100,6 +101,8 @@ def _model(dataset: Dataset, evaluation: Evaluation) -> Iterator[str]:
         f"Answers were analysed with Antiphon {__version__}, following Madsen, Jensen and Larsen (2013): "
         "a Gaussian-process model for each participant and dimension, with a probit likelihood."
     )
+    if dataset.scale != "binary":
+        yield "An answer placed the difference of two scores between symmetric cut points."
     described: dict[str, list[str]] = {}
     for name in dataset.dimensions:
         described.setdefault(_features(dataset, name, evaluation.extracted), []).append(name)
@@ -115,6 +118,8 @@ def _model(dataset: Dataset, evaluation: Evaluation) -> Iterator[str]:
         else "The evaluated model added an independent term per excerpt to the paper's squared-exponential "
         "kernel, and averaged over hyperparameters by their evidence."
     )
+    if method == "paper" and dataset.scale != "binary":
+        yield "That model takes each answer's direction alone, and no ties."
     if dataset.method == "panel" and len(dataset.participants) > 1:
         yield "Reported scores also draw on the other participants' answers; no participant's own error does."
 
@@ -137,6 +142,8 @@ def _evaluation(evaluation: Evaluation) -> Iterator[str]:
         if any(d.forward for d in found)
         else "No test answer was used to fit or tune a model."
     )
+    if any(d.n_ties for d in found):
+        yield "Only answers that favoured one excerpt were tested, by their direction."
     if any(d.adaptive and not d.biased for d in found):
         yield "Only randomly drawn pairs were tested."
     if any(d.adaptive for d in found):

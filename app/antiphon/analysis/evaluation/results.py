@@ -136,6 +136,7 @@ class DimensionEvaluation:
     n_participants: int
     n_excerpts: int
     n_comparisons: int
+    n_ties: int
     n_features: int
     method: str
     held_out: Literal["excerpts", "pairs"]

@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 def evaluate_dimension(
     dataset: Dataset, dimension: str, protocol: Protocol, progress: Progress
 ) -> DimensionEvaluation:
-    answers = dataset.on(dimension)
+    answers = dataset.with_reasons(dimension)
     answers = answers.over([answers.items[item] for item in answers.heard])
     method = protocol.method or ("paper" if dataset.method == "paper" else "individual")
     learner = _learner(dataset, dimension, answers, method)
@@ -42,6 +42,7 @@ def evaluate_dimension(
         n_participants=len(answers.participants),
         n_excerpts=len(answers.items),
         n_comparisons=len(answers),
+        n_ties=int((answers.grade == 0).sum()),
         n_features=len(learner.groups),
         method=method,
         held_out="excerpts" if learner.groups else "pairs",
@@ -53,6 +54,8 @@ def evaluate_dimension(
     if not learnable(folds):
         found.unsupported["error"] = (
             f"No participant has a comparison left to learn from once {found.held_out} are held out."
+            if testable(answers).any()
+            else "Every answer that could be tested is a tie."
         )
         return found
 
@@ -93,8 +96,8 @@ def _quick_folds(answers: Judgements, learner: Learner) -> int:
 def _learner(dataset: Dataset, dimension: str, answers: Judgements, method: str) -> Learner:
     matrix = replace(dataset, judgements=answers).feature_matrix(dimension)
     if matrix is None:
-        return Learner(method, np.empty((len(answers.items), 0)), ())
-    return Learner(method, matrix, dataset.feature_groups(dimension))
+        return Learner(method, np.empty((len(answers.items), 0)), (), answers.scale)
+    return Learner(method, matrix, dataset.feature_groups(dimension), answers.scale)
 
 
 def _candidates(dataset: Dataset, setting: DimensionSetup) -> Candidates:
@@ -107,12 +110,19 @@ def _candidates(dataset: Dataset, setting: DimensionSetup) -> Candidates:
 def _notes(found: DimensionEvaluation, answers: Judgements) -> list[str]:
     assert found.headline is not None
     notes = []
+    if found.n_ties:
+        notes.append(f"No order is wrong for a tie, so the {found.n_ties:,} ties are not tested.")
+    if answers.asked_for("picked").any():
+        notes.append(
+            "The pairs of unknown origin do not look random: excerpts of like score met too often. They are "
+            "treated as chosen by a model. If they were drawn at random, say so with --random-pairs."
+        )
     if found.biased:
         notes.append(
-            "A model chose these pairs and none is marked as random. Chosen pairs are the hard ones, "
+            "No pair was drawn at random. Chosen pairs are the hard ones, "
             "so the error is biased: expect a lower one on random pairs."
         )
-    elif not testable(answers).all():
+    elif not answers.asked_for("random").all():
         notes.append("Only random pairs give an unbiased error, so only they are tested.")
     if answers.adaptive:
         notes.append(
@@ -122,7 +132,7 @@ def _notes(found: DimensionEvaluation, answers: Judgements) -> list[str]:
         )
     n_testable_people = len(np.unique(answers.who[testable(answers)]))
     if untestable := found.n_participants - n_testable_people:
-        notes.append(f"{untestable:,} of {found.n_participants:,} participants have no random pair to test.")
+        notes.append(f"{untestable:,} of {found.n_participants:,} participants have no answer to test.")
     if (n_sampled := len(found.headline.by_participant)) < n_testable_people:
         notes.append(
             f"To keep a first look quick, the error is that of a random {n_sampled:,} "

@@ -13,7 +13,10 @@ _MOST_NAMED = 30
 def agreement_plot(agreement: Agreement) -> Chart:
     """Every two participants where they are few enough, and otherwise each against the rest."""
     people = agreement.participants.sort_values("agreement", ascending=False, kind="stable")
-    caption = "How often two participants answered the same pair alike; 0.5 is chance."
+    caption = (
+        "How often two participants answered the same pair alike; 0.5 is chance. "
+        f"Over everybody it is {agreement.share:.2f}, from {agreement.shared_answers:,} shared answers."
+    )
     if agreement.matrix is None:
         figure = new_figure("Agreement with the other participants", "Participants", 340)
         figure.add_histogram(

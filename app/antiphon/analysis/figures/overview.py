@@ -29,6 +29,7 @@ _SUMMARY_TITLES = {
     "halves_of": "Halves of",
     "agreement": "Agreement",
     "circular_share": "Circular triads",
+    "tie_share": "Ties",
 }
 _PARTICIPANT_TITLES = {
     "participant": "Participant",
@@ -61,7 +62,7 @@ def overview(
         Heading("Scores"),
         *(Paragraph(note, note=True) for fit in fits.values() for note in fit.notes),
         DataTable(
-            pd.DataFrame(summaries)[list(_SUMMARY_TITLES)].rename(columns=_SUMMARY_TITLES),
+            pd.DataFrame(summaries).filter(_SUMMARY_TITLES).rename(columns=_SUMMARY_TITLES),
             "Reliability is split-half (Spearman–Brown), from halves fitted apart and without features. "
             "By chance, agreement is 0.5 and a quarter of triads are circular.",
         ),
@@ -106,7 +107,7 @@ def reference_charts(dataset: Dataset, x: str, y: str | None = None) -> list[Cha
 
 
 def _partial_models(dataset: Dataset, dimensions: list[str]) -> list[tuple[str, float, str]]:
-    if not dataset.judgements.asked_for("").all():
+    if dataset.design or any(dataset.with_reasons(name).adaptive for name in dimensions):
         return [(f"First {_SHARE_OF_STUDY:.0%}", _SHARE_OF_STUDY, "first")]
     most = max(np.bincount(dataset.on(name).who).max() for name in dimensions)
     share = _SHARE_OF_FULL_DESIGN
@@ -116,16 +117,18 @@ def _partial_models(dataset: Dataset, dimensions: list[str]) -> list[tuple[str, 
 
 
 def _agreement_blocks(dataset: Dataset, dimensions: list[str]) -> Iterator[Block]:
-    if dataset.judgements.asked_for("evoi", "voi").any():
+    if any(dataset.with_reasons(name).adaptive for name in dimensions):
         yield Paragraph(
-            "Adaptive selection favours close pairs, so agreement is lower, and circular triads are "
-            "commoner, than they would be on random pairs.",
+            "Close pairs were asked more often than chance would have it. So agreement rests on the pairs "
+            "that were drawn at random, and circular triads are commoner than they would be among those.",
             note=True,
         )
     for dimension in dimensions:
         agreed = agreement(dataset, dimension)
         if pd.isna(agreed.share):
-            yield Paragraph(f"Participants shared too few pairs on {dimension} to measure their agreement.")
+            yield Paragraph(
+                f"Participants shared too few random pairs on {dimension} to measure their agreement."
+            )
         else:
             yield agreement_plot(agreed)
         people = participant_summary(dataset, dimension)[list(_PARTICIPANT_TITLES)]
