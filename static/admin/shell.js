@@ -1,13 +1,15 @@
 // What every admin page does without a script of its own.
 //
-// A form, button or select with data-api="METHOD URL" calls the API; a file input with data-upload="URL" sends
+// A form or button with data-api="METHOD URL" calls the API; a file input with data-upload="URL" sends
 // its file. If the reply has `job`, the job is watched first. `show_once` and `notes` are shown. Then the
 // browser goes to the reply's `go`, or to data-then, or reloads; data-then="stay" fires a "done" event instead.
 
-import { byId, copyBeside, el } from "../dom.js";
+import { byId, copyBeside, el, sleep } from "../dom.js";
 import { api, upload } from "./api.js";
 import { watchJob } from "./jobs.js";
 import { confirmed, errorNotice, showNotes, showOnce, toast } from "./ui.js";
+
+const LEAVING_MS = 10_000;
 
 function valuesOf(source) {
   const values = JSON.parse(source.dataset.body ?? "{}");
@@ -46,15 +48,20 @@ async function act(source, send = call) {
     if (reply?.show_once) await showOnce(reply.show_once);
     if (reply) await showNotes(reply);
     if (then === "stay") source.dispatchEvent(new CustomEvent("done", { detail: reply, bubbles: true }));
-    else if (reply?.go ?? then) location.assign(reply?.go ?? then);
-    else location.reload();
+    else await leave(reply?.go ?? then);
   } catch (error) {
     if (place) place.replaceChildren(errorNotice(error));
     else toast(error.message, "bad");
-    if (source.matches("select")) source.value = source.querySelector("[selected]")?.value;
   } finally {
     source.ariaBusy = null;
   }
+}
+
+/** This page stays in use until the next has loaded, and for good if leaving is called off or undone with Back. */
+function leave(url) {
+  if (url) location.assign(url);
+  else location.reload();
+  return Promise.race([sleep(LEAVING_MS), new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }))]);
 }
 
 const placeIn = (parent) =>
@@ -73,7 +80,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("change", async ({ target }) => {
-  if (target.matches("select[data-api]")) act(target);
+  if (target.matches("select[data-reveals-submit]")) target.form.querySelector("button").hidden = target.selectedOptions[0].defaultSelected;
   else if (target.dataset.reveal)
     byId(target.dataset.reveal).type = target.checked ? "text" : "password";
   else if (target.dataset.upload && target.files.length) {

@@ -93,3 +93,19 @@ def assert_accessible(page):
     assert not [
         (each["id"], node["html"], node["failureSummary"]) for each in found for node in each["nodes"]
     ]
+
+
+def swipe(page, start, end, steps=8):
+    """Move a finger between two points, leaving it to the browser whether that scrolls."""
+    touch = page.context.new_cdp_session(page)
+    for step in range(steps + 1):
+        x, y = (a + (b - a) * step / steps for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(150)  # a finger that rests first does not fling
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def assert_fits(page):
+    """Fail if the page is wider than its screen."""
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

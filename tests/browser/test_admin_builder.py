@@ -140,3 +140,82 @@ def test_moving_hearing_and_removing_an_excerpt(admin_page, admin, site, server,
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(page.get_by_role("heading", name="2 excerpts")).to_be_visible()
     assert library_items(site, study.id) == ("tone00", "tone01")
+
+
+def test_own_questions_are_saved_as_shown_and_nothing_typed_is_erased(admin_page, site, server, make_study):
+    recruiter = {"name": "prolific", "exits": {"completed": "DONE42"}}
+    steps = [{"questionnaire": {"questions": ["training_years"]}}]
+    make_study(2, open=False, steps=steps, recruiter=recruiter)
+    page = admin_page
+    page.goto(f"{server}/admin/studies/test/design")
+    page.locator("#builder summary", has_text="Questionnaire").first.click()
+    for index, name in enumerate(["liking", "comments", "age", "device"], 1):
+        add(page, "question", "Your own question")
+        question = field(page, f"steps.0.questions.{index}")
+        question.get_by_label("Name").fill(name)
+        question.get_by_label("Question", exact=True).fill("In your own words?")
+        answer = question.get_by_label("Answer", exact=True)
+        if name == "age":
+            answer.select_option("A number")
+            expect(question.get_by_label("Greatest value")).to_have_attribute("placeholder", "120")
+        expect(question.get_by_label("Must be answered")).to_be_checked()
+    answer.select_option("One of several options")
+    question.get_by_label("Options").fill("Phone\nLaptop")
+    for label in ("Free text", "A slider", "Any of several options"):
+        answer.select_option(label)
+    expect(question.get_by_label("Options")).to_have_value("Phone\nLaptop")
+    page.get_by_label("Recruit through").uncheck()
+    page.get_by_label("Recruit through").check()
+    save(page)
+
+    design = whole_design(site, find_study(site, "test"))
+    assert [(each.type, each.required, each.options) for each in design.steps[0].questions[1:]] == [
+        ("text", True, None),
+        ("text", True, None),
+        ("number", True, None),
+        ("multiple_choice", True, ["Phone", "Laptop"]),
+    ]
+    assert design.recruiter.exits.completed.code == "DONE42"
+
+
+def test_edits_are_kept_after_a_lost_reply_and_a_save_elsewhere(admin_page, admin, site, server, make_study):
+    make_study(2, open=False)
+    page, api = admin_page, "/api/admin/studies/test"
+    page.goto(f"{server}/admin/studies/test/design")
+    title, places = (field(page, path).get_by_role("textbox") for path in ("title", "places"))
+    places.fill("12")
+    page.route(f"**{api}/design", lambda route: (route.fetch(), route.abort()), times=1)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#failure")).to_contain_text("cannot be reached")
+    theirs = admin.get(f"{api}/design").json()["settings"]
+    assert theirs["places"] == 12
+    assert admin.put(
+        f"{api}/design", json={"settings": theirs | {"contact": "Theirs", "title": "Theirs"}}
+    ).is_success
+
+    places.clear()
+    title.fill("Mine")
+    save(page)
+    expect(page.locator("#failure")).to_contain_text("changed elsewhere")
+    assert_accessible(page)
+    page.get_by_role("button", name="Keep my edits").click()
+    expect(page.locator("#state")).to_have_text("Saved")
+    expect(field(page, "contact").get_by_role("textbox")).to_have_value("Theirs")
+    design = whole_design(site, find_study(site, "test"))
+    assert (design.title, design.contact, design.places) == ("Mine", "Theirs", None)
+
+
+def test_no_break_spaces_survive_export_and_import(admin_page, site, server, make_study, tmp_path):
+    consent = {
+        "text": "Contact:\xa0Mme X\n\n-\xa0un\n\xa0\xa0deux " + "mot:\xa0a " * 40,
+        "statements": ["Note:\xa0oui"],
+    }
+    study = make_study(2, open=False, steps=[{"consent": consent}, "compare"])
+    admin_page.goto(f"{server}/admin/studies/test/design")
+    with admin_page.expect_download() as download:
+        admin_page.get_by_role("link", name="Export file").click()
+    download.value.save_as(tmp_path / "test.yaml")
+    admin_page.get_by_label("Import file").set_input_files(tmp_path / "test.yaml")
+    with admin_page.expect_navigation():
+        admin_page.get_by_role("dialog").get_by_role("button", name="Import file").click()
+    assert find_study(site, "test").draft["steps"] == study.draft["steps"]

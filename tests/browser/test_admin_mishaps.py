@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
+from antiphon.accounts.roles import team_of
 from antiphon.studies.lookup import find_study
-from tests.browser.chromium import assert_accessible
+from tests.browser.chromium import PHONE, assert_accessible, assert_fits
 from tests.studies.support import write_tones
 from tests.web.admin.support import account, sign_in_page
 
@@ -67,3 +68,42 @@ def test_drawing_waveforms_does_not_interrupt_an_upload(admin_page, server, make
     held[0].continue_()
     expect(page.locator("[data-job]")).to_have_count(0)
     expect(page.locator("#uploads summary")).to_have_text("1 not added")
+
+
+def test_a_double_click_makes_one_study(admin_page, site, server):
+    page, held = admin_page, []
+    page.goto(f"{server}/admin/new")
+    page.get_by_label("Title").fill("Once")
+    # The second click falls after the reply, while the next page is on its way.
+    page.route("**/audio", lambda route: held.append(route), times=1)
+    page.evaluate(
+        """navigation.onnavigate = () => setTimeout(() => document.querySelector("form .primary").click())"""
+    )
+    page.get_by_role("button", name="Create study").click(no_wait_after=True)
+    page.wait_for_timeout(700)
+    held[0].continue_()
+    page.wait_for_url("**/once/audio")
+    page.goto(f"{server}/admin")
+    expect(page.get_by_role("link", name="Once")).to_have_count(1)
+
+
+def test_a_role_changes_only_when_asked_and_a_long_address_fits_a_phone(new_page, site, server, make_study):
+    study = make_study(2, open=False)
+    colleague = account(site, f"{'maximiliane' * 5}@university.example", study, "owner")
+    owner = account(site, "owner", study, "owner")
+    page = sign_in_page(new_page(viewport=PHONE["viewport"]), site, server, owner)
+    page.goto(f"{server}/admin/studies/test/team")
+    for name in (colleague.name, "owner"):
+        page.get_by_label(f"Role of {name}").press("ArrowUp")
+        change = page.get_by_role("button", name="Change role")
+        for button in (change, *page.get_by_role("button", name="Remove").all()):
+            box = button.bounding_box()
+            assert box["x"] + box["width"] <= PHONE["viewport"]["width"]
+        assert_fits(page)
+        assert dict(team_of(site, study.id))[name] == "owner"
+        change.click()
+        if name == "owner":
+            page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
+        else:
+            expect(change).to_have_count(0)
+    assert dict(team_of(site, study.id)) == {colleague.name: "editor", "owner": "owner"}

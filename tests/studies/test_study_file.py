@@ -121,3 +121,8 @@ def test_a_resolved_design_spells_out_its_defaults():
 )
 def test_other_ways_to_type_the_same(typed, clean):
     assert read(f"slug: s\n{typed}") == read(f"slug: s\n{clean}")
+
+
+def test_no_break_spaces_inside_a_text_stay():
+    design = read("slug: s\nsteps:\n- consent:\n    text: |\n      Contact:\xa0X\n      -\xa0un\n")
+    assert design.steps[0].text == "Contact:\xa0X\n-\xa0un\n"

@@ -1,6 +1,7 @@
 """YAML with every scalar left as text, so that `no`, `007` and `1:30` reach validation as typed."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -21,9 +22,9 @@ def parse_yaml(content: bytes | str, name: str) -> Any:
         raise LimitError(f"{name} is over the limit of {limits.STUDY_FILE_BYTES // limits.MIB} MiB.")
     if isinstance(content, bytes):
         content = decoded(content, name).text
-    content = _PASTED_INDENT.sub(lambda start: start[0].replace("\xa0", " "), content)
+    content = _with_plain_indents(content, name)
     try:
-        _check_size(content, name)
+        _outline(content, name)
         root = yaml.compose(content, yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -36,10 +37,30 @@ def parse_yaml(content: bytes | str, name: str) -> Any:
 
 
 def format_yaml(value: Any) -> str:
-    return yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=110)
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
 
 
-def _check_size(content: str, name: str) -> None:
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, text: str) -> yaml.ScalarNode:
+        # Unquoted, a no-break space after a colon could be taken for a pasted one after a key.
+        return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if "\xa0" in text else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def _with_plain_indents(content: str, name: str) -> str:
+    """Replace pasted no-break spaces, unless they are only part of the text of values."""
+    plain = _PASTED_INDENT.sub(lambda start: start[0].replace("\xa0", " "), content)
+    with suppress(yaml.YAMLError, UnicodeError):
+        if plain == content or _outline(plain, name) == _outline(content, name):
+            return content
+    return plain
+
+
+def _outline(content: str, name: str) -> list[tuple[type, int]]:
+    """What begins where in the text. Refuses a text that is too large to build."""
+    outline = []
     aliases = depth = 0
     for event in yaml.parse(content, yaml.CBaseLoader):
         aliases += isinstance(event, yaml.AliasEvent)
@@ -48,6 +69,8 @@ def _check_size(content: str, name: str) -> None:
             raise LimitError(f"{name} has more than the limit of {limits.YAML_ALIASES} aliases.")
         if depth > _DEEPEST:
             raise LimitError(f"{name} is nested more than {_DEEPEST} deep.")
+        outline.append((type(event), event.start_mark.index))
+    return outline
 
 
 class _Builder:

@@ -40,13 +40,14 @@ function fieldFor(form, given, place) {
     : simple.jsonField(schema, place);
 }
 
-/** The fields of an object. A value that no longer applies, after another changed, is dropped. */
+/** The fields of an object. A value that no longer applies, after another changed, is put away. */
 export function fieldsOf(form, schema, place, keys = Object.keys(schema.properties)) {
   const at = (key) => place.child(key, schema.properties[key].default);
   const shown = keys.filter((key) => {
     const { hidden, if_set: ifSet, when = {} } = schema.properties[key].form;
     const applies = Object.entries(when).every(([other, values]) => values.includes(at(other).value));
-    if (!applies && at(key).get() !== undefined) at(key).set(undefined);
+    if (!applies) at(key).putAway();
+    else if (Object.keys(when).length) at(key).bringBack();
     return applies && !hidden && !(ifSet && !Object.keys(at(key).get() ?? {}).length);
   });
   const grid = (some) =>
@@ -75,7 +76,10 @@ function objectField(form, schema, place) {
 function optionalField(form, schema, place) {
   const isOn = place.get() !== undefined;
   const turn = (on) => {
-    place.set(on ? {} : undefined);
+    if (on) {
+      place.set({});
+      place.bringBack();
+    } else place.putAway();
     form.redraw();
   };
   const label = labelOf(schema, place);

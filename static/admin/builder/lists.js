@@ -72,8 +72,10 @@ function offersFor({ schema, items, noun }) {
     return kinds.sort((a, b) => a.label.localeCompare(b.label));
   }
   const unused = schema.items.presets.filter(({ name }) => !items.some((item) => item.name === name));
+  // Written out, or a built-in name would bring its own answers to the choices that the form shows.
+  const shown = Object.entries(schema.items.properties).filter(([, each]) => each.default != null);
   return [
-    { label: `Your own ${noun}`, item: {} },
+    { label: `Your own ${noun}`, item: Object.fromEntries(shown.map(([key, each]) => [key, each.default])) },
     ...unused.map((item) => ({ label: sentence(item.name), item })),
   ];
 }
@@ -86,7 +88,7 @@ function adder(list) {
     change(list, (all) => all.splice(index, 0, structuredClone(item)), [`fold-${path}`], path);
   const [id, words, offers] = [idOf(place, "add"), `Add a ${noun}`, offersFor(list)];
   if (offers.length === 1) {
-    return el("div", { class: "adder" }, el("button", { id, class: "link", onclick: add({}) }, words));
+    return el("div", { class: "adder" }, el("button", { id, class: "link", onclick: add(offers[0].item) }, words));
   }
   const buttons = offers.map(({ label, description, item }) =>
     el("button", { class: "small", title: description, onclick: add(item) }, label),

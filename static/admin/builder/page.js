@@ -2,8 +2,9 @@
 
 import { byId, el } from "../../dom.js";
 import { api, studyApi, studyUrl } from "../api.js";
-import { errorNotice } from "../ui.js";
+import { errorNotice, toast } from "../ui.js";
 import { fieldsOf } from "./fields.js";
+import { withEdits } from "./merge.js";
 import { folding } from "./parts.js";
 import { Place } from "./place.js";
 import { reveal, showProblems } from "./problems.js";
@@ -24,6 +25,8 @@ const asFile = () => ({
 
 let { revision } = given;
 let saved = JSON.stringify(asFile());
+// Saves that got no reply, and so may have gone through.
+let unanswered = [];
 let problems = {};
 let faulty = [];
 let listeners = [];
@@ -45,13 +48,13 @@ const form = {
   /** What an empty field stands for. */
   standIn(place) {
     const [owner, { words, resolved }] = [place.parent.get(), form.outlook];
-    if (/\.\d+\./.test(place.path)) {
-      // Built-in words have keys such as consent.text and dimension.arousal.question.
-      const whose = owner?.$kind ?? `${String(place.parent.parent.key).replace(/s$/, "")}.${owner?.name}`;
-      return words[`${whose}.${place.key}`] ?? place.fallback;
-    }
-    const workedOut = place.path.split(".").reduce((within, key) => within?.[key], resolved);
-    return (place.get() === undefined ? workedOut : undefined) ?? place.fallback;
+    const theirs = place.path.split(".").slice(0, -1).reduce((within, key) => within?.[key], flattened(resolved));
+    // The server's last word may be about an entry that has since been moved or renamed.
+    const isCurrent = !owner?.name || theirs?.name === owner.name;
+    const workedOut = place.get() === undefined && isCurrent && theirs?.$kind === owner?.$kind ? theirs?.[place.key] : undefined;
+    // Built-in words have keys such as consent.text and dimension.arousal.question.
+    const whose = owner?.$kind ?? `${String(place.parent.parent?.key).replace(/s$/, "")}.${owner?.name}`;
+    return words[`${whose}.${place.key}`] ?? workedOut ?? place.fallback;
   },
 };
 
@@ -107,9 +110,10 @@ async function consult(method, url) {
   let found = {};
   try {
     const outlook = await api(method, url, { settings: JSON.parse(sent), revision });
-    if (method === "PUT") [revision, saved] = [outlook.revision, sent];
+    if (method === "PUT") [revision, saved, unanswered] = [outlook.revision, sent, []];
     if (turn === asked) form.outlook = outlook;
   } catch (error) {
+    if (method === "PUT" && (!error.status || error.status >= 500)) unanswered.push(sent);
     if (!error.problems) throw error;
     found = error.problems;
   }
@@ -129,11 +133,35 @@ async function save() {
     if (!isSaved && faulty.length) reveal(faulty[0]);
     return isSaved;
   } catch (error) {
-    byId("failure").replaceChildren(errorNotice(error));
+    byId("failure").replaceChildren(error.code === "stale" ? conflictNotice() : errorNotice(error));
     return false;
   } finally {
     saving = undefined;
   }
+}
+
+function conflictNotice() {
+  const words =
+    "The design has been changed elsewhere since this page loaded. If you keep your edits, those changes stay too, " +
+    "except to settings that you changed yourself. The steps count as one setting, as do the dimensions.";
+  const keep = () => keepEdits().catch((error) => toast(error.message, "bad"));
+  const buttons = [el("button", { class: "primary", onclick: keep }, "Keep my edits"), el("button", { onclick: loadAgain }, "Discard my edits")];
+  return el("div", { class: "notice warn", role: "alert" }, el("p", {}, words), el("div", { class: "row" }, buttons));
+}
+
+async function keepEdits() {
+  const newest = await api("GET", `${studyApi}/design`);
+  const merged = [saved, ...unanswered].reduce((all, before) => withEdits(all, JSON.parse(before), asFile()), newest.settings);
+  [revision, saved, unanswered] = [newest.revision, JSON.stringify(newest.settings), []];
+  for (const key of Object.keys(settings)) delete settings[key];
+  Object.assign(settings, flattened(structuredClone(merged)));
+  redraw(["save"]);
+  await save();
+}
+
+function loadAgain() {
+  saved = JSON.stringify(asFile());
+  location.assign(`${studyUrl}/design`);
 }
 
 redraw([]);
@@ -146,9 +174,6 @@ if (form.canEdit) {
       if (await save()) link.click();
     });
   }
-  byId("import").addEventListener("done", () => {
-    saved = JSON.stringify(asFile());
-    location.assign(`${studyUrl}/design`);
-  });
+  byId("import").addEventListener("done", loadAgain);
   addEventListener("beforeunload", (event) => isDirty() && event.preventDefault());
 }

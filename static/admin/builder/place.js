@@ -1,5 +1,7 @@
 // A place in the settings being edited. What nobody has set stays unset, so the study file keeps only choices.
 
+const setAside = new WeakMap();
+
 export class Place {
   /** `fallback` is the schema's default. */
   constructor(parent, key, fallback) {
@@ -31,6 +33,22 @@ export class Place {
     if (value === undefined) delete container[this.key];
     else container[this.key] = value;
     this.parent.set(container);
+  }
+
+  /** Take the value out of the settings, but remember it for as long as the page is open. */
+  putAway() {
+    const value = this.get();
+    if (value === undefined) return;
+    this.set(undefined);
+    setAside.set(this.parent.get(), { ...setAside.get(this.parent.get()), [this.key]: value });
+  }
+
+  /** Set the value that was put away, if there is one. */
+  bringBack() {
+    const kept = setAside.get(this.parent.get());
+    if (kept?.[this.key] === undefined) return;
+    this.set(kept[this.key]);
+    delete kept[this.key];
   }
 
   #defaultList() {

@@ -102,7 +102,10 @@ function windowOn(row, entry, design, url) {
   if (canMove) {
     frame.addEventListener("pointerdown", (down) => {
       const from = own ?? usual;
+      const before = own;
       frame.setPointerCapture(down.pointerId);
+      // The finger has turned out to be scrolling the page.
+      frame.onpointercancel = () => ((own = before), show());
       frame.onpointermove = ({ clientX }) => {
         if (Math.abs(clientX - down.clientX) > 1)
           move(from + ((clientX - down.clientX) / wave.clientWidth) * total);
