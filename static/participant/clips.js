@@ -1,20 +1,19 @@
-// The clips of this step, and a few that the next may need. Nothing else is held.
+// The clips of this step, and those that the next may need. Nothing else is held.
 
 import { download } from "./server.js";
 import { audioContext } from "./sound.js";
 
-const MOST_AHEAD = 4;
-// A decoded minute is 23 MB, so longer clips wait in their encoded form.
+// A decoded minute is 23 MB, so only a few short clips are decoded ahead, and only a few long ones are fetched.
+const FEW = 4;
 const LONGEST_DECODED_AHEAD_SECONDS = 45;
 
 const clips = new Map();
 let latest = null;
 let needsWav = false;
 
-/** Load `now` at once, then `later` one at a time, and drop every other clip. */
-export async function want(now, later = []) {
+/** Load `now` at once, then `ahead` one at a time, and drop every other clip. */
+export async function want(now, ahead = []) {
   const mine = (latest = Symbol());
-  const ahead = later.slice(0, MOST_AHEAD);
   for (const [url, clip] of clips) {
     if (!now.includes(url) && !ahead.includes(url)) {
       clip.controller.abort();
@@ -23,10 +22,10 @@ export async function want(now, later = []) {
   }
   const loaded = await Promise.allSettled(now.map(load));
   const areShort = loaded.every(({ value }) => value?.duration <= LONGEST_DECODED_AHEAD_SECONDS);
-  for (const url of ahead) {
-    if (latest !== mine) return;
+  for (const [index, url] of ahead.entries()) {
+    if (latest !== mine || (index === FEW && !areShort)) return;
     await clipAt(url).bytes?.catch(() => {});
-    if (areShort && clips.has(url)) load(url).catch(() => {});
+    if (areShort && index < FEW && clips.has(url)) load(url).catch(() => {});
   }
 }
 

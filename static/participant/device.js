@@ -51,13 +51,20 @@ export function keepToken(given) {
 
 export const personalLink = () => `${settings.link}#token=${token()}`;
 
-/** Drop this run, or in a booth every run, and load the page afresh. */
-export function startOver() {
+/** Tabs that hold the same run, or in a booth any run, hear of each other here. */
+export const openChannel = () => new BroadcastChannel(settings.booth ? STUDY : token());
+
+/** Drop this run, by whichever links it came here, or in a booth every run. */
+export function forget() {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(settings.booth ? STUDY : OWN));
-    for (const key of keys) localStorage.removeItem(key);
+    const keys = Object.keys(localStorage);
+    const holders = keys.filter((key) => key.endsWith(" token") && localStorage[key] === JSON.stringify(token()));
+    const places = settings.booth ? [STUDY] : [OWN, ...holders.map((key) => key.slice(0, -"token".length))];
+    for (const key of keys) if (places.some((place) => key.startsWith(place))) localStorage.removeItem(key);
   } catch {
     // Nothing could be stored, so nothing is left.
   }
-  location.replace(location.pathname + location.search);
 }
+
+/** Load the page afresh, without a personal link's token. */
+export const leavePage = () => location.replace(location.pathname + location.search);

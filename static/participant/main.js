@@ -3,7 +3,8 @@
 import { keepToken, link, recall, remember, token } from "./device.js";
 import { lock, write } from "../dom.js";
 import { showFrame } from "./frame.js";
-import { installMenu } from "./menu.js";
+import { confirmed, installMenu } from "./menu.js";
+import { sendLeftovers } from "./outbox.js";
 import { halt, startRun } from "./run.js";
 import { Refusal, request } from "./server.js";
 import { say, settings } from "./settings.js";
@@ -21,13 +22,17 @@ function welcome() {
   write(page.part("title"), settings.title);
   write(page.part("duration"), say(settings.in_sittings ? "welcome.sittings" : "welcome.duration", settings));
   page.part("booth").hidden = !settings.booth;
+  page.part("returning").hidden = settings.booth;
   if (settings.booth) page.focus(code);
   let isEnrolling = false;
   page.on(page.part("form"), "submit", async () => {
-    if (isEnrolling) return;
+    // Another tab may have begun meanwhile. In a booth that was someone else, and anywhere else it is the same person.
+    const isTaken = settings.booth && token();
+    if (isEnrolling || (isTaken && !(await confirmed("booth.next", "booth.confirm")))) return;
     lock(begin, (isEnrolling = true));
     try {
-      await enrol(settings.booth ? code.value.trim() : undefined);
+      if (isTaken) await sendLeftovers();
+      if (isTaken || !token()) await enrol(settings.booth ? code.value.trim() : undefined);
       startRun();
     } catch (error) {
       if (!["missing_code", "code_used"].includes(error.code)) return halt(error);
@@ -45,8 +50,7 @@ async function enrol(code) {
   const key = recall("enrolment") ?? random();
   remember("enrolment", key);
   const newcomer = { params: link.query, invitation: link.invitation, code, enrolment_key: `${key} ${code ?? ""}` };
-  // Another tab may have begun meanwhile.
-  if (!token()) keepToken((await request("POST", `studies/${settings.slug}/participants`, newcomer)).token);
+  keepToken((await request("POST", `studies/${settings.slug}/participants`, newcomer)).token);
   remember("enrolment", null);
 }
 

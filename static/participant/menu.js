@@ -1,11 +1,10 @@
 // What a participant can do at any time: report a problem, give up, see their data, withdraw.
 
-import { remember, startOver } from "./device.js";
+import { remember } from "./device.js";
 import { byId, copyBeside, write } from "../dom.js";
 import { frame } from "./frame.js";
-import { sendLeftovers } from "./outbox.js";
-import { drive } from "./run.js";
-import { request } from "./server.js";
+import { GIVING_UP, send, sendLeftovers, WITHDRAWAL } from "./outbox.js";
+import { drive, startOver } from "./run.js";
 import { say } from "./settings.js";
 import { silence } from "./sound.js";
 import { announce } from "./status.js";
@@ -20,21 +19,20 @@ const ACTIONS = {
   "start-over": startOver,
   copy: (button) => copyBeside(button, say("page.copy"), say("page.copied")) && announce(say("page.copied")),
   async "send-problem"() {
+    byId("problem-sent").textContent = "";
     await sendProblem();
     byId("problem-sent").textContent = say("problem.sent");
   },
   async "give-up"() {
     if (!(await confirmed("problem.give_up", "problem.confirm"))) return;
-    drive(async () => {
-      if (byId("problem-text").value.trim()) await sendProblem();
-      return request("POST", "participant/give-up");
-    });
+    if (byId("problem-text").value.trim()) sendProblem();
+    drive(() => send(GIVING_UP));
   },
   async withdraw() {
     if (!(await confirmed("privacy.withdraw", "privacy.confirm"))) return;
     remember("draft", null);
     remember("outbox", null);
-    drive(() => request("DELETE", "participant"));
+    drive(() => send(WITHDRAWAL));
   },
   async forget() {
     if (await confirmed("privacy.forget", "privacy.confirm_forget")) leave();
@@ -65,11 +63,13 @@ function open(id) {
 }
 
 async function sendProblem() {
-  // Refused only once the participant has withdrawn, when there is nothing to attach it to.
-  await request("PUT", "participant/problem", { text: byId("problem-text").value }).catch(() => {});
+  const text = byId("problem-text").value;
+  byId("problem-text").value = "";
+  // The fragment keeps reports apart in the outbox. One is refused only once the participant has withdrawn.
+  await send(`participant/problem#${Date.now()}`, { text }).catch(() => {});
 }
 
-function confirmed(action, consequence) {
+export function confirmed(action, consequence) {
   write(byId("confirm-title"), say(action));
   write(byId("confirm-yes"), say(action));
   write(byId("confirm-text"), say(consequence));

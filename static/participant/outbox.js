@@ -1,16 +1,20 @@
-// Answers stay on the device until the server has replied to them, and leave in order.
+// Answers, reports and withdrawals stay on the device until the server has replied to them, and leave in order.
 
-import { recall, remember } from "./device.js";
 import { sleep } from "../dom.js";
+import { recall, remember } from "./device.js";
 import { Refusal, request } from "./server.js";
 
-// The sound card's clock may run a little ahead of the server's.
-const EARLY_TRIES = 4;
+// The page has seen to the listening, so "too early" only means that a clock runs ahead or was set back.
+const EARLY_TRIES = 120;
 const EARLY_PAUSE_MS = 500;
+
+export const WITHDRAWAL = "participant";
+export const GIVING_UP = "participant/give-up";
+const METHODS = { [WITHDRAWAL]: "DELETE", [GIVING_UP]: "POST" };
 
 let last = Promise.resolve();
 
-export function send(path, body) {
+export function send(path, body = {}) {
   remember("outbox", { ...recall("outbox"), [path]: body });
   return enqueue(path, body);
 }
@@ -30,7 +34,7 @@ function enqueue(path, body) {
 async function deliver(path, body) {
   for (let tries = 1; ; tries++) {
     try {
-      return await request("PUT", path, body, "offline_answer");
+      return await request(METHODS[path] ?? "PUT", path, body, path === WITHDRAWAL ? "offline_withdrawal" : "offline_answer");
     } catch (error) {
       if (!(error instanceof Refusal && error.code === "too_early") || tries === EARLY_TRIES) throw error;
       await sleep(EARLY_PAUSE_MS);

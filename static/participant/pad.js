@@ -22,7 +22,7 @@ export class Pad {
     axes.forEach((axis, index) => {
       const input = this.#inputs[index];
       for (const end of ["low", "high"]) page.part(`${"xy"[index]}-${end}`).textContent = axis[end];
-      input.setAttribute("aria-label", page.say("track.axis", axis));
+      input.setAttribute("aria-label", page.say("track.axis", { ...axis, name: axis.name ?? axis.question ?? page.say("track.title_plain") }));
       // Screen readers set these inputs directly.
       page.on(input, "input", () => this.#shift(index, input.value / 100 - this.position[index]));
     });

@@ -2,6 +2,7 @@
 
 import { want } from "./clips.js";
 import { lock, write } from "../dom.js";
+import { offerAnswers } from "./pair-answers.js";
 import { Player } from "./player.js";
 import { canPlay } from "./sound.js";
 
@@ -24,7 +25,7 @@ export async function askPair(step, page, count, waitingSince = step.askedAt) {
     return new Player(page, page.part(`player-${side}`), step.clips[index], options);
   });
   const [a, b] = players;
-  const buttons = [page.part("choose-A"), page.part("choose-B")];
+  const { buttons, keys, answer } = offerAnswers(page, step.answers ?? "binary");
 
   function update() {
     const mayChoose = a.heard && b.heard;
@@ -59,13 +60,12 @@ export async function askPair(step, page, count, waitingSince = step.askedAt) {
     a.autoplay();
   });
 
-  const choose = (index) => () => buttons[index].click();
-  page.keys({ 1: () => a.toggle(), 2: () => b.toggle(), a: choose(0), b: choose(1), arrowleft: choose(0), arrowright: choose(1) });
+  page.keys({ 1: () => a.toggle(), 2: () => b.toggle(), ...keys });
   const chosen = await page.pressed(...buttons);
   chosen.classList.add("chosen");
   const answeredAt = performance.now();
   return {
-    choice: chosen === buttons[0] ? "a" : "b",
+    ...answer(chosen),
     response_ms: Math.round(answeredAt - shownAt),
     decision_ms: Math.round(answeredAt - unlockedAt),
     wait_ms: Math.round(playableAt - (waitingSince ?? shownAt)),

@@ -1,31 +1,41 @@
 // Questions as a form. What is typed is kept as a draft, so a reload loses none of it.
 
 import { el, write } from "../dom.js";
+import { meaningsOf, writeNumber } from "./numbers.js";
 import { say } from "./settings.js";
+import { Slider } from "./slider.js";
 
 const LONGEST_TEXT = 5000;
-const HANDLE_PIXELS = 28;
 
-/** Return the answers by name, once the form is sent with nothing wrong and `mayGoOn()`. */
-export function askQuestions(page, questions, mayGoOn = () => true) {
+/** Return the answers by name, once the button to go on is unlocked and pressed with nothing wrong. */
+export async function askQuestions(page, questions) {
   const draft = page.draft ?? {};
   const fields = questions.map((question, index) => buildField(question, `question-${index}`, draft[index]));
-  const form = page.part("form");
-  page.part("questions").replaceChildren(...fields.map((field) => field.element));
-  page.on(form, "input", () => {
-    page.keepDraft(fields.map((field) => field.typed()));
-    for (const field of fields) if (field.isMarked()) field.mark();
-  });
-  return new Promise((resolve) => {
-    page.on(form, "submit", () => {
-      if (!mayGoOn()) return;
-      const [wrong] = fields.filter((field) => field.mark());
-      if (!wrong) return resolve(Object.fromEntries(fields.map((field) => [field.name, field.value()])));
-      wrong.element.querySelector("input, textarea").focus({ preventScroll: true });
-      wrong.element.scrollIntoView({ block: "center" });
+  const [list, button] = [page.part("questions"), page.part("continue")];
+  list.replaceChildren(...fields.map((field) => field.element));
+  for (const type of ["input", "change"]) {
+    page.on(list, type, () => {
+      page.keepDraft(fields.map((field) => field.typed()));
+      for (const field of fields) field.refresh();
     });
+  }
+  // Answers cannot be changed once they are sent, so Enter only leads on to the next question.
+  page.on(list, "keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+    event.preventDefault();
+    const next = event.target.closest("fieldset").nextElementSibling;
+    (next ? firstControl(next) : button).focus();
   });
+  for (;;) {
+    await page.pressed(button);
+    const [wrong] = fields.filter((field) => field.mark());
+    if (!wrong) return Object.fromEntries(fields.map((field) => [field.name, field.value()]));
+    firstControl(wrong.element).focus({ preventScroll: true });
+    wrong.element.scrollIntoView({ block: "center" });
+  }
 }
+
+const firstControl = (field) => field.querySelector("input:checked") ?? field.querySelector("input, textarea");
 
 function buildField(question, id, draft) {
   const control = CONTROLS[question.type](question, id, draft);
@@ -41,13 +51,16 @@ function buildField(question, id, draft) {
   const inputs = element.querySelectorAll("input, textarea");
   for (const input of inputs) input.setAttribute("aria-describedby", `${input.getAttribute("aria-describedby") ?? ""} ${error.id}`.trim());
   const value = control.value ?? control.typed;
-  if (!question.required && control.clear) element.append(clearButton(element, control, value));
+  const clearer = !question.required && control.clear && element.appendChild(clearButton(element, control, value));
   return {
     element,
     name: question.name,
     typed: control.typed,
     value,
-    isMarked: () => !error.hidden,
+    refresh() {
+      if (clearer) clearer.hidden = value() === null;
+      if (!error.hidden) this.mark();
+    },
     mark() {
       const problem = value() === null ? question.required && say("question.required") : control.problem?.();
       write(error, problem || "");
@@ -60,7 +73,6 @@ function buildField(question, id, draft) {
 /** Radio buttons and sliders have no way back to "no answer" of their own. */
 function clearButton(field, control, value) {
   const button = el("button", { type: "button", class: "link small clear", hidden: value() === null }, say("question.clear"));
-  field.addEventListener("input", () => (button.hidden = value() === null));
   button.addEventListener("click", () => {
     control.clear();
     field.querySelector("input").focus();
@@ -79,13 +91,6 @@ function ticks(type, id, labels, isTicked, look) {
 function ends({ low, high }, id) {
   if (!low && !high) return null;
   return el("div", { class: "ends", id: `${id}-ends` }, el("span", {}, low), " ", el("span", {}, high));
-}
-
-/** "3,5" is three and a half, but "1,000" could be either one or a thousand. */
-function readNumber(text) {
-  const plain = text.normalize("NFKC").trim().replace("\u2212", "-");
-  const isClear = /^[+-]?(\d{1,15}[.,]?\d*|[.,]\d+)$/.test(plain) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain);
-  return isClear ? Number(plain.replace(",", ".")) : NaN;
 }
 
 const CONTROLS = {
@@ -110,41 +115,25 @@ const CONTROLS = {
   },
 
   slider(question, id, draft) {
-    const { min, max, step } = question;
-    const labels = ends({ low: question.low ?? `${min}`, high: question.high ?? `${max}` }, id);
-    const input = el("input", { type: "range", min, max, step, "aria-labelledby": id, "aria-describedby": labels.id });
-    // A handle that starts anywhere would be an answer that nobody gave.
-    const setUnset = (isUnset) => {
-      input.classList.toggle("unset", isUnset);
-      if (isUnset) input.setAttribute("aria-valuetext", say("question.unset"));
-      else input.removeAttribute("aria-valuetext");
-    };
-    if (typeof draft === "number") input.value = draft;
-    setUnset(typeof draft !== "number");
-    input.addEventListener("input", () => setUnset(false));
-    // No browser reports a tap on the very middle, and an iPhone moves the handle only by dragging.
-    input.addEventListener("click", ({ offsetX }) => {
-      if (!input.classList.contains("unset")) return;
-      const share = (offsetX - HANDLE_PIXELS / 2) / (input.clientWidth - HANDLE_PIXELS);
-      input.value = min + (max - min) * share;
-      input.dispatchEvent(new Event("input", { bubbles: true }));
-    });
-    const typed = () => (input.classList.contains("unset") ? null : input.valueAsNumber);
+    const labels = ends({ low: question.low ?? writeNumber(question.min), high: question.high ?? writeNumber(question.max) }, id);
+    const slider = new Slider(question, { "aria-labelledby": id, "aria-describedby": labels.id }, draft ?? null);
     const hint = el("p", { class: "hint" }, say("question.slide"));
-    return { elements: [hint, input, labels], clear: () => setUnset(true), typed };
+    return { elements: [hint, slider.input, labels], clear: () => slider.show(null), typed: () => slider.value };
   },
 
   number({ min, max, step }, id, draft) {
     // A phone's number pad has no minus sign.
-    const inputmode = min >= 0 ? "decimal" : "text";
-    const input = el("input", { type: "text", class: "short", inputmode, value: draft ?? "", "aria-labelledby": id });
-    const value = () => (input.value.trim() ? readNumber(input.value) : null);
+    const keypad = { inputmode: min >= 0 ? "decimal" : "text", enterkeyhint: "next" };
+    const input = el("input", { type: "text", class: "short", ...keypad, value: draft, "aria-labelledby": id });
+    const value = () => (input.value.trim() ? meaningsOf(input.value)[0] : null);
     const problem = () => {
-      const steps = (value() - (min ?? 0)) / step;
-      if (Number.isNaN(value())) return say("question.number");
-      if (value() < min) return say("question.min", { min });
-      if (value() > max) return say("question.max", { max });
-      return Math.abs(steps - Math.round(steps)) > 1e-6 ? say("question.step", { step }) : null;
+      const [number, other] = meaningsOf(input.value);
+      const steps = (number - (min ?? 0)) / step;
+      if (number === undefined) return say("question.number");
+      if (other !== undefined) return say("question.ambiguous", { whole: writeNumber(number), fraction: writeNumber(other) });
+      if (number < min) return say("question.min", { min: writeNumber(min) });
+      if (number > max) return say("question.max", { max: writeNumber(max) });
+      return Math.abs(steps - Math.round(steps)) > 1e-6 ? say("question.step", { step: writeNumber(step) }) : null;
     };
     return { elements: [input], typed: () => input.value, value, problem };
   },

@@ -1,11 +1,13 @@
 // Steps that are read, then left with a button.
 
-import { lock, write } from "../dom.js";
+import { el, lock, write } from "../dom.js";
 
 /** The server made `html` from Markdown, with raw HTML switched off. */
-export function showText(step, page) {
-  write(page.part("title"), step.title);
-  page.part("text").innerHTML = step.html;
+export function showText({ title, html }, page) {
+  write(page.part("title"), title);
+  page.part("text").innerHTML = html ?? "";
+  // A wide table scrolls by itself, also from the keyboard.
+  for (const table of page.part("text").querySelectorAll("table")) table.replaceWith(el("div", { class: "table", tabindex: 0 }, table.cloneNode(true)));
 }
 
 export async function read(step, page) {

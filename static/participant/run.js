@@ -1,6 +1,6 @@
 // A participant's way through the study: show a step, send its answer, show the next.
 
-import { remember, token } from "./device.js";
+import { forget, leavePage, openChannel, remember, token } from "./device.js";
 import { write } from "../dom.js";
 import { showFrame } from "./frame.js";
 import { send, sendLeftovers } from "./outbox.js";
@@ -17,10 +17,16 @@ let hiddenAt = null;
 
 export function startRun() {
   // Two tabs would play over each other, so the newest takes the run.
-  tabs = new BroadcastChannel(token());
-  tabs.onmessage = yieldToOtherTab;
+  tabs = openChannel();
+  tabs.onmessage = ({ data }) => (data === "forgotten" ? leavePage() : yieldToOtherTab());
   document.addEventListener("visibilitychange", catchUpAfterAbsence);
   drive();
+}
+
+export function startOver() {
+  forget();
+  tabs?.postMessage("forgotten");
+  leavePage();
 }
 
 /** Go on from the step that `fetchStep` gives, abandoning whatever was under way. */
@@ -31,12 +37,9 @@ export async function drive(fetchStep = resume) {
   try {
     let step = await fetchStep();
     while (latest === mine) {
-      const answer = await present(step);
-      leaveStage();
-      // `askedAt` marks a step that follows straight on an answer, unlike one that is resumed.
-      const askedAt = performance.now();
-      step = await submit(step, answer);
-      if (!step.reminders?.length) step.askedAt = askedAt;
+      step = await present(step)
+        .then((answer) => submit(step, answer))
+        .catch((error) => (latest === mine ? recover(error) : null));
     }
   } catch (error) {
     if (latest === mine) halt(error, "halt.title_under_way");
@@ -49,7 +52,8 @@ export function halt(error, title = "halt.title") {
   write(page.part("title"), say(title));
   write(page.part("text"), say(`halt.${error.code}` in settings.words ? `halt.${error.code}` : "halt.error"));
   write(page.part("contact"), settings.contact && say("page.contact", settings));
-  page.part("retry").hidden = ["closed", "missing_id", "not_invited", "already_enrolled", "unauthorised"].includes(error.code);
+  page.part("returning").hidden = Boolean(token()) || !["paused", "full", "missing_id", "not_invited"].includes(error.code);
+  page.part("retry").hidden = ["closed", "closed_unsaved", "missing_id", "not_invited", "already_enrolled", "unauthorised"].includes(error.code);
   page.part("start-over").hidden = error.code !== "unauthorised";
   page.on(page.part("retry"), "click", () => location.reload());
 }
@@ -71,22 +75,31 @@ async function present(step) {
 async function perform(step) {
   const mine = latest;
   const module = await import(`./steps/${step.kind}.js`);
-  return latest === mine ? module.default(step, openStage(step.kind, step)) : new Promise(() => {});
+  if (latest !== mine) return new Promise(() => {});
+  const page = openStage(step.kind, step);
+  return Promise.race([module.default(step, page), page.refused]);
 }
 
 async function submit(step, answer) {
+  leaveStage();
+  const askedAt = performance.now();
   showSaving("saving");
-  try {
-    const next = await send(`participant/steps/${step.id}`, answer ?? {});
-    remember("draft", null);
-    showSaving("saved");
-    return next;
-  } catch (error) {
-    showSaving(null);
-    if (!(error instanceof Refusal) || ["closed", "unauthorised"].includes(error.code)) throw error;
-    note(["invalid", "too_early"].includes(error.code) ? "refused" : "moved_on");
-    return request("GET", "participant/step");
-  }
+  const next = await send(`participant/steps/${step.id}`, answer);
+  remember("draft", null);
+  showSaving(next.moved_on ? null : "saved");
+  if (next.moved_on) note("moved_on");
+  // `askedAt` marks a step that follows straight on an answer, unlike one that is resumed.
+  return next.reminders?.length ? next : { ...next, askedAt };
+}
+
+/** The step to go on from, after an answer or a part of one was refused. */
+function recover(error) {
+  leaveStage();
+  showSaving(null);
+  if (error.code === "closed") throw new Refusal({ code: "closed_unsaved" });
+  if (!(error instanceof Refusal) || error.code === "unauthorised") throw error;
+  note(["invalid", "too_early"].includes(error.code) ? "refused" : "moved_on");
+  return request("GET", "participant/step");
 }
 
 async function yieldToOtherTab() {

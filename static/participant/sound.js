@@ -1,6 +1,7 @@
 // The one AudioContext, and one sound at a time on it. No sample passes through JavaScript.
 
 import { sleep } from "../dom.js";
+import { stayAwake } from "./awake.js";
 
 const WAKING_MS = 3000;
 const STALLED_MS = 2000;
@@ -31,6 +32,7 @@ export const canPlay = () => hasGesture && !document.hidden && !document.querySe
 
 export function play(buffer, { offset = 0, loop = false } = {}) {
   silence();
+  stayAwake(buffer.duration - offset);
   current = new Playback(buffer, offset, loop);
   return current;
 }
@@ -117,9 +119,10 @@ class Playback {
   }
 }
 
-/** Browsers start sound only inside a tap or key press, so each one is used. */
+/** Browsers start sound, and Safari grants a wake lock, only inside a tap or key press, so each one is used. */
 function wake() {
   hasGesture = true;
+  stayAwake();
   if (isBroken) {
     context.close().catch(() => {});
     [context, isBroken] = [null, false];

@@ -30,6 +30,9 @@ class Page {
   openedAt = performance.now();
   say = say;
   announce = announce;
+  #refuse;
+  /** Fails when the server refuses a part of this step. */
+  refused = new Promise((_, reject) => (this.#refuse = reject));
   #template;
   #step;
   #focus;
@@ -62,8 +65,9 @@ class Page {
     remember("draft", { id: this.#step.id, value });
   }
 
+  /** A part that is refused ends the step, since nothing more of it would be kept. */
   savePart(number, body) {
-    return send(`participant/steps/${this.#step.id}/parts/${number}`, body).catch(() => {});
+    send(`participant/steps/${this.#step.id}/parts/${number}`, body).catch(this.#refuse);
   }
 
   /** Go on to the <template data-screen="name"> in this kind's template, and return its page. */
@@ -120,11 +124,12 @@ class Page {
   }
 }
 
-// The second half of a double click must not answer the screen that the first half brought.
+// The second half of a double click must not answer the screen that the first half brought, or stop its sound.
 addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && performance.now() - current?.openedAt < DOUBLE_CLICK_MS) event.stopPropagation();
+    const isFresh = performance.now() - current?.openedAt < DOUBLE_CLICK_MS;
+    if (event.detail > 1 && (isFresh || event.target.closest("[data-toggles]"))) event.stopPropagation();
   },
   true,
 );

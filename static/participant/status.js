@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { say } from "./settings.js";
 
 const NOTE_MS = 7000;
-const MOST_URGENT_FIRST = ["offline_answer", "offline", "busy", "refused", "moved_on"];
+const MOST_URGENT_FIRST = ["offline_withdrawal", "offline_answer", "offline", "busy", "refused", "moved_on"];
 const causes = new Map();
 
 /** Show a status on behalf of `cause` until it is called again with null. */

@@ -37,6 +37,13 @@ def go_on(page):
     press(page, part(page, "continue"))
 
 
+def confirm(page, link, action):
+    """Do something in a dialog from the foot of the page, and say yes when asked again."""
+    page.get_by_role("button", name=link).click()
+    page.get_by_role("button", name=action).click()
+    page.get_by_role("alertdialog").get_by_role("button", name=action).click()
+
+
 def listen(page):
     """Get past a block's introduction, or press play if the page has had no tap yet."""
     page.locator('#stage :is([data-kind="compare"], [data-kind="practice"])').wait_for()

@@ -1,6 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
-from tests.browser.chromium import assert_accessible
+from tests.browser.chromium import PHONE, assert_accessible, swipe
 from tests.browser.records import found_out
 from tests.browser.taking_part import at, begin, go_on, part, press
 
@@ -30,7 +32,7 @@ def test_every_type_of_question_is_checked_kept_over_a_reload_and_stored(site, s
     page.get_by_role("button", name="Clear answer").click()
     page.get_by_role("slider", name="Tired").click()
     page.get_by_role("textbox", name="Notes").fill("Größe, 音乐")
-    for typed, complaint in (("25", "24 or less"), ("1,000", "enter a number")):
+    for typed, complaint in (("25", "24 or less"), ("1,000", "1000 or 1?"), ("two", "enter a number")):
         page.get_by_role("textbox", name="Hours").fill(typed)
         expect(page.get_by_role("group", name="Hours")).to_contain_text(complaint)
     page.get_by_role("textbox", name="Hours").fill("2,5")
@@ -81,3 +83,59 @@ def test_consent_needs_every_statement_and_a_wrong_side_gets_a_hint(site, server
     page.goto(f"{server}/s/missing")
     expect(page.get_by_role("main")).to_contain_text("There is no study")
     assert_accessible(page)
+
+
+def test_a_slider_takes_taps_drags_and_keys_but_not_a_scroll(site, server, new_page, make_study):
+    names = ["tapped", "untouched", "dragged", "top", "middle", "keyed", "keyed_in_place"]
+    sliders = [{"name": name, "text": name, "type": "slider", "max": 1, "required": False} for name in names]
+    sliders[-1]["step"] = 1
+    make_study(2, steps=[{"questionnaire": {"questions": sliders}}])
+    page = new_page(**PHONE)
+    begin(page, f"{server}/s/test")
+
+    def point(name, share):
+        slider = page.get_by_role("slider", name=re.compile(f"^{name} "))
+        slider.evaluate("each => each.scrollIntoView({ block: 'center' })")
+        box = slider.bounding_box()
+        return box["x"] + 14 + share * (box["width"] - 28), box["y"] + box["height"] / 2
+
+    page.wait_for_function("() => !document.getAnimations().length")
+    page.touchscreen.tap(*point("tapped", 0.2))
+    for name, share in (("tapped", 0.9), ("tapped", 0.2), ("untouched", 0.88)):
+        x, y = point(name, share)
+        before = page.evaluate("scrollY")
+        swipe(page, (x, y), (x + 25, y - 150))
+        assert page.evaluate("scrollY") > before + 50
+    swipe(page, point("dragged", 0.1), point("dragged", 0.7))
+    page.touchscreen.tap(*point("top", 1))
+    page.touchscreen.tap(*point("middle", 0.5))
+    page.get_by_role("slider", name="keyed optional").press("ArrowRight")
+    page.get_by_role("slider", name="keyed_in_place").press("End")
+    page.reload()
+    at(page, "questionnaire")
+    go_on(page)
+    assert found_out(site) == dict(zip(names, [0.2, None, 0.7, 1, 0.5, 0.51, 1], strict=True))
+
+
+def test_enter_sends_nothing_and_numbers_follow_the_language(site, server, page, make_study):
+    typed = {"a": "2,125", "b": "1.000.000", "c": "1 000", "d": "1.234,5", "e": "-0.125"}
+    questions = [{"name": name, "text": name, "type": "number", "required": False} for name in typed]
+    make_study(2, language="de", steps=[{"questionnaire": {"questions": questions}}])
+    begin(page, f"{server}/s/test")
+    first = page.get_by_role("textbox").first
+    first.fill("1.000")
+    part(page, "continue").click()
+    for text, meanings in (
+        ("1.000", "1000 oder 1?"),
+        ("2.125", "2125 oder 2,125?"),
+        ("1,500", "1500 oder 1,5?"),
+    ):
+        first.fill(text)
+        expect(page.locator("#question-0-error")).to_contain_text(meanings)
+    first.clear()
+    for text in typed.values():
+        page.keyboard.type(f"{text}\n")
+    expect(part(page, "continue")).to_be_focused()
+    assert found_out(site) == {}
+    go_on(page)
+    assert found_out(site) == {"a": 2.125, "b": 1_000_000, "c": 1000, "d": 1234.5, "e": -0.125}

@@ -10,7 +10,7 @@ from antiphon.audio.checks import huggins_trial
 from antiphon.studies.authoring.lifecycle import prepare, set_state
 from antiphon.studies.running.enrolment import enrol_outside_data
 from antiphon.studies.running.invitations import invite
-from tests.browser.chromium import LAN_HOST, PHONE, assert_accessible, catch_redirects
+from tests.browser.chromium import LAN_HOST, PHONE, assert_accessible, assert_fits, catch_redirects
 from tests.browser.records import content_in_hand, found_out, let_time_pass, people, stored_steps, with_ears
 from tests.browser.taking_part import at, begin, choose, complete, go_on, listen, part, press
 
@@ -73,7 +73,7 @@ def test_from_a_prolific_link_to_the_redirect_on_a_phone_with_every_step_accessi
     def check(kind, screen=None):
         at(page, kind, screen)
         assert_accessible(page)
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+        assert_fits(page)
 
     page.goto(f"{server}/s/test?PROLIFIC_PID=5f3a&STUDY_ID=s&SESSION_ID=x")
     check("welcome")
@@ -244,7 +244,7 @@ def test_opening_a_link_creates_nothing_and_says_why_it_admits_nobody(site, serv
     listen(page)
     set_state(site, study.id, "closed")
     choose(page)
-    expect(at(page, "halt")).to_contain_text("has closed")
+    expect(at(page, "halt")).to_contain_text("has closed, so your last answer was not saved")
 
 
 def test_a_preview_of_a_draft_is_marked_and_may_skip_listening(site, server, page, make_study):

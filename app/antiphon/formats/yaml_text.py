@@ -60,7 +60,7 @@ def _with_plain_indents(content: str, name: str) -> str:
 
 def _outline(content: str, name: str) -> list[tuple[type, int]]:
     """What begins where in the text. Refuses a text that is too large to build."""
-    outline = []
+    outline: list[tuple[type, int]] = []
     aliases = depth = 0
     for event in yaml.parse(content, yaml.CBaseLoader):
         aliases += isinstance(event, yaml.AliasEvent)
@@ -69,7 +69,7 @@ def _outline(content: str, name: str) -> list[tuple[type, int]]:
             raise LimitError(f"{name} has more than the limit of {limits.YAML_ALIASES} aliases.")
         if depth > _DEEPEST:
             raise LimitError(f"{name} is nested more than {_DEEPEST} deep.")
-        outline.append((type(event), event.start_mark.index))
+        outline.append((type(event), event.start_mark.index if event.start_mark else 0))
     return outline
 
 

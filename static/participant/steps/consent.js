@@ -5,7 +5,8 @@ import { settings } from "../settings.js";
 export default async function (step, page) {
   showText(step, page);
   write(page.part("contact"), settings.contact && page.say("page.contact", settings));
-  const boxes = step.statements.map(() => el("input", { type: "checkbox" }));
+  const boxes = step.statements.map((_, index) => el("input", { type: "checkbox", checked: page.draft?.[index] }));
+  page.on(page.part("statements"), "change", () => page.keepDraft(boxes.map((box) => box.checked)));
   page.part("statements").append(...boxes.map((box, index) => el("label", {}, box, el("span", {}, step.statements[index]))));
   for (;;) {
     const agree = (await page.pressed(page.part("agree"), page.part("decline"))) === page.part("agree");

@@ -1,5 +1,6 @@
 import { want } from "../clips.js";
 import { write } from "../../dom.js";
+import { showText } from "../reading.js";
 import { settings } from "../settings.js";
 
 const REDIRECT_MS = 6000;
@@ -8,9 +9,8 @@ export default function (step, page) {
   want([]);
   const isBooth = settings.booth && !settings.preview;
   page.part("done").hidden = step.outcome !== "completed";
-  write(page.part("title"), page.say(`finish.${step.outcome}_title`));
+  showText({ title: page.say(`finish.${step.outcome}_title`), html: step.html }, page);
   write(page.part("outcome"), page.say(`finish.${step.outcome}`));
-  page.part("text").innerHTML = step.html ?? "";
   page.part("earned").hidden = !step.code;
   page.part("code").value = step.code ?? "";
   page.part("return").hidden = !step.url;

@@ -13,5 +13,5 @@ export default async function (step, page) {
   };
   player.onchange();
   if (step.number > 1) player.autoplay();
-  return { answers: await askQuestions(page, step.questions, () => player.heard) };
+  return { answers: await askQuestions(page, step.questions) };
 }

@@ -1,5 +1,5 @@
 import { load, want } from "../clips.js";
-import { lock, write } from "../../dom.js";
+import { el, lock, write } from "../../dom.js";
 import { Pad } from "../pad.js";
 import { play } from "../sound.js";
 
@@ -59,7 +59,10 @@ export default async function (step, page) {
   const isPlane = step.axes.length === 2;
   const length = step.samples / step.rate;
   write(page.part("count"), say("track.count", step));
-  write(page.part("title"), isPlane ? say("track.title_plane") : say("track.title", step.axes[0]));
+  const isNamed = step.axes.every((axis) => axis.name);
+  write(page.part("title"), say(isNamed ? (isPlane ? "track.title_plane" : "track.title") : "track.title_plain", step.axes[0]));
+  const questions = step.axes.map(({ question }, index) => question && el("li", {}, isPlane && `${"↔↕"[index]} `, question));
+  page.part("questions").append(...questions.filter(Boolean));
   write(page.part("how"), say("track.how"));
   write(page.part("explanation"), step.axes.map((axis) => axis.explanation).filter(Boolean).join("\n\n"));
   page.part("meaning").hidden = page.part("explanation").hidden;

@@ -22,6 +22,7 @@ status.saving: Gemmer …
 status.saved: Gemt
 status.offline: Ingen forbindelse. Hold siden åben; den fortsætter af sig selv.
 status.offline_answer: Ingen forbindelse. Dit svar ligger på denne enhed og bliver sendt, når forbindelsen er tilbage. Hold siden åben.
+status.offline_withdrawal: Ingen forbindelse, så dine svar er ikke slettet endnu. Hold siden åben, eller åbn den igen, når du er online.
 status.busy: Mange begynder lige nu. Hold siden åben; den fortsætter af sig selv.
 status.moved_on: Det trin er allerede besvaret et andet sted, så du fortsætter herfra.
 status.refused: Svaret kunne ikke modtages. Prøv dette trin igen.
@@ -32,6 +33,7 @@ welcome.sittings: Cirka {duration}, fordelt på flere sessioner
 welcome.equipment: Helst hovedtelefoner og et roligt sted
 welcome.resume: Svarene gemmes undervejs
 welcome.begin: Begynd
+welcome.returning: Er du begyndt før? Åbn dit personlige link for at fortsætte, hvor du slap. Har du ikke et, så spørg forskerne.
 booth.code: Deltagerkode
 booth.code_hint: Indtastes af forsøgslederen.
 booth.next: Næste deltager
@@ -42,7 +44,8 @@ halt.title_under_way: Forsøget kan ikke fortsætte her
 halt.retry: Prøv igen
 halt.not_open: Forsøget er ikke åbnet endnu.
 halt.paused: Forsøget er sat på pause. Prøv igen senere.
-halt.closed: Forsøget er lukket. De svar, du har givet, er gemt.
+halt.closed: Forsøget er lukket. De svar, du gav inden da, er gemt.
+halt.closed_unsaved: Forsøget er netop lukket, så dit sidste svar blev ikke gemt. De tidligere svar er gemt.
 halt.full: Alle pladser i forsøget er optaget. Tak for din interesse.
 halt.already_enrolled: Du er allerede begyndt på forsøget. Fortsæt i den browser, hvor du begyndte, eller med dit personlige link.
 halt.missing_id: Linket mangler dit deltager-id. Åbn forsøget fra det websted, hvor du tilmeldte dig.
@@ -135,6 +138,14 @@ instructions.text: |
   1. To klip, **A** og **B**, afspilles efter hinanden. Du kan afspille dem igen.
   2. Vælg det, der passer bedst til spørgsmålet.
   3. Der er ingen rigtige eller forkerte svar. Er det svært at vælge, så følg dit første indtryk.
+instructions.text.ties: |
+  1. To klip, **A** og **B**, afspilles efter hinanden. Du kan afspille dem igen.
+  2. Vælg det, der passer bedst til spørgsmålet, eller “Omtrent ens”, hvis ingen af dem passer bedre.
+  3. Der er ingen rigtige eller forkerte svar. Er det svært at vælge, så følg dit første indtryk.
+instructions.text.graded: |
+  1. To klip, **A** og **B**, afspilles efter hinanden. Du kan afspille dem igen.
+  2. Angiv, hvilket der passer bedst til spørgsmålet, og hvor meget: lidt, tydeligt eller langt mest. Hvis ingen af dem gør, så vælg “Omtrent ens”.
+  3. Der er ingen rigtige eller forkerte svar. Er det svært at vælge, så følg dit første indtryk.
 instructions.without_pairs: Du hører ét klip ad gangen og vurderer det. Der er ingen rigtige eller forkerte svar.
 instructions.questions: Du bliver spurgt
 
@@ -145,12 +156,18 @@ compare.count: Par {number} af {most}
 compare.count_at_most: Par {number} af højst {most}
 compare.clip: Klip {side}
 compare.choose: Vælg {side}
+compare.tie: Omtrent ens
+compare.grade_1: "{side}, lidt"
+compare.grade_2: "{side}, tydeligt"
+compare.grade_3: "{side}, langt mest"
 compare.press_play: Tryk på afspil for at lytte.
 compare.listen: Lyt til begge klip.
 compare.decide: Træf dit valg.
 compare.meaning: Hvad betyder det?
 compare.keys_play: afspil
 compare.keys_choose: vælg
+compare.keys_move: flyt
+compare.keys_tie: omtrent ens
 compare.catch_question: "Et hurtigt tjek: Hvilket klip er en melodi og ikke støj?"
 compare.stored: Hvilket klip du valgte i hvert par, hvor længe du var om det, hvor ofte du afspillede hvert klip, og om lyden blev afbrudt.
 
@@ -173,6 +190,7 @@ question.clear: Ryd svaret
 question.unset: Ikke angivet endnu
 question.required: Besvar venligst dette spørgsmål.
 question.number: Skriv et tal.
+question.ambiguous: Mener du {whole} eller {fraction}? Skriv det på den måde.
 question.min: Skriv {min} eller mere.
 question.max: Skriv {max} eller mindre.
 question.step: Brug trin på {step}.
@@ -209,6 +227,10 @@ sitting.begin: Begynd næste session
 debrief.title: Om forsøget
 debrief.text: |
   Det er lettere og mere pålideligt at vælge mellem to klip end at give hvert af dem en karakter. Ud fra mange sådanne valg kan vi finde klippenes rækkefølge for dig og for lyttere generelt.
+
+  Hvis du helst vil have, at vi ikke bruger dine svar, kan du slette dem under “Dine data” nederst på siden.
+debrief.text.without_pairs: |
+  Dine svar hjælper os med at forstå, hvordan mennesker hører musik og lyd.
 
   Hvis du helst vil have, at vi ikke bruger dine svar, kan du slette dem under “Dine data” nederst på siden.
 

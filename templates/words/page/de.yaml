@@ -22,6 +22,7 @@ status.saving: Wird gespeichert …
 status.saved: Gespeichert
 status.offline: Keine Verbindung. Lassen Sie die Seite geöffnet; es geht von selbst weiter.
 status.offline_answer: Keine Verbindung. Ihre Antwort bleibt auf diesem Gerät und wird gesendet, sobald die Verbindung wieder steht. Lassen Sie die Seite geöffnet.
+status.offline_withdrawal: Keine Verbindung, Ihre Antworten sind also noch nicht gelöscht. Lassen Sie die Seite geöffnet oder öffnen Sie sie erneut, sobald Sie online sind.
 status.busy: Gerade beginnen viele Personen. Lassen Sie die Seite geöffnet; es geht von selbst weiter.
 status.moved_on: Dieser Schritt wurde schon anderswo beantwortet, daher geht es hier weiter.
 status.refused: Die Antwort konnte nicht angenommen werden. Bitte wiederholen Sie diesen Schritt.
@@ -32,6 +33,7 @@ welcome.sittings: Etwa {duration}, in mehreren Sitzungen
 welcome.equipment: Am besten mit Kopfhörern an einem ruhigen Ort
 welcome.resume: Antworten werden laufend gespeichert
 welcome.begin: Beginnen
+welcome.returning: Schon begonnen? Öffnen Sie Ihren persönlichen Link, um fortzufahren. Falls Sie keinen haben, bitten Sie das Forschungsteam darum.
 booth.code: Teilnahmecode
 booth.code_hint: Wird von der Versuchsleitung eingegeben.
 booth.next: Nächste Person
@@ -42,7 +44,8 @@ halt.title_under_way: Die Studie kann hier nicht fortgesetzt werden
 halt.retry: Erneut versuchen
 halt.not_open: Diese Studie hat noch nicht begonnen.
 halt.paused: Diese Studie pausiert. Bitte versuchen Sie es später erneut.
-halt.closed: Diese Studie ist beendet. Ihre bisherigen Antworten sind gespeichert.
+halt.closed: Diese Studie ist beendet. Antworten, die Sie vorher gegeben haben, sind gespeichert.
+halt.closed_unsaved: Diese Studie wurde soeben beendet, daher wurde Ihre letzte Antwort nicht gespeichert. Die früheren sind gespeichert.
 halt.full: Alle Plätze in dieser Studie sind vergeben. Danke für Ihr Interesse.
 halt.already_enrolled: Sie haben diese Studie bereits begonnen. Fahren Sie im selben Browser oder mit Ihrem persönlichen Link fort.
 halt.missing_id: In diesem Link fehlt Ihre Teilnahme-ID. Bitte öffnen Sie die Studie über die Seite, auf der Sie sich angemeldet haben.
@@ -135,6 +138,14 @@ instructions.text: |
   1. Zwei Ausschnitte, **A** und **B**, werden nacheinander abgespielt. Sie können sie erneut abspielen.
   2. Wählen Sie den, der besser zur Frage passt.
   3. Es gibt keine richtigen oder falschen Antworten. Fällt die Wahl schwer, folgen Sie Ihrem ersten Eindruck.
+instructions.text.ties: |
+  1. Zwei Ausschnitte, **A** und **B**, werden nacheinander abgespielt. Sie können sie erneut abspielen.
+  2. Wählen Sie den, der besser zur Frage passt, oder „Etwa gleich“, wenn keiner besser passt.
+  3. Es gibt keine richtigen oder falschen Antworten. Fällt die Wahl schwer, folgen Sie Ihrem ersten Eindruck.
+instructions.text.graded: |
+  1. Zwei Ausschnitte, **A** und **B**, werden nacheinander abgespielt. Sie können sie erneut abspielen.
+  2. Geben Sie an, welcher besser zur Frage passt und wie sehr: etwas, deutlich oder bei Weitem. Passt keiner besser, wählen Sie „Etwa gleich“.
+  3. Es gibt keine richtigen oder falschen Antworten. Fällt die Wahl schwer, folgen Sie Ihrem ersten Eindruck.
 instructions.without_pairs: Sie hören jeweils einen Ausschnitt und bewerten ihn. Es gibt keine richtigen oder falschen Antworten.
 instructions.questions: Sie werden gefragt
 
@@ -145,12 +156,18 @@ compare.count: Paar {number} von {most}
 compare.count_at_most: Paar {number} von höchstens {most}
 compare.clip: Ausschnitt {side}
 compare.choose: "{side} wählen"
+compare.tie: Etwa gleich
+compare.grade_1: "{side}, etwas"
+compare.grade_2: "{side}, deutlich"
+compare.grade_3: "{side}, bei Weitem"
 compare.press_play: Drücken Sie auf Abspielen.
 compare.listen: Hören Sie beide Ausschnitte an.
 compare.decide: Treffen Sie Ihre Wahl.
 compare.meaning: Was ist damit gemeint?
 compare.keys_play: abspielen
 compare.keys_choose: wählen
+compare.keys_move: bewegen
+compare.keys_tie: etwa gleich
 compare.catch_question: "Kurze Kontrolle: Welcher Ausschnitt ist eine Melodie und kein Rauschen?"
 compare.stored: Welchen Ausschnitt jedes Paares Sie gewählt haben, wie lange Sie brauchten, wie oft Sie jeden abspielten und ob der Ton unterbrochen wurde.
 
@@ -173,6 +190,7 @@ question.clear: Antwort löschen
 question.unset: Noch nicht gewählt
 question.required: Bitte beantworten Sie diese Frage.
 question.number: Bitte geben Sie eine Zahl ein.
+question.ambiguous: Meinen Sie {whole} oder {fraction}? Bitte schreiben Sie es so.
 question.min: Bitte geben Sie mindestens {min} ein.
 question.max: Bitte geben Sie höchstens {max} ein.
 question.step: Bitte verwenden Sie Schritte von {step}.
@@ -209,6 +227,10 @@ sitting.begin: Nächste Sitzung beginnen
 debrief.title: Über diese Studie
 debrief.text: |
   Zwischen zwei Ausschnitten zu wählen ist leichter und verlässlicher, als jeden zu benoten. Aus vielen solchen Entscheidungen können wir ableiten, wie die Ausschnitte für Sie und für Hörende allgemein geordnet sind.
+
+  Wenn wir Ihre Antworten lieber nicht verwenden sollen, können Sie sie unter „Ihre Daten“ am Seitenende löschen.
+debrief.text.without_pairs: |
+  Ihre Antworten helfen uns zu verstehen, wie Menschen Musik und Klang hören.
 
   Wenn wir Ihre Antworten lieber nicht verwenden sollen, können Sie sie unter „Ihre Daten“ am Seitenende löschen.
 

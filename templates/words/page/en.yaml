@@ -21,6 +21,7 @@ status.saving: Saving…
 status.saved: Saved
 status.offline: No connection. Keep this page open; it will go on by itself.
 status.offline_answer: No connection. Your answer is kept on this device and will be sent when the connection is back. Keep this page open.
+status.offline_withdrawal: No connection, so your answers are not erased yet. Keep this page open, or open it again when you are online.
 status.busy: Many people are starting just now. Keep this page open; it will go on by itself.
 status.moved_on: That step was already answered elsewhere, so you go on from here.
 status.refused: That answer could not be accepted. Please try this step again.
@@ -31,6 +32,7 @@ welcome.sittings: About {duration}, over several sittings
 welcome.equipment: Headphones and a quiet room help
 welcome.resume: Answers are saved as you go
 welcome.begin: Begin
+welcome.returning: Begun before? Open your personal link to go on where you stopped. If you have none, ask the researchers for one.
 booth.code: Participant code
 booth.code_hint: Typed by the experimenter.
 booth.next: Next participant
@@ -41,7 +43,8 @@ halt.title_under_way: The study cannot go on here
 halt.retry: Try again
 halt.not_open: This study has not opened yet.
 halt.paused: This study is paused. Please try again later.
-halt.closed: This study has closed. Any answers that you gave are saved.
+halt.closed: This study has closed. Any answers that you gave before then are saved.
+halt.closed_unsaved: This study has closed, so your last answer was not saved. Those before it are.
 halt.full: All places in this study are taken. Thank you for your interest.
 halt.already_enrolled: You have already started this study. Go on in the browser where you began, or with your personal link.
 halt.missing_id: This link lacks your participant id. Please open the study from the site where you signed up.
@@ -134,6 +137,14 @@ instructions.text: |
   1. Two clips, **A** and **B**, play one after the other. You can play them again.
   2. Choose the one that best fits the question.
   3. There are no right or wrong answers. If it is hard to decide, go with your first impression.
+instructions.text.ties: |
+  1. Two clips, **A** and **B**, play one after the other. You can play them again.
+  2. Choose the one that best fits the question, or “About the same” if neither fits better.
+  3. There are no right or wrong answers. If it is hard to decide, go with your first impression.
+instructions.text.graded: |
+  1. Two clips, **A** and **B**, play one after the other. You can play them again.
+  2. Say which one fits the question better, and by how much: slightly, clearly or by far. If neither does, choose “About the same”.
+  3. There are no right or wrong answers. If it is hard to decide, go with your first impression.
 instructions.without_pairs: You will hear one clip at a time, and rate it. There are no right or wrong answers.
 instructions.questions: You will be asked
 
@@ -144,12 +155,18 @@ compare.count: Pair {number} of {most}
 compare.count_at_most: Pair {number} of at most {most}
 compare.clip: Clip {side}
 compare.choose: Choose {side}
+compare.tie: About the same
+compare.grade_1: "{side}, slightly"
+compare.grade_2: "{side}, clearly"
+compare.grade_3: "{side}, by far"
 compare.press_play: Press play to listen.
 compare.listen: Listen to both clips.
 compare.decide: Make your choice.
 compare.meaning: What does this mean?
 compare.keys_play: play
 compare.keys_choose: choose
+compare.keys_move: move
+compare.keys_tie: about the same
 compare.catch_question: "A quick check: which clip is a melody, not noise?"
 compare.stored: Which clip of each pair you chose, how long you took, how often you played each and whether the sound was interrupted.
 
@@ -172,6 +189,7 @@ question.clear: Clear answer
 question.unset: Not set yet
 question.required: Please answer this question.
 question.number: Please enter a number.
+question.ambiguous: Do you mean {whole} or {fraction}? Please type it that way.
 question.min: Please enter {min} or more.
 question.max: Please enter {max} or less.
 question.step: Please use steps of {step}.
@@ -208,6 +226,10 @@ sitting.begin: Begin the next sitting
 debrief.title: About this study
 debrief.text: |
   Choosing between two clips is easier and more reliable than giving each a score. From many such choices, we can work out how the clips are ordered for you and for listeners in general.
+
+  If you would rather that we did not use your answers, you can erase them under “Your data”, at the foot of the page.
+debrief.text.without_pairs: |
+  Your answers help us to understand how people hear music and sound.
 
   If you would rather that we did not use your answers, you can erase them under “Your data”, at the foot of the page.
 

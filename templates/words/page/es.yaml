@@ -22,6 +22,7 @@ status.saving: Guardando…
 status.saved: Guardado
 status.offline: Sin conexión. Mantenga esta página abierta; continuará por sí sola.
 status.offline_answer: Sin conexión. Su respuesta se conserva en este dispositivo y se enviará cuando vuelva la conexión. Mantenga esta página abierta.
+status.offline_withdrawal: "Sin conexión: sus respuestas aún no se han borrado. Mantenga esta página abierta o vuelva a abrirla cuando tenga conexión."
 status.busy: Muchas personas están empezando ahora. Mantenga esta página abierta; continuará por sí sola.
 status.moved_on: Ese paso ya se respondió en otro lugar, así que continúa desde aquí.
 status.refused: No se pudo aceptar esa respuesta. Repita este paso.
@@ -32,6 +33,7 @@ welcome.sittings: Alrededor de {duration}, en varias sesiones
 welcome.equipment: Mejor con auriculares y en un lugar tranquilo
 welcome.resume: Las respuestas se guardan sobre la marcha
 welcome.begin: Empezar
+welcome.returning: ¿Ya había empezado? Abra su enlace personal para continuar donde lo dejó. Si no lo tiene, pídalo al equipo de investigación.
 booth.code: Código de participante
 booth.code_hint: Lo escribe quien dirige el experimento.
 booth.next: Siguiente participante
@@ -42,7 +44,8 @@ halt.title_under_way: El estudio no puede continuar aquí
 halt.retry: Reintentar
 halt.not_open: Este estudio aún no está abierto.
 halt.paused: Este estudio está en pausa. Inténtelo de nuevo más tarde.
-halt.closed: Este estudio ha terminado. Las respuestas que haya dado están guardadas.
+halt.closed: Este estudio ha terminado. Las respuestas que dio antes del cierre están guardadas.
+halt.closed_unsaved: Este estudio acaba de terminar, por lo que su última respuesta no se ha guardado. Las anteriores sí.
 halt.full: Todas las plazas de este estudio están ocupadas. Gracias por su interés.
 halt.already_enrolled: Ya ha empezado este estudio. Continúe en el navegador donde empezó o con su enlace personal.
 halt.missing_id: A este enlace le falta su identificador. Abra el estudio desde el sitio donde se inscribió.
@@ -135,6 +138,14 @@ instructions.text: |
   1. Dos fragmentos, **A** y **B**, suenan uno tras otro. Puede repetirlos.
   2. Elija el que mejor responda a la pregunta.
   3. No hay respuestas correctas ni incorrectas. Si le cuesta decidir, siga su primera impresión.
+instructions.text.ties: |
+  1. Dos fragmentos, **A** y **B**, suenan uno tras otro. Puede repetirlos.
+  2. Elija el que mejor responda a la pregunta, o «Más o menos igual» si ninguno responde mejor.
+  3. No hay respuestas correctas ni incorrectas. Si le cuesta decidir, siga su primera impresión.
+instructions.text.graded: |
+  1. Dos fragmentos, **A** y **B**, suenan uno tras otro. Puede repetirlos.
+  2. Indique cuál responde mejor a la pregunta y en qué medida: por poco, claramente o con mucho. Si ninguno, elija «Más o menos igual».
+  3. No hay respuestas correctas ni incorrectas. Si le cuesta decidir, siga su primera impresión.
 instructions.without_pairs: Escuchará los fragmentos de uno en uno y los valorará. No hay respuestas correctas ni incorrectas.
 instructions.questions: Le preguntaremos
 
@@ -145,12 +156,18 @@ compare.count: Par {number} de {most}
 compare.count_at_most: Par {number} de {most} como máximo
 compare.clip: Fragmento {side}
 compare.choose: Elegir {side}
+compare.tie: Más o menos igual
+compare.grade_1: "{side}, por poco"
+compare.grade_2: "{side}, claramente"
+compare.grade_3: "{side}, con mucho"
 compare.press_play: Pulse reproducir para escuchar.
 compare.listen: Escuche los dos fragmentos.
 compare.decide: Elija una opción.
 compare.meaning: ¿Qué significa esto?
 compare.keys_play: reproducir
 compare.keys_choose: elegir
+compare.keys_move: mover
+compare.keys_tie: igual
 compare.catch_question: "Una comprobación rápida: ¿qué fragmento es una melodía y no ruido?"
 compare.stored: Qué fragmento eligió de cada par, cuánto tardó, cuántas veces reprodujo cada uno y si el sonido se interrumpió.
 
@@ -173,6 +190,7 @@ question.clear: Borrar la respuesta
 question.unset: Sin elegir todavía
 question.required: Responda a esta pregunta.
 question.number: Escriba un número.
+question.ambiguous: ¿Quiere decir {whole} o {fraction}? Escríbalo así.
 question.min: Escriba {min} o más.
 question.max: Escriba {max} o menos.
 question.step: Use pasos de {step}.
@@ -209,6 +227,10 @@ sitting.begin: Empezar la próxima sesión
 debrief.title: Sobre este estudio
 debrief.text: |
   Elegir entre dos fragmentos es más fácil y más fiable que puntuar cada uno. A partir de muchas elecciones podemos deducir cómo se ordenan los fragmentos para usted y para los oyentes en general.
+
+  Si prefiere que no usemos sus respuestas, puede borrarlas en «Sus datos», al pie de la página.
+debrief.text.without_pairs: |
+  Sus respuestas nos ayudan a entender cómo oyen las personas la música y el sonido.
 
   Si prefiere que no usemos sus respuestas, puede borrarlas en «Sus datos», al pie de la página.
 

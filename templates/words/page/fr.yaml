@@ -22,6 +22,7 @@ status.saving: Enregistrement…
 status.saved: Enregistré
 status.offline: Pas de connexion. Gardez cette page ouverte, elle reprendra d’elle-même.
 status.offline_answer: Pas de connexion. Votre réponse est conservée sur cet appareil et sera envoyée au retour de la connexion. Gardez cette page ouverte.
+status.offline_withdrawal: "Pas de connexion : vos réponses ne sont pas encore effacées. Gardez cette page ouverte, ou rouvrez-la une fois en ligne."
 status.busy: Beaucoup de personnes commencent en ce moment. Gardez cette page ouverte, elle reprendra d’elle-même.
 status.moved_on: Cette étape a déjà reçu une réponse ailleurs, vous reprenez donc ici.
 status.refused: Cette réponse n’a pas pu être acceptée. Veuillez refaire cette étape.
@@ -32,6 +33,7 @@ welcome.sittings: Environ {duration}, en plusieurs séances
 welcome.equipment: De préférence au casque, au calme
 welcome.resume: Réponses enregistrées au fur et à mesure
 welcome.begin: Commencer
+welcome.returning: Vous avez déjà commencé ? Ouvrez votre lien personnel pour reprendre. Si vous n’en avez pas, demandez-le à l’équipe de recherche.
 booth.code: Code de participation
 booth.code_hint: Saisi par la personne qui mène l’expérience.
 booth.next: Personne suivante
@@ -42,7 +44,8 @@ halt.title_under_way: L’étude ne peut pas continuer ici
 halt.retry: Réessayer
 halt.not_open: Cette étude n’est pas encore ouverte.
 halt.paused: Cette étude est en pause. Veuillez réessayer plus tard.
-halt.closed: Cette étude est terminée. Les réponses que vous avez données sont enregistrées.
+halt.closed: Cette étude est terminée. Les réponses données avant sa clôture sont enregistrées.
+halt.closed_unsaved: "Cette étude vient de se terminer : votre dernière réponse n’a pas été enregistrée. Les précédentes le sont."
 halt.full: Toutes les places sont prises. Merci de votre intérêt.
 halt.already_enrolled: Vous avez déjà commencé cette étude. Continuez dans le même navigateur ou avec votre lien personnel.
 halt.missing_id: Il manque votre identifiant dans ce lien. Veuillez ouvrir l’étude depuis votre site d’inscription.
@@ -135,6 +138,14 @@ instructions.text: |
   1. Deux extraits, **A** et **B**, sont joués l’un après l’autre. Vous pouvez les réécouter.
   2. Choisissez celui qui correspond le mieux à la question.
   3. Il n’y a ni bonne ni mauvaise réponse. En cas d’hésitation, suivez votre première impression.
+instructions.text.ties: |
+  1. Deux extraits, **A** et **B**, sont joués l’un après l’autre. Vous pouvez les réécouter.
+  2. Choisissez celui qui correspond le mieux à la question, ou « À peu près pareil » si aucun ne l’emporte.
+  3. Il n’y a ni bonne ni mauvaise réponse. En cas d’hésitation, suivez votre première impression.
+instructions.text.graded: |
+  1. Deux extraits, **A** et **B**, sont joués l’un après l’autre. Vous pouvez les réécouter.
+  2. Indiquez lequel correspond le mieux à la question, et à quel point : de peu, nettement ou de loin. Si aucun ne l’emporte, choisissez « À peu près pareil ».
+  3. Il n’y a ni bonne ni mauvaise réponse. En cas d’hésitation, suivez votre première impression.
 instructions.without_pairs: Vous écouterez un extrait à la fois pour l’évaluer. Il n’y a ni bonne ni mauvaise réponse.
 instructions.questions: On vous demandera
 
@@ -145,12 +156,18 @@ compare.count: Paire {number} sur {most}
 compare.count_at_most: Paire {number} sur {most} au plus
 compare.clip: Extrait {side}
 compare.choose: Choisir {side}
+compare.tie: À peu près pareil
+compare.grade_1: "{side}, de peu"
+compare.grade_2: "{side}, nettement"
+compare.grade_3: "{side}, de loin"
 compare.press_play: Lancez la lecture pour écouter.
 compare.listen: Écoutez les deux extraits.
 compare.decide: Faites votre choix.
 compare.meaning: Qu’est-ce que cela veut dire ?
 compare.keys_play: écouter
 compare.keys_choose: choisir
+compare.keys_move: déplacer
+compare.keys_tie: pareil
 compare.catch_question: "Petite vérification : quel extrait est une mélodie, et non du bruit ?"
 compare.stored: L’extrait choisi dans chaque paire, votre temps de réponse, le nombre d’écoutes et les éventuelles interruptions du son.
 
@@ -173,6 +190,7 @@ question.clear: Effacer la réponse
 question.unset: Pas encore choisi
 question.required: Veuillez répondre à cette question.
 question.number: Veuillez saisir un nombre.
+question.ambiguous: Voulez-vous dire {whole} ou {fraction} ? Veuillez l’écrire ainsi.
 question.min: Veuillez saisir {min} ou plus.
 question.max: Veuillez saisir {max} ou moins.
 question.step: Veuillez utiliser des pas de {step}.
@@ -209,6 +227,10 @@ sitting.begin: Commencer la séance suivante
 debrief.title: À propos de cette étude
 debrief.text: |
   Choisir entre deux extraits est plus facile et plus fiable que de noter chacun d’eux. À partir de nombreux choix, nous pouvons déduire l’ordre des extraits pour vous et pour le public en général.
+
+  Si vous préférez que nous n’utilisions pas vos réponses, vous pouvez les effacer dans « Vos données », en bas de page.
+debrief.text.without_pairs: |
+  Vos réponses nous aident à comprendre comment les gens entendent la musique et les sons.
 
   Si vous préférez que nous n’utilisions pas vos réponses, vous pouvez les effacer dans « Vos données », en bas de page.
 

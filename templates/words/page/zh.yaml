@@ -22,6 +22,7 @@ status.saving: 正在保存…
 status.saved: 已保存
 status.offline: 网络未连接。请保持页面打开，恢复后会自动继续。
 status.offline_answer: 网络未连接。您的回答已暂存在本设备上，连接恢复后会自动发送。请保持页面打开。
+status.offline_withdrawal: 网络未连接，您的回答尚未删除。请保持页面打开，或在联网后重新打开。
 status.busy: 目前开始的人数较多。请保持页面打开，稍后会自动继续。
 status.moved_on: 该步骤已在别处作答，请从这里继续。
 status.refused: 该回答未被接受，请重新完成此步骤。
@@ -32,6 +33,7 @@ welcome.sittings: 约{duration}，分几次完成
 welcome.equipment: 最好戴上耳机，并选择安静的环境
 welcome.resume: 回答会随时保存
 welcome.begin: 开始
+welcome.returning: 之前已经开始过？请打开您的个人链接，从上次停下的地方继续。如果没有，请向研究人员索取。
 booth.code: 参与者编号
 booth.code_hint: 由实验员输入。
 booth.next: 下一位参与者
@@ -42,7 +44,8 @@ halt.title_under_way: 无法在此继续本研究
 halt.retry: 重试
 halt.not_open: 本研究尚未开放。
 halt.paused: 本研究已暂停，请稍后再试。
-halt.closed: 本研究已结束。您已提交的回答均已保存。
+halt.closed: 本研究已结束。您在结束前提交的回答均已保存。
+halt.closed_unsaved: 本研究刚刚结束，您的最后一个回答未能保存。此前的回答均已保存。
 halt.full: 本研究名额已满，感谢您的关注。
 halt.already_enrolled: 您已经开始了本研究。请在原来的浏览器中继续，或使用您的个人链接。
 halt.missing_id: 此链接缺少您的参与者 ID。请从您报名的网站打开本研究。
@@ -135,6 +138,14 @@ instructions.text: |
   1. **A** 和 **B** 两个片段会依次播放，您可以重复播放。
   2. 请选出更符合问题的那一个。
   3. 回答没有对错之分。如果难以决定，请凭第一印象作答。
+instructions.text.ties: |
+  1. **A** 和 **B** 两个片段会依次播放，您可以重复播放。
+  2. 请选出更符合问题的那一个；如果不相上下，请选“差不多”。
+  3. 回答没有对错之分。如果难以决定，请凭第一印象作答。
+instructions.text.graded: |
+  1. **A** 和 **B** 两个片段会依次播放，您可以重复播放。
+  2. 请指出哪一个更符合问题，以及差距有多大：略微、明显或非常明显。如果不相上下，请选“差不多”。
+  3. 回答没有对错之分。如果难以决定，请凭第一印象作答。
 instructions.without_pairs: 您将逐个聆听片段并作出评价。回答没有对错之分。
 instructions.questions: 您将被问到
 
@@ -145,12 +156,18 @@ compare.count: 第 {number} 对，共 {most} 对
 compare.count_at_most: 第 {number} 对，最多 {most} 对
 compare.clip: 片段 {side}
 compare.choose: 选择 {side}
+compare.tie: 差不多
+compare.grade_1: "{side}，略微"
+compare.grade_2: "{side}，明显"
+compare.grade_3: "{side}，非常明显"
 compare.press_play: 请点击播放。
 compare.listen: 请听完两个片段。
 compare.decide: 请做出选择。
 compare.meaning: 这是什么意思？
 compare.keys_play: 播放
 compare.keys_choose: 选择
+compare.keys_move: 移动
+compare.keys_tie: 差不多
 compare.catch_question: 小检查：哪个片段是旋律，而不是噪声？
 compare.stored: 您在每一对中选择的片段、所用时间、每个片段的播放次数，以及声音是否被中断。
 
@@ -173,6 +190,7 @@ question.clear: 清除回答
 question.unset: 尚未选择
 question.required: 请回答此问题。
 question.number: 请输入数字。
+question.ambiguous: 您指的是 {whole} 还是 {fraction}？请按此写法输入。
 question.min: 请输入不小于 {min} 的数。
 question.max: 请输入不大于 {max} 的数。
 question.step: 请以 {step} 为间隔。
@@ -209,6 +227,10 @@ sitting.begin: 开始下一次
 debrief.title: 关于本研究
 debrief.text: |
   在两个片段之间做选择，比逐一打分更容易，也更可靠。根据大量这样的选择，我们可以推算出这些片段在您以及一般听众心中的排序。
+
+  如果您不希望我们使用您的回答，可以在页面底部的“您的数据”中将其删除。
+debrief.text.without_pairs: |
+  您的回答有助于我们了解人们如何聆听音乐和声音。
 
   如果您不希望我们使用您的回答，可以在页面底部的“您的数据”中将其删除。
 

@@ -1,6 +1,7 @@
 # Danish. Model-translated from en.yaml: have a native speaker check it before a study.
 track.count: Klip {number} af {most}
 track.title: "Følg musikken: {name}"
+track.title_plain: Følg musikken
 track.title_plane: Følg musikkens stemning
 track.how: Flyt prikken, mens musikken spiller, så den viser, hvad musikken udtrykker lige nu.
 track.axis: "{name}, fra {low} til {high}"

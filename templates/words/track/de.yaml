@@ -1,6 +1,7 @@
 # German. Model-translated from en.yaml: have a native speaker check it before a study.
 track.count: Ausschnitt {number} von {most}
 track.title: "Folgen Sie der Musik: {name}"
+track.title_plain: Folgen Sie der Musik
 track.title_plane: Folgen Sie der Stimmung der Musik
 track.how: Bewegen Sie den Punkt, während die Musik spielt, sodass er zeigt, was sie gerade ausdrückt.
 track.axis: "{name}, von {low} bis {high}"

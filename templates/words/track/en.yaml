@@ -1,5 +1,6 @@
 track.count: Clip {number} of {most}
 track.title: "Follow the music: {name}"
+track.title_plain: Follow the music
 track.title_plane: Follow the mood of the music
 track.how: While the music plays, keep moving the dot to show what it expresses at that moment.
 track.axis: "{name}, from {low} to {high}"

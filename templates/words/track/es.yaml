@@ -1,6 +1,7 @@
 # Spanish. Model-translated from en.yaml: have a native speaker check it before a study.
 track.count: Fragmento {number} de {most}
 track.title: "Siga la música: {name}"
+track.title_plain: Siga la música
 track.title_plane: Siga el ánimo de la música
 track.how: Mientras suena la música, mueva el punto para indicar lo que expresa en cada momento.
 track.axis: "{name}, de {low} a {high}"

@@ -1,6 +1,7 @@
 # French. Model-translated from en.yaml: have a native speaker check it before a study.
 track.count: Extrait {number} sur {most}
 track.title: "Suivez la musique : {name}"
+track.title_plain: Suivez la musique
 track.title_plane: Suivez l’humeur de la musique
 track.how: Pendant la musique, déplacez le point pour montrer ce qu’elle exprime à chaque instant.
 track.axis: "{name}, de {low} à {high}"

@@ -1,6 +1,7 @@
 # Simplified Chinese. Model-translated from en.yaml: have a native speaker check it before a study.
 track.count: 第 {number} 段，共 {most} 段
 track.title: 跟随音乐：{name}
+track.title_plain: 跟随音乐
 track.title_plane: 跟随音乐的情绪
 track.how: 音乐播放时，请不断移动圆点，表示音乐此刻所表达的情绪。
 track.axis: "{name}，从{low}到{high}"
