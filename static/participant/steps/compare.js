@@ -5,8 +5,7 @@ import { askPair } from "../pair.js";
 export default async function (step, page) {
   const part = step.blocks > 1 ? page.say("compare.part", step) : "";
   const count = [part, page.say(step.may_stop_early ? "compare.count_at_most" : "compare.count", step)];
-  const isCatch = step.question === page.say("compare.catch_question");
-  const isIntroduced = (step.number === 1 || "reminders" in step) && !isCatch;
+  const isIntroduced = (step.number === 1 || "reminders" in step) && !step.catch;
   if (isIntroduced) {
     want(step.clips, step.prefetch);
     write(page.part("part"), part || page.say("compare.intro"));
@@ -15,7 +14,7 @@ export default async function (step, page) {
     await page.pressed(page.part("continue"));
   }
   const screen = page.screen("pair");
-  screen.root.classList.toggle("catch", isCatch);
-  const asked = isCatch ? { ...step, explanation: "" } : step;
+  screen.root.classList.toggle("catch", step.catch);
+  const asked = step.catch ? { ...step, explanation: "" } : step;
   return askPair(asked, screen, count.filter(Boolean).join(" · "), isIntroduced ? performance.now() : undefined);
 }
