@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint programs
+.PHONY: demo test lint installs programs
 
 # make demo, or make demo FOLDER=~/Music
 demo: $(VENV)/.installed
@@ -17,6 +17,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+installs: $(VENV)/.installed-dev
+	$(BIN)/python .ci/check-installs
 
 programs:
 	@sh .ci/install-programs

@@ -59,7 +59,7 @@ def ffmpeg_bytes(samples, container="ipod", codec="aac", layout="mono", rate=RAT
     with av.open(buffer, "w", format=container, options=options) as file:
         stream = file.add_stream(codec, rate=rate, layout=layout)
         if codec == "wmav2":
-            stream.bit_rate = 128_000
+            stream.codec_context.bit_rate = 128_000
         planes = np.ascontiguousarray(np.atleast_2d(samples.T), np.float32)
         frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)
         frame.sample_rate, frame.pts = rate, 0

@@ -34,7 +34,7 @@ def open_with_ffmpeg(file: IO[bytes], name: str, *, truncated: bool) -> Iterator
             streams = container.streams.audio
             if not streams and container.streams.video:
                 raise InputError(f"{name} is a video without sound.")
-            if not streams or streams[0].codec_context is None or not streams[0].rate:
+            if not streams or streams[0].codec_context is None or not streams[0].codec_context.rate:
                 raise unreadable
             if container.format.name.partition(",")[0] in _EXACT:
                 yield _SeekingReader(container, truncated)
@@ -71,7 +71,7 @@ class _SeekingReader:
         frames = _frames(self._container)
         if (frame := next(frames, None)) is not None:
             position = round((frame.pts - origin) * stream.time_base * rate) if frame.pts else 0
-            yield from _blocks(chain([frame], frames), stream.layout, rate, position)
+            yield from _blocks(chain([frame], frames), stream.codec_context.layout, rate, position)
 
 
 class _CountingReader:
@@ -85,17 +85,20 @@ class _CountingReader:
                 break
         # Only here is the stated length neither a guess nor that of a picture.
         stated = "matroska" in container.format.name and len(container.streams) == 1 and container.duration
+        rate = stream.codec_context.rate
         truncated = (stated or 0) / 1e6 > reached + _MISSING_SECONDS
-        self.info = _info(stream, round(seconds * stream.rate) / stream.rate, truncated)
+        self.info = _info(stream, round(seconds * rate) / rate, truncated)
 
     def blocks(self, first: int) -> Iterator[tuple[int, Samples]]:
         with closing(_container(self._file)) as container:
-            yield from _blocks(_frames(container), container.streams.audio[0].layout, self.info.rate, 0)
+            layout = container.streams.audio[0].codec_context.layout
+            yield from _blocks(_frames(container), layout, self.info.rate, 0)
 
 
 def _info(stream: Any, seconds: float, truncated: bool) -> AudioInfo:
-    codec = stream.codec_context.codec.canonical_name.upper()
-    return AudioInfo(float(seconds), stream.rate, stream.channels, codec, truncated)
+    decoder = stream.codec_context
+    codec = decoder.codec.canonical_name.upper()
+    return AudioInfo(float(seconds), decoder.rate, decoder.channels, codec, truncated)
 
 
 def _frames(container: Any) -> Iterator[Any]:
