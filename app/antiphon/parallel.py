@@ -6,10 +6,10 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from time import monotonic, sleep
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 _WORTH_SPREADING_SECONDS = 4.0
 # joblib has one pool a process, so cancelling one job would fail any other that shared it.
 _local_pool = threading.Lock()
+# Long enough for a worker that is restarting, or starts together with its scheduler.
+_WAIT_FOR_WORKERS_SECONDS = 20.0
 
 
 def fan_out(
@@ -98,10 +100,28 @@ def _on_cluster(function: Callable[[Task], Result], tasks: Sequence[Task], addre
         from distributed import Client
 
         client = Client(address, set_as_default=False)
-    except (ImportError, OSError) as error:
+    except (ImportError, OSError, ValueError) as error:
         raise InputError(f"Cannot use the Dask cluster at {address}: {error}") from None
     with client:
         # Bound beforehand, because Dask would look inside a task's lists and tuples for its own keys.
         futures = deque(client.submit(partial(function, task), pure=False) for task in tasks)
         while futures:
-            yield futures.popleft().result()
+            yield _awaited(futures.popleft(), client, address)
+
+
+def _awaited(future: Any, client: Any, address: str) -> Any:
+    """A task's result, for as long as the cluster has a worker that could give it."""
+    from distributed import wait
+
+    staffed_at = monotonic()
+    while not future.done():
+        with suppress(TimeoutError):
+            wait(future, timeout=1)
+        if client.nthreads():
+            staffed_at = monotonic()
+        elif monotonic() - staffed_at > _WAIT_FOR_WORKERS_SECONDS:
+            raise InputError(
+                f"The Dask cluster at {address} has had no workers for {_WAIT_FOR_WORKERS_SECONDS:g} s. "
+                f"Start one with `dask worker {address}`, or unset ANTIPHON_CLUSTER_ADDRESS."
+            )
+    return future.result()

@@ -44,8 +44,8 @@ def measure_cut(source: AudioSource, recipe: Recipe) -> Cut:
     with open_audio(source) as reader:
         start, seconds = _window(source.name, reader.info.seconds, recipe)
         samples = read_window(reader, source.name, start, seconds)
-    to_end = reaches_end(start, seconds, reader.info.seconds)
-    loudness = integrated_loudness(faded_by(recipe, samples, start, to_end))
+    to_end = start + seconds > reader.info.seconds - _UNCUT_SECONDS
+    loudness = integrated_loudness(_faded_by(recipe, samples, start, to_end))
     if loudness <= SILENCE_LUFS:
         raise InputError(f"{source.name} is silent from {start:.1f} s to {start + seconds:.1f} s.")
     peak, truncated = true_peak(samples), reader.info.truncated
@@ -55,16 +55,12 @@ def measure_cut(source: AudioSource, recipe: Recipe) -> Cut:
 def render_cut(source: AudioSource, cut: Cut, recipe: Recipe) -> Samples:
     with open_audio(source) as reader:
         samples = read_window(reader, source.name, cut.start, cut.seconds)
-    faded_by(recipe, samples, cut.start, cut.to_end)
+    _faded_by(recipe, samples, cut.start, cut.to_end)
     samples *= amplitude(cut.gain(recipe))
     return samples
 
 
-def reaches_end(start: float, seconds: float, length: float) -> bool:
-    return start + seconds > length - _UNCUT_SECONDS
-
-
-def faded_by(recipe: Recipe, samples: Samples, start: float, to_end: bool) -> Samples:
+def _faded_by(recipe: Recipe, samples: Samples, start: float, to_end: bool) -> Samples:
     """Fade, in place, an excerpt that begins `start` seconds into its file."""
     always = recipe.fade_at == "ends"
     return faded(samples, recipe.fade, first=always or start > _UNCUT_SECONDS, last=always or not to_end)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from antiphon.arrays import Floats, Samples
 from antiphon.audio.batches import each_source
-from antiphon.audio.cut import Cut, faded_by, reaches_end, render_cut, require_length
+from antiphon.audio.cut import Cut, faded, render_cut, require_length
 from antiphon.audio.decode import decode, open_audio, standardised, stored_blocks
 from antiphon.audio.encode import quantised
 from antiphon.audio.levelling import plan_excerpts
@@ -87,8 +87,8 @@ def song_windows(
             starts = window_starts(length, seconds, hop)
             for done, window in enumerate(sliding_windows(blocks, starts, seconds)):
                 progress(_EXTRACTING, done, len(starts))
-                to_end = reaches_end(starts[done], seconds, length)
-                loudness = integrated_loudness(faded_by(recipe, window, starts[done], to_end))
+                # The first and last windows too, or they would stand out from the rest.
+                loudness = integrated_loudness(faded(window, recipe.fade))
                 if loudness > SILENCE_LUFS:
                     row = summarise(quantised(window * amplitude(recipe.gain_from(loudness))))
                     rows.append(np.append(starts[done] + seconds / 2, row))

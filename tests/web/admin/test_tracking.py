@@ -47,7 +47,7 @@ def test_ratings_are_shown_trained_on_and_erased(make_study, site, client, admin
 
 
 def test_a_study_of_comparisons_follows_a_song(make_study, site, client, admin, tmp_path):  # noqa: F811
-    make_study(6, features="audio", dimensions=["arousal"], comparisons="all")
+    make_study(6, seconds=2, excerpt=1, features="audio", dimensions=["arousal"], comparisons="all")
     assert "Nothing can follow a song yet" in admin.get(f"{PAGE}/song").text
     run = Run(client)
     run.finish(by_pitch(site, run))

@@ -9,6 +9,7 @@ import numpy as np
 
 from antiphon import limits
 from antiphon.arrays import Samples
+from antiphon.audio.interrupts import between_interrupts, interrupts_held
 from antiphon.audio.readers.base import RUN_UP_SECONDS, USUAL_FORMATS, AudioInfo, FileView, Reader
 from antiphon.errors import InputError
 
@@ -51,7 +52,8 @@ def _container(file: IO[bytes]) -> Any:
     options = {"format_whitelist": ",".join(_EXACT + _COUNTED)}
     # Until PyAV 19, which has no such argument, a tag that is not UTF-8 raises.
     lenient = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
-    return av.open(FileView(file), "r", options=options, **lenient)
+    with interrupts_held():
+        return av.open(FileView(file), "r", options=options, **lenient)
 
 
 class _SeekingReader:
@@ -59,15 +61,15 @@ class _SeekingReader:
         self._container, stream = container, container.streams.audio[0]
         duration = stream.duration
         if container.format.name in _UNSTATED or not duration:
-            duration = sum(packet.duration or 0 for packet in container.demux(stream))
-            container.seek(0, stream=stream)
+            duration = sum(packet.duration or 0 for packet in _packets(container))
+            _seek(container, 0)
         self.info = _info(stream, duration * stream.time_base, truncated)
 
     def blocks(self, first: int) -> Iterator[tuple[int, Samples]]:
         stream, rate = self._container.streams.audio[0], self.info.rate
         origin = stream.start_time or 0
         if (seconds := first / rate - RUN_UP_SECONDS) > 0:
-            self._container.seek(origin + int(seconds / stream.time_base), stream=stream)
+            _seek(self._container, origin + int(seconds / stream.time_base))
         frames = _frames(self._container)
         if (frame := next(frames, None)) is not None:
             position = round((frame.pts - origin) * stream.time_base * rate) if frame.pts else 0
@@ -101,10 +103,19 @@ def _info(stream: Any, seconds: float, truncated: bool) -> AudioInfo:
     return AudioInfo(float(seconds), decoder.rate, decoder.channels, codec, truncated)
 
 
+def _seek(container: Any, time: int) -> None:
+    with interrupts_held():
+        container.seek(time, stream=container.streams.audio[0])
+
+
+def _packets(container: Any) -> Iterator[Any]:
+    return between_interrupts(container.demux(container.streams.audio[0]))
+
+
 def _frames(container: Any) -> Iterator[Any]:
     import av
 
-    for packet in container.demux(container.streams.audio[0]):
+    for packet in _packets(container):
         # Tags turn up as packets that do not decode. Real damage shows as missing sound.
         with suppress(av.InvalidDataError):
             yield from packet.decode()

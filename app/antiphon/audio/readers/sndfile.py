@@ -8,6 +8,7 @@ from typing import IO, Any
 import soundfile
 
 from antiphon.arrays import Samples
+from antiphon.audio.interrupts import between_interrupts, interrupts_held
 from antiphon.audio.readers.base import RUN_UP_SECONDS, AudioInfo, FileView, Reader
 from antiphon.audio.readers.headers import Opening, is_placeholder
 from antiphon.errors import InputError
@@ -28,7 +29,8 @@ def sndfile_if_reliable(file: IO[bytes], opening: Opening) -> Any:
     if opening.is_mpeg and not opening.states_mp3_length:
         return None
     try:
-        sound = _Sequential(FileView(file, opening.start, opening.corrections(file)))
+        with interrupts_held():
+            sound = _Sequential(FileView(file, opening.start, opening.corrections(file)))
     except soundfile.SoundFileError:
         return None
     if 0 < sound.frames < _UNKNOWN_LENGTH and (sound.format != "MP3" or opening.states_mp3_length):
@@ -65,6 +67,9 @@ class _SndfileReader:
         self.info = AudioInfo(sound.frames / rate, rate, sound.channels, sound.format, truncated)
 
     def blocks(self, first: int) -> Iterator[tuple[int, Samples]]:
+        return between_interrupts(self._blocks(first))
+
+    def _blocks(self, first: int) -> Iterator[tuple[int, Samples]]:
         position = max(0, first - round(RUN_UP_SECONDS * self.info.rate))
         if self.info.format == "OGG" and position < _OGG_SEEKS_FROM_SECONDS * self.info.rate:
             position = 0
