@@ -10,7 +10,7 @@ import pandas as pd
 
 from antiphon.analysis.replay import Case
 from antiphon.analysis.simulation import simulate_listeners
-from antiphon.formats.comparisons import Layout
+from antiphon.formats.layout import Layout
 from antiphon.workflows.load import load_dataset
 from antiphon.workflows.replay import case_of
 

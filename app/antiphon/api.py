@@ -15,7 +15,7 @@ from antiphon.analysis.prediction import Model
 from antiphon.analysis.scores import DimensionFit
 from antiphon.audio.recipe import Recipe
 from antiphon.errors import InputError
-from antiphon.formats.comparisons import Layout
+from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source, Upload
 from antiphon.formats.writing import write_file
 from antiphon.workflows import fit as fitting
@@ -43,8 +43,9 @@ def load_comparisons(
 ) -> Dataset:
     """Read comparisons. `features` is a table, or a folder or zip of the audio.
 
-    `layout` says how to read the table: participant, dimension, item_a, item_b, chosen, winner and loser
-    name its columns, and choice, split, sheet and match_case are as the commands' options.
+    `layout` says how to read the table: participant, dimension, item_a, item_b, chosen, grade, count,
+    winner and loser name its columns, and choice, scale, split, sheet and match_case are as the
+    commands' options.
     """
     dataset = loading.load_dataset(
         _source(comparisons, "comparisons"),

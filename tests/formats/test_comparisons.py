@@ -1,21 +1,11 @@
-from collections import Counter
-
 import pytest
 
 from antiphon.errors import InputError, LimitError
-from antiphon.formats.comparisons import Layout, read_comparisons
+from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.tables import Upload
+from tests.formats.support import read, ties, wins
 
 WINS = {("x", "y"): 2, ("y", "x"): 1, ("z", "y"): 1}
-
-
-def read(text, **layout):
-    return read_comparisons(Upload("answers.csv", text.replace(" / ", "\n").encode()), Layout(**layout))
-
-
-def wins(dataset):
-    rows = dataset.comparisons
-    return Counter(zip(rows.chosen, rows.item_b.where(rows.chosen == rows.item_a, rows.item_a), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -79,20 +69,18 @@ def test_where_two_readings_fit_it_says_so(text, readings):
     assert wins(read(text, choice=readings[0])) != wins(read(text, choice=readings[1]))
 
 
-def test_ties_and_blanks_are_counted():
+def test_ties_are_kept_and_a_blank_is_not_one():
     dataset = read("item_a,item_b,chosen / x,y,x / x,y,Tie / x,y,same / x,y, / x,x,x")
     assert wins(dataset) == {("x", "y"): 1}
-    assert (
-        "4 of 5 comparisons (ties: 2; blank answers: 1; pairs of an excerpt with itself: 1)"
-        in dataset.notes[0]
-    )
+    assert (ties(dataset), dataset.judgements.scale) == (2, "ties")
+    assert "2 of 5 comparisons (blank answers: 1; pairs of an excerpt with itself: 1)" in dataset.notes[-1]
 
 
 @pytest.mark.parametrize("text", ["player1,player2,win1,win2 / x,y,2.5,1.5", ",x,y / x,0,2.5 / y,1.5,0"])
 def test_half_wins_are_a_tie(text):
     dataset = read(text)
     assert wins(dataset) == {("x", "y"): 2, ("y", "x"): 1}
-    assert any("ties: 1" in note for note in dataset.notes)
+    assert ties(dataset) == 1
 
 
 def test_letter_case_is_merged_unless_it_matters():
@@ -118,7 +106,7 @@ def test_splitting():
         ("item_a,item_b,rt / x,y,3", {}, "--chosen"),
         ("one,two / x,y", {}, "has the columns 'one', 'two'"),
         ("winner,loser / x,y", {"split": "room"}, "no column 'room'"),
-        ("item_a,item_b,chosen / x,y,tie", {}, "no comparison with a winner .ties: 1"),
+        ("item_a,item_b,chosen / x,y,", {}, "no answered comparison .blank answers: 1"),
         (",x,y / x,0,0.7 / y,0.3,0", {}, "line 2: 0.7 .* not a count"),
     ],
 )

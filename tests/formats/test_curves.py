@@ -104,3 +104,17 @@ def test_bad_frames_are_named(saved, tmp_path):
         read_frames(tmp_path)
     with pytest.raises(InputError, match=r"line 3.*add an item column"):
         read_frames(saved("frameTime;rms\n0;1\n0;2\n"))
+
+
+def test_letter_case_makes_no_second_song(saved):
+    table = saved("item,time_s,rms,arousal\nwaltz,0,1,1\nWALTZ,0.5,2,0\nwaltz.wav,1,3,1\n")
+    np.testing.assert_equal(read_frames(table), (("rms",), {"waltz": [[1], [2], [3]]}))
+    other = saved("rater,item,time_s,arousal\nb,Waltz,0,0\nB,Waltz,0.5,0\n", "more.csv")
+    np.testing.assert_equal(read_curves([table, other])["arousal"], {"waltz": [0.5, 0, 1]})
+
+
+def test_a_column_of_failed_formulas_is_not_left_out(saved):
+    table = saved("item,time_s,rms,tension\na,0,1,#DIV/0!\na,0.5,2,#DIV/0!\n")
+    for read in (read_frames, lambda path: read_curves([path])):
+        with pytest.raises(InputError, match=r"line 2: '#DIV/0!' in column 'tension'"):
+            read(table)

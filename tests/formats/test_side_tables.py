@@ -7,11 +7,7 @@ from antiphon.errors import InputError
 from antiphon.formats.details import read_details
 from antiphon.formats.feature_table import read_features
 from antiphon.formats.questionnaire import read_questionnaire
-from antiphon.formats.tables import Upload
-
-
-def upload(text):
-    return Upload("t.csv", text.replace(" / ", "\n").encode())
+from tests.formats.support import upload
 
 
 @pytest.mark.parametrize(
@@ -104,3 +100,21 @@ def test_questionnaires(text):
     answers = read_questionnaire(upload(text), ["01", "p2"])
     assert answers["clarity"].to_dict() == {"01": 0.5, "p2": 4}
     assert answers["job"].dropna().to_dict() == {"01": "cook"}
+
+
+@pytest.mark.parametrize("reader", [read_features, read_details, read_questionnaire])
+@pytest.mark.parametrize("error", ["#DIV/0!", "#WERT!", "#NAME?", "#¡VALOR!", "Err:502", "####"])
+def test_a_failed_formula_never_turns_a_column_into_text(reader, error):
+    with pytest.raises(InputError, match=r"line 3: .* in column 'f' is a spreadsheet's error"):
+        reader(upload(f"id,f,g / a,1,1 / b,{error},2 / c,{error},3"))
+    with pytest.raises(InputError, match=r"line 3: .* in column 'id' is a spreadsheet's error"):
+        reader(upload(f"id,f / a,1 / {error},2"))
+
+
+def test_letter_case_makes_no_second_excerpt_or_question():
+    with pytest.raises(InputError, match=r"line 3: 'waltz' .* already has a row"):
+        read_features(upload("item,f / waltz,1 / WALTZ,2"), ["waltz"])
+    answers = read_questionnaire(
+        upload("participant,question,answer / p,age,30 / q,AGE,40 / P,years,2"), "pq"
+    )
+    assert answers.fillna(0).to_dict() == {"age": {"p": 30, "q": 40}, "years": {"p": 2, "q": 0}}

@@ -50,14 +50,22 @@ class DataSource:
     choice: Annotated[
         str,
         typer.Option(
-            metavar="READING", help="How the choice is written: id, ab, 12, 10 (1 is A) or 01 (0 is A)."
+            metavar="READING",
+            help="How the choice is written: id, ab, 12, 10 (1 is A), 01 (0 is A), "
+            "or your own values, as in a=f,b=j,tie=space.",
         ),
     ] = "auto"
+    scale: Annotated[
+        str | None,
+        typer.Option(metavar="A..B", help="The grade that favours A most and the one that favours B most."),
+    ] = None
     participant_column: Annotated[str | None, _column("participants")] = None
     dimension_column: Annotated[str | None, _column("dimensions")] = None
-    item_a: Annotated[str | None, _column("the first excerpt")] = None
+    item_a: Annotated[str | None, _column("the first excerpt, or several: codec1+bitrate1")] = None
     item_b: Annotated[str | None, _column("the second excerpt")] = None
     chosen: Annotated[str | None, _column("choices")] = None
+    grade: Annotated[str | None, _column("grades")] = None
+    count: Annotated[str | None, _column("how often each answer was given, or none")] = None
     winner: Annotated[str | None, _column("winners")] = None
     loser: Annotated[str | None, _column("losers")] = None
     sheet: Annotated[
@@ -90,7 +98,8 @@ class DataSource:
         refuse_to_overwrite((Path(self.comparisons), self.features, self.questionnaire, also), *outputs)
 
     def _comparisons(self) -> "Dataset":
-        from antiphon.formats.comparisons import Layout, read_comparisons
+        from antiphon.formats.comparisons import read_comparisons
+        from antiphon.formats.layout import Layout
 
         layout = Layout(
             participant=self.participant_column,
@@ -100,7 +109,10 @@ class DataSource:
             chosen=self.chosen,
             winner=self.winner,
             loser=self.loser,
-            choice=self.choice.lower().replace("/", ""),
+            choice=self.choice,
+            grade=self.grade,
+            scale=self.scale,
+            count=self.count,
             split=self.split,
             sheet=self.sheet,
             match_case=self.match_case,

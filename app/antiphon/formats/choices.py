@@ -1,6 +1,7 @@
-"""Reading a column of choices, which may hold an excerpt's id, A or B, or a number."""
+"""Reading a column of choices, which may hold an excerpt's id, A or B, a number, or the user's own values."""
 
-from enum import IntEnum
+import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,17 +10,14 @@ from antiphon.arrays import Integers
 from antiphon.errors import InputError
 from antiphon.formats.cells import MISSING, name_key, number_readings
 from antiphon.formats.identifiers import id_key
+from antiphon.formats.layout import Choice
 from antiphon.formats.tables import Table
-from antiphon.phrases import quoted
+from antiphon.judgements.tasks import CHOICES
+from antiphon.phrases import listing, quoted
 
-
-class Outcome(IntEnum):
-    A = 0
-    B = 1
-    TIE = 2
-    BLANK = 3
-    UNREADABLE = 4
-
+A, TIE, B = CHOICES["a"], CHOICES["tie"], CHOICES["b"]
+BLANK, _UNREADABLE = 8, 9
+"""Beside the grades, for a row without an answer and for one that a reading does not fit."""
 
 READINGS = {
     "id": "the chosen excerpt's id",
@@ -28,64 +26,120 @@ READINGS = {
     "10": "1 for A and 0 for B",
     "01": "0 for A and 1 for B",
 }
-_SIDES = {
-    "ab": (
-        {"a", "left", "l", "first", "itema", "optiona", "clipa", "arrowleft", "leftarrow"},
-        {"b", "right", "r", "second", "itemb", "optionb", "clipb", "arrowright", "rightarrow"},
-    ),
-    "12": ({"1"}, {"2"}),
-    "10": ({"1", "true", "yes"}, {"0", "false", "no"}),
-    "01": ({"0", "false", "no"}, {"1", "true", "yes"}),
+_LABELS = ("", "item", "option", "clip", "sound", "audio", "sample", "model", "key")
+_LEFT, _RIGHT = ("l", "first", "arrowleft", "leftarrow"), ("r", "second", "arrowright", "rightarrow")
+_WORDS = {
+    "id": {},
+    "ab": {
+        **dict.fromkeys((*_LEFT, *(label + side for label in _LABELS for side in ("a", "left"))), A),
+        **dict.fromkeys((*_RIGHT, *(label + side for label in _LABELS for side in ("b", "right"))), B),
+    },
+    "12": {"1": A, "2": B},
+    "10": {"1": A, "true": A, "yes": A, "0": B, "false": B, "no": B},
+    "01": {"1": B, "true": B, "yes": B, "0": A, "false": A, "no": A},
 }
-_TIES = {"tie", "tied", "draw", "equal", "same", "both", "neither", "ab", "nopreference", "=", "0.5"}
-_BLANKS = MISSING | {"notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing"}
+_TIES = (
+    *("tie", "tied", "draw", "equal", "same", "both", "neither", "ab", "=", "0.5", "undecided"),
+    *("nopreference", "nodifference", "aboutthesame", "tiebothbad", "bothbad", "bothgood"),
+)
+_BLANKS = (*MISSING, "notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing")
+_NEUTRAL = dict.fromkeys(_BLANKS, BLANK) | dict.fromkeys(_TIES, TIE)
+_MEANINGS = {**CHOICES, "blank": BLANK}
+_MEANING = re.compile(rf"(?:^|[,;\s])\s*({'|'.join(_MEANINGS)})\s*=", re.IGNORECASE)
 
 
-def read_choices(table: Table, column: str, a: pd.Series, b: pd.Series, reading: str) -> Integers:
-    """The Outcome of each row of `a` and `b`. With `auto`, every reading that fits must agree."""
-    if reading not in ("auto", *READINGS):
-        raise InputError(f"The choice can be read as auto, {', '.join(READINGS)}, not as {reading!r}.")
-    cells = table.frame.loc[a.index, column]
-    tried = list(READINGS) if reading == "auto" else [reading]
-    outcomes = {name: _outcomes(cells, a, b, name, told=reading != "auto") for name in tried}
-    unread = {name: outcome == Outcome.UNREADABLE for name, outcome in outcomes.items()}
-    fitting = [name for name in tried if not unread[name].any()]
+def read_choices(
+    table: Table, column: str, pairs: pd.DataFrame, titles: tuple[str, str], choice: Choice
+) -> Integers:
+    """The grade of each of `pairs`, or BLANK. With `auto`, every reading that fits must agree.
+
+    `titles` are what the table calls A and B, which a choice may name.
+    """
+    cells, a, b = table.frame.loc[pairs.index, column], pairs["item_a"], pairs["item_b"]
+    readings = _readings(table, titles, choice)
+    grades = {name: _looked_up(cells, _NEUTRAL | words) for name, words in readings.items()}
+    if "id" in grades:
+        _read_ids(grades["id"], cells, a, b)
+    unread = {name: each == _UNREADABLE for name, each in grades.items()}
+    fitting = [name for name in grades if not unread[name].any()]
     if not fitting:
-        nearest = min(tried, key=lambda name: unread[name].sum())
+        nearest = min(unread, key=lambda name: unread[name].sum())
         line = cells.index[unread[nearest].argmax()]
-        hint = " If it means a tie, add --choice 12." if nearest == "12" and cells[line] == "0" else ""
+        problem = f"the choice {quoted(cells[line])} between {quoted(a[line])} and {quoted(b[line])}"
+        if choice != "auto" or (nearest == "id" and unread["id"].mean() < 0.5):
+            expected = READINGS.get(nearest, "a value given for A or B")
+            raise table.error(line, f"{problem} is not {expected}, a tie or a blank.")
+        # No mapping is suggested: 0, 1 and 2 are a tie, A and B in one lab, and A, B and a tie in the next.
         raise table.error(
             line,
-            f"the choice {quoted(cells[line])} between {quoted(a[line])} and {quoted(b[line])} is not "
-            f"{READINGS[nearest]}, a tie or a blank.{hint}",
+            f"{problem} is unclear. Column {quoted(column)} holds {listing(sorted(set(cells) - {''}), 8)}. "
+            f"Say which values mean A ({quoted(titles[0])}), B ({quoted(titles[1])}) and a tie, with "
+            "--choice a=VALUE,b=VALUE,tie=VALUE. If they are grades, use --grade and --scale.",
         )
-    if any((outcomes[name] != outcomes[fitting[0]]).any() for name in fitting[1:]):
+    if any((grades[name] != grades[fitting[0]]).any() for name in fitting[1:]):
         ways = ", or ".join(f"{READINGS[name]} (--choice {name})" for name in fitting)
         raise InputError(f"{table.name}: column {quoted(column)} could hold {ways}. Say which.")
-    return outcomes[fitting[0]]
+    return grades[fitting[0]]
 
 
-def _outcomes(cells: pd.Series, a: pd.Series, b: pd.Series, reading: str, *, told: bool) -> Integers:
-    codes, texts = pd.factorize(cells)
-    outcomes: Integers = np.array([_meaning(text.casefold(), reading, told) for text in texts])[codes]
-    if reading == "id":
-        exact, names = pd.factorize(np.concatenate([a, b, cells]))
-        loose = pd.factorize(np.array([id_key(name) for name in names], object))[0][exact]
-        for first, second, chosen in (loose.reshape(3, -1), exact.reshape(3, -1)):
-            outcomes[(chosen == second) & (chosen != first)] = Outcome.B
-            outcomes[(chosen == first) & (chosen != second)] = Outcome.A
-        outcomes[(a == b).to_numpy()] = Outcome.TIE  # set aside, whatever was chosen
-    return outcomes
+def _readings(table: Table, titles: tuple[str, str], choice: Choice) -> dict[str, dict[str, int]]:
+    """The readings to try, each with its words for A and B."""
+    if not isinstance(choice, str) or "=" in choice:
+        return {"own": _own_words(choice)}
+    known = _WORDS | {"ab": {_word(titles[0]): A, _word(titles[1]): B} | _WORDS["ab"]}
+    name = choice.lower().replace("/", "")
+    if name == "auto":
+        plugin = table.find("trial_type")
+        if plugin and any("button" in kind for kind in table.frame[plugin].unique()):
+            del known["12"]  # jsPsych numbers buttons from 0
+        return known
+    if name not in known:
+        raise InputError(
+            f"The choice can be read as auto, {', '.join(READINGS)} or a=VALUE,b=VALUE,tie=VALUE, "
+            f"not as {choice!r}."
+        )
+    return {name: known[name] | ({"0": TIE} if name == "12" else {})}
 
 
-def _meaning(text: str, reading: str, told: bool) -> Outcome:
-    # Punctuation is dropped from words only: -1 is not 1.
-    word = key if (key := name_key(text)).isalpha() else text
+def _own_words(choice: Choice) -> dict[str, int]:
+    if isinstance(choice, str):
+        before, *rest = _MEANING.split(choice)
+        given = [(before, "")] * bool(before) + list(zip(rest[::2], rest[1::2], strict=True))
+    else:
+        lists = {meaning: np.atleast_1d(np.array(values, object)) for meaning, values in choice.items()}
+        given = [(meaning, str(value)) for meaning, values in lists.items() for value in values]
+    meanings = {meaning.lower() for meaning, _ in given}
+    if not {"a", "b"} <= meanings <= set(_MEANINGS):
+        raise InputError("Give the values that mean a and b, and perhaps tie and blank, as in a=f,b=j,tie=x.")
+    words: dict[str, int] = {}
+    for meaning, value in given:
+        grade = _MEANINGS[meaning.lower()]
+        if not (word := _word(value.strip())):
+            raise InputError(f"Give a value for {meaning}. An empty cell is always a missing answer.")
+        if words.setdefault(word, grade) != grade:
+            raise InputError(f"The choice {quoted(value)} is given two meanings.")
+    return words
+
+
+def _word(text: str) -> str:
+    """A cell without what does not matter: `2.0` is 2, and `['Left']`, as PsychoPy writes a key, is left."""
+    text = text.casefold().removeprefix("['").removesuffix("']")
     if len(numbers := set(number_readings(text).values())) == 1:
-        word = f"{numbers.pop():g}"
-    for outcome, words in zip((Outcome.A, Outcome.B), _SIDES.get(reading, ()), strict=False):
-        if word in words:
-            return outcome
-    if word in _TIES or (told and reading == "12" and word == "0"):
-        return Outcome.TIE
-    return Outcome.BLANK if text in _BLANKS or word in _BLANKS else Outcome.UNREADABLE
+        return f"{numbers.pop() + 0.0:g}"
+    # Signs stay, since A+ is not A-.
+    return text if text in MISSING or re.search(r"[-+<>=]$|[<>=]|-\d", text) else name_key(text) or text
+
+
+def _looked_up(cells: pd.Series, words: Mapping[str, int]) -> Integers:
+    codes, texts = pd.factorize(cells)
+    grades: Integers = np.array([words.get(_word(text), _UNREADABLE) for text in texts])[codes]
+    return grades
+
+
+def _read_ids(grades: Integers, cells: pd.Series, a: pd.Series, b: pd.Series) -> None:
+    exact, names = pd.factorize(np.concatenate([a, b, cells]))
+    loose = pd.factorize(np.array([id_key(name) for name in names], object))[0][exact]
+    for first, second, chosen in (loose.reshape(3, -1), exact.reshape(3, -1)):
+        grades[(chosen == second) & (chosen != first)] = B
+        grades[(chosen == first) & (chosen != second)] = A
+    grades[(a == b).to_numpy()] = BLANK  # set aside, whatever was chosen

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from antiphon.errors import InputError
-from antiphon.formats.cells import MISSING
+from antiphon.formats.cells import MISSING, words
 from antiphon.formats.identifiers import ITEM_COLUMNS, row_names
 from antiphon.formats.tables import Source, Table, read_table
 from antiphon.phrases import listing, quoted
@@ -47,6 +47,9 @@ def read_details(source: Source, items: Collection[str] = ()) -> Details:
         )
     notes = () if wanted.all() else (f"{table.name}: no excerpt is named {listing(names[~wanted])}.",)
     others = [column for column in table.frame.columns if column not in (id_column, start_column, "")]
+    for column in others:
+        if table.numeric_share(column) > 0.5:
+            table.refuse_failed_formulas(column)
     timed = wanted & ~np.isnan(seconds)
     return Details(
         columns=table.frame[others].set_axis(names.rename("item"))[wanted],
@@ -55,15 +58,11 @@ def read_details(source: Source, items: Collection[str] = ()) -> Details:
     )
 
 
-def _words(title: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower()))
-
-
 def _start_column(table: Table) -> str | None:
     found = [
         str(title)
         for title in table.frame.columns
-        if (words := _words(title) - _FILLER_WORDS - set(_SECONDS_PER_UNIT)) and words <= _START_WORDS
+        if (rest := set(words(title)) - _FILLER_WORDS - set(_SECONDS_PER_UNIT)) and rest <= _START_WORDS
     ]
     if len(found) > 1:
         raise InputError(f"{table.name}: the columns {listing(found)} could each be the start. Keep one.")
@@ -86,7 +85,7 @@ def _seconds(table: Table, column: str) -> np.ndarray:
             raise table.error(line, f"the start {quoted(cell)} is not a time such as 1:30.")
     untimed = table.frame.assign(**{column: cells.where(np.isnan(timed), "")})
     plain = replace(table, frame=untimed).numbers([column])[:, 0]
-    unit = min((_SECONDS_PER_UNIT[word] for word in _words(column) if word in _SECONDS_PER_UNIT), default=1.0)
+    unit = min((_SECONDS_PER_UNIT[word] for word in words(column) if word in _SECONDS_PER_UNIT), default=1.0)
     seconds = np.where(np.isnan(timed), plain * np.where(in_seconds, 1.0, unit), timed)
     if (seconds < 0).any():
         raise table.error(cells.index[(seconds < 0).argmax()], "the start is negative.")

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from statistics import median_high
 
 import numpy as np
@@ -17,6 +17,7 @@ from antiphon.phrases import listing
 
 _HEADER_WITHIN_ROWS = 60
 _ROW_NAME_HEADERS = {"unnamed: 0", "...1"}
+_QUALTRICS_LABELS = {("startdate", "startdate"), ("responseid", "responseid"), ("v1", "responseid")}
 _TOTALS = {"total", "totals", "sum", "grandtotal"}
 
 
@@ -49,6 +50,7 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> pd.DataFrame:
     top = list(islice(rows, _HEADER_WITHIN_ROWS))
     if not top:
         raise InputError(f"{name} is empty.")
+    top = _without_qualtrics_labels(top)
     position = _header_position(top, expected)
     header = top[position][1]
     lines, body, width = [], [], len(header)
@@ -87,6 +89,17 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> pd.DataFrame:
             f"{name}, line {top[position][0]}: more than one column is named {listing(repeated)}."
         )
     return pd.DataFrame(grid[:, kept], index=lines, columns=titles, dtype=object)
+
+
+def _without_qualtrics_labels(top: list[Row]) -> list[Row]:
+    """Under its header Qualtrics puts each question's text and, except in xlsx, a row of import ids."""
+    labels = set()
+    for at, ((_, above), (_, cells)) in enumerate(pairwise(top[:6]), 1):
+        if any(cell.startswith('{"ImportId"') for cell in cells):
+            labels |= {at, at - 1} - {0}
+        elif _QUALTRICS_LABELS.intersection(zip(map(name_key, above), map(name_key, cells), strict=False)):
+            labels.add(at)
+    return [row for at, row in enumerate(top) if at not in labels]
 
 
 def _hits(cells: list[str], expected: set[str]) -> int:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from urllib.parse import unquote
 
 import pandas as pd
 
+from antiphon.audio.source import excerpt_ids
 from antiphon.formats.audio_sources import AUDIO_ENDINGS
 from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
@@ -18,43 +20,83 @@ ITEM_COLUMNS = (
 PARTICIPANT_COLUMNS = (
     *("participant", "participant_id", "observer", "subject", "subject_id", "listener", "listener_id"),
     *("rater", "rater_id", "annotator", "annotator_id", "judge", "assessor", "respondent", "worker_id"),
-    *("user", "user_id", "prolific_pid", "pid", "subj"),
+    *("user", "user_id", "prolific_pid", "pid", "subj", "worker", "assignment_worker_id", "performer"),
+    *("subject_nr", "run_id"),
 )
 _WHOLE_NUMBER = re.compile(r"0*(0|[1-9]\d*)([.,]0+)?")
 _AUDIO_ENDING = re.compile(f"({'|'.join(map(re.escape, AUDIO_ENDINGS))})$", re.IGNORECASE)
 
 
-def without_audio_ending(name: str) -> str:
-    """An excerpt's id from its file's name or path. Any other name is left as it is."""
-    bare = name[1:-1] if name.startswith("'") and name.endswith("'") else name  # as openSMILE quotes it
-    return _AUDIO_ENDING.sub("", re.split(r"[/\\]", bare)[-1]) if _AUDIO_ENDING.search(bare) else name
+def _audio_path(name: str) -> str | None:
+    """The path in a name that is an audio file's, or an address of one."""
+    path = name[1:-1] if name.startswith("'") and name.endswith("'") else name  # as openSMILE quotes it
+    if path.startswith(("http://", "https://")):
+        path = unquote(path.partition("?")[0])
+    return path.replace("\\", "/") if _AUDIO_ENDING.search(path) else None
+
+
+def as_ids(names: Sequence[str]) -> list[str]:
+    """The ids that audio files of these names would get. Any other name is left as it is."""
+    paths = {name: path for name in names if (path := _audio_path(name))}
+    ids = dict(zip(paths, excerpt_ids(list(paths.values())), strict=True))
+    return [ids.get(name, name) for name in names]
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """Folders and id, without what differs from file to file: an audio ending, case, and 007 or 7.0 for 7."""
+    path = _audio_path(name)
+    plain = unicodedata.normalize("NFKC", _AUDIO_ENDING.sub("", path) if path else name).casefold()
+    return tuple(whole[1] if (whole := _WHOLE_NUMBER.fullmatch(part)) else part for part in plain.split("/"))
 
 
 def id_key(name: str) -> str:
-    """An id without what differs from file to file: an audio ending, its case, and 007 or 7.0 for 7."""
-    plain = unicodedata.normalize("NFKC", without_audio_ending(name)).casefold()
-    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(plain)) else plain
+    """What two spellings of an id share. A file's folders do not count."""
+    return _parts(name)[-1] if _audio_path(name) else "/".join(_parts(name))
+
+
+def _spelling(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+
+
+def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each name that differs from a commoner one only in case or spacing, that commoner one."""
+    spellings = defaultdict(list)
+    for name in sorted(counts, key=lambda name: (-counts[name], name != _spelling(name), name)):
+        spellings[_spelling(name)].append(name)
+    return {name: names[0] for names in spellings.values() for name in names[1:]}
+
+
+def spelled_alike(names: pd.Series, distinct: Collection[str] = ()) -> pd.Series:
+    """Each name in its commonest spelling, but for those that are known to be `distinct`."""
+    usual = usual_spellings(names.value_counts().to_dict())
+    return names.replace({name: other for name, other in usual.items() if not {name, other} <= {*distinct}})
 
 
 def match_names(names: Sequence[str], known: Collection[str]) -> list[str]:
-    """Give each name its known spelling, where it differs only by a file's ending, case or leading zeros."""
-    exact, taken = set(known), set(names)
-    loose = defaultdict(list)
-    for name in exact - taken:
-        loose[id_key(name)].append(name)
+    """Give each name its known spelling, where it differs only by folders, ending, case or leading zeros."""
+    exact = set(known)
+    by_ending = defaultdict(list)
+    for other in exact.difference(names):
+        for ending in _endings(other):
+            by_ending[ending].append(other)
 
-    def match(name: str) -> str:
+    def match(name: str, own_id: str) -> str:
         if name in exact:
             return name
-        bare = without_audio_ending(name)
-        candidates = loose.get(id_key(name), [])
-        return candidates[0] if len(candidates) == 1 else bare
+        fitting = next(filter(None, map(by_ending.get, _endings(name))), [])
+        return fitting[0] if len(fitting) == 1 else own_id
 
-    return [match(name) for name in names]
+    return list(map(match, names, as_ids(names)))
 
 
-def row_names(table: Table, likely: Sequence[str], known: Collection[str]) -> tuple[str, pd.Index]:
-    """The column that names each row once, and those names. Of the likely columns, the best match wins."""
+def _endings(name: str) -> list[tuple[str, ...]]:
+    """What a name may stand for, the longest first: a/b/c.wav for a/b/c, b/c or c."""
+    parts = _parts(name)
+    return [parts[start:] for start in range(len(parts) if _audio_path(name) else 1)]
+
+
+def naming_column(table: Table, likely: Sequence[str], known: Collection[str]) -> str:
+    """The column that names the rows. Of the likely columns, the best match wins."""
     candidates = [column for name in likely if (column := table.find(name)) is not None]
     candidates = list(dict.fromkeys([*candidates, table.frame.columns[0]]))
     wanted = set(known)
@@ -66,10 +108,18 @@ def row_names(table: Table, likely: Sequence[str], known: Collection[str]) -> tu
     if wanted and not matches(column):
         worded = [title for title in table.frame.columns if table.numeric_share(title) < 1]
         column = max([column, *worded], key=matches)
+    return str(column)
+
+
+def row_names(table: Table, likely: Sequence[str], known: Collection[str]) -> tuple[str, pd.Index]:
+    """The column that names each row once, and those names."""
+    column, wanted = naming_column(table, likely, known), set(known)
     names = pd.Index(match_names(list(table.filled(column)), wanted), dtype=object)
-    if names.has_duplicates:
-        name = names[names.duplicated()][0]
-        first, second = table.frame.index[names == name][:2]
+    usual = {_spelling(name): name for name in wanted}  # WALTZ beside a known waltz is not another excerpt
+    keys = names.map(lambda name: name if name in wanted else usual.get(_spelling(name), name))
+    if keys.has_duplicates:
+        name = keys[keys.duplicated()][0]
+        first, second = table.frame.index[keys == name][:2]
         raise table.error(
             second, f"{quoted(name)} in column {quoted(column)} already has a row, on line {first}."
         )

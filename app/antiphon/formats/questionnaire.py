@@ -1,18 +1,36 @@
 """Reading questionnaire answers: a row per participant, or a row per participant and question."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import pandas as pd
 
 from antiphon.errors import InputError
-from antiphon.formats.identifiers import PARTICIPANT_COLUMNS, match_names, row_names
+from antiphon.formats.cells import name_key
+from antiphon.formats.identifiers import (
+    PARTICIPANT_COLUMNS,
+    match_names,
+    naming_column,
+    row_names,
+    spelled_alike,
+)
 from antiphon.formats.tables import Source, Table, read_table
 from antiphon.phrases import listing, quoted
+
+# Its column Status, as text and as numbers.
+_NOT_A_RESPONSE = ("survey preview", "survey test", "spam", "1", "2", "8", "9", "12", "17")
+_RECORDED_BY_QUALTRICS = {
+    *("startdate", "enddate", "status", "ipaddress", "progress", "durationinseconds", "finished"),
+    *("recordeddate", "recipientlastname", "recipientfirstname", "recipientemail", "locationlatitude"),
+    *("locationlongitude", "distributionchannel", "userlanguage"),
+}
 
 
 def read_questionnaire(source: Source, participants: Collection[str] = ()) -> pd.DataFrame:
     """A column per question, indexed by participant. A question answered only in numbers is numeric."""
     table = read_table(source, expect=[*PARTICIPANT_COLUMNS, "question", "questionnaire", "questionnaires"])
+    if table.find("ResponseId") and table.find("StartDate"):
+        table = _qualtrics_answers(table, participants)
     who, question = table.find(*PARTICIPANT_COLUMNS), table.find("question")
     answer = table.find("answer", "response", "value")
     if who is not None and question is not None and answer is not None:
@@ -27,6 +45,21 @@ def read_questionnaire(source: Source, participants: Collection[str] = ()) -> pd
     return pd.DataFrame(answers, index=names.rename("participant"))
 
 
+def _qualtrics_answers(table: Table, participants: Collection[str]) -> Table:
+    """Without previews, attempts that were given up for another, and what Qualtrics records by itself."""
+    if status := table.find("Status"):
+        table = table.without(table.frame[status].str.lower().isin(_NOT_A_RESPONSE), "Previews and tests")
+    own = [c for c in table.frame.columns if name_key(c) not in _RECORDED_BY_QUALTRICS]
+    codes = table.frame[
+        naming_column(replace(table, frame=table.frame[own]), PARTICIPANT_COLUMNS, participants)
+    ]
+    void = codes == ""
+    if finished := table.find("Finished"):
+        done = table.flags(finished)
+        void |= ~done & (codes.isin(codes[done]) | codes.duplicated(keep="last"))
+    return replace(table, frame=table.without(void, "Responses without a code").frame[own])
+
+
 def _typed(table: Table, column: str) -> object:
     """Numbers, unless the column is mostly words. A stray word among numbers is an error."""
     if table.numeric_share(column) > 0.75:
@@ -37,8 +70,8 @@ def _typed(table: Table, column: str) -> object:
 def _one_row_each(table: Table, who: str, question: str, answer: str, known: Collection[str]) -> Table:
     long = pd.DataFrame(
         {
-            "who": match_names(list(table.filled(who)), known),
-            "question": table.filled(question),
+            "who": match_names(list(spelled_alike(table.filled(who), known)), known),
+            "question": spelled_alike(table.filled(question)),
             "answer": table.frame[answer],
         }
     )

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -14,9 +14,10 @@ import pandas as pd
 from antiphon import limits
 from antiphon.arrays import Floats
 from antiphon.errors import InputError, LimitError
-from antiphon.formats.cells import MISSING, name_key, number_readings
+from antiphon.formats.cells import FAILED_FORMULA, MISSING, NO, YES, name_key, number_readings
 from antiphon.formats.grids import text_rows, workbook_rows
 from antiphon.formats.headers import choose_sheet, framed
+from antiphon.formats.layout import Columns, parts
 from antiphon.formats.text import decoded
 from antiphon.phrases import listing, quoted
 
@@ -69,7 +70,45 @@ class Table:
         cells = self.frame[column]
         if (empty := cells == "").any():
             raise self.error(empty.idxmax(), f"{quoted(column or 'the first column')} is empty.")
+        self.refuse_failed_formulas(column)
         return cells
+
+    def refuse_failed_formulas(self, column: str) -> None:
+        cells = self.frame[column]
+        if failed := next(filter(FAILED_FORMULA.fullmatch, cells.unique()), None):
+            raise self.error(
+                (cells == failed).idxmax(),
+                f"{quoted(failed)} in column {quoted(column)} is a spreadsheet's error. Mend or empty it.",
+            )
+
+    def spanning(self, columns: Columns) -> list[str]:
+        """The column of this name, or else the several that the name joins."""
+        whole = isinstance(columns, str) and (columns in self.frame or len(parts(columns)) == 1)
+        return [self.require(name) for name in ([str(columns)] if whole else parts(columns))]
+
+    def names(self, columns: Sequence[str]) -> pd.Series:
+        """The cells of several columns as one name, such as opus_32. Only the first must be filled."""
+        names = self.filled(columns[0])
+        for column in columns[1:]:
+            self.refuse_failed_formulas(column)
+            names = names.where(self.frame[column] == "", names + "_" + self.frame[column])
+        return names
+
+    def flags(self, column: str) -> pd.Series:
+        """A column of yes and no. An empty cell is no."""
+        cells = self.frame[column].str.lower()
+        if (odd := ~cells.isin(YES | NO | MISSING)).any():
+            raise self.error(odd.idxmax(), f"{quoted(column)} must be TRUE or FALSE.")
+        return cells.isin(YES)
+
+    def without(self, rows: pd.Series, what: str) -> "Table":
+        """Set these rows aside, with a note."""
+        if not rows.any():
+            return self
+        if rows.all():
+            raise InputError(f"{self.name}: nothing is left to read. {what} are all that it has.")
+        note = f"{what} were set aside: {rows.sum():,}."
+        return replace(self, frame=self.frame[~rows], notes=(*self.notes, note))
 
     def numbers(self, columns: Sequence[str]) -> Floats:
         """These columns as finite numbers, (rows, columns), with NaN where a cell is empty or NA."""
@@ -116,6 +155,7 @@ class Table:
                 values[code] = reading[next(iter(marks))]
             elif text.lower() not in MISSING:
                 row, index = divmod(int(np.argmax(codes == code)), len(columns))
+                self.refuse_failed_formulas(columns[index])
                 problem = "is not a number."
                 if candidates:
                     problem = f"could be {reading['.']:g} or {reading[',']:g}. Write it as one of these."
@@ -125,11 +165,15 @@ class Table:
         return spelled
 
     def numeric_share(self, column: str) -> float:
-        """How many of a column's first filled cells are numbers, from 0 to 1. NaN if none is filled."""
+        """How many of a column's first filled cells are numbers, from 0 to 1. NaN if none is filled.
+
+        A failed formula counts, so that it is reported and does not turn its column into text.
+        """
         cells = list(
             islice((cell for cell in self.frame[column].to_numpy() if cell.lower() not in MISSING), 30)
         )
-        return sum(bool(number_readings(cell)) for cell in cells) / len(cells) if cells else math.nan
+        numbers = sum(bool(number_readings(cell) or FAILED_FORMULA.fullmatch(cell)) for cell in cells)
+        return numbers / len(cells) if cells else math.nan
 
 
 def _sure_marks(readings: Iterable[dict[str, float]]) -> set[str]:

@@ -1,25 +1,48 @@
 """What people and other tools call the columns of a table of comparisons, the likeliest first."""
 
+from collections.abc import Iterable
+
+from antiphon.formats.cells import words
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 
 _THINGS = (
     *("item", "excerpt", "condition", "stimulus", "stim", "player", "clip", "sound", "song", "track"),
-    *("option", "file", "audio", "object", "system", "sample", ""),
+    *("option", "file", "audio", "object", "system", "model", "sample"),
 )
+_SIDES = {"a": "b", "1": "2", "left": "right", "l": "r", "first": "second"}
 PAIRS = [
-    *((f"{thing}_{a}", f"{thing}_{b}") for thing in _THINGS for a, b in ("ab", "12") if thing or a == "a"),
-    ("left", "right"),
-    ("first", "second"),
+    *((f"{thing}_{a}", f"{thing}_{b}") for thing in _THINGS for a, b in ("ab", "12", ("left", "right"))),
+    *((f"left_{thing}", f"right_{thing}") for thing in _THINGS),
+    *(("a", "b"), ("left", "right"), ("first", "second")),
 ]
 DIMENSIONS = ("dimension", "attribute", "criterion")
 CHOICES = (
     *("chosen", "choice", "winner", "selected", "selection", "preferred", "response", "answer"),
-    *("preference", "outcome", "result"),
+    *("preference", "outcome", "result", "label", "vote", "button_pressed", "key_press"),
 )
-A_CHOSEN = ("is_a_selected", "a_selected", "a_chosen", "chose_a", "a_won")
-WINS = [("win1", "win2"), ("wins1", "wins2"), ("wins_a", "wins_b"), ("win_a", "win_b"), ("a_wins", "b_wins")]
-COUNTS = ("count", "wins", "freq", "frequency")
+A_CHOSEN = ("is_a_selected", "a_selected", "selected_a", "a_chosen", "chose_a", "a_won")
+WINS = [
+    *((f"{word}_{a}", f"{word}_{b}") for word in ("win", "wins", "votes") for a, b in _SIDES.items()),
+    *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in _SIDES.items()),
+    ("winner_model_a", "winner_model_b"),
+]
+TIE_FLAGS = ("tie", "tied", "draw", "is_tie", "is_draw", "winner_tie", "no_preference", "ties", "draws")
+TIE_COUNTS = (*TIE_FLAGS, "n_ties", "n_tie", "tie_count", "equal", "same", "undecided", "no_difference")
+COUNTS = ("count", "counts", "weight", "weights")
+PERHAPS_COUNTS = ("wins", "n", "freq", "frequency", "times", "votes", "n_votes", "number")
 EXPECTED = (
-    *(name for pair in (*PAIRS, *WINS) for name in pair),
-    *(*PARTICIPANT_COLUMNS, *DIMENSIONS, *CHOICES, *A_CHOSEN, "loser", "comparisons"),
+    *(name for pair in (*PAIRS, *WINS) for name in pair if len(name) > 1),  # A and B stand in data rows too
+    *(*PARTICIPANT_COLUMNS, *DIMENSIONS, *CHOICES, *A_CHOSEN, "grade", "loser", "comparisons"),
+    *("hit_id", "assignment_status", "choice_reference", "choice_answer"),
 )
+
+
+def twins(columns: Iterable[str]) -> list[tuple[str, str]]:
+    """The pairs of columns whose names differ only in a side, such as url_left and url_right."""
+    titles = {words(column): column for column in columns}
+    return [
+        (column, other)
+        for key, column in titles.items()
+        for at, word in enumerate(key)
+        if word in _SIDES and (other := titles.get((*key[:at], _SIDES[word], *key[at + 1 :])))
+    ]

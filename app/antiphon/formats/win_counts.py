@@ -1,15 +1,21 @@
-"""Turning counts of wins into single comparisons."""
+"""Turning counts of wins, ties and repeated answers into single comparisons."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from antiphon import limits
 from antiphon.arrays import Floats
-from antiphon.errors import LimitError
+from antiphon.errors import InputError, LimitError
+from antiphon.formats import usual_names
 from antiphon.formats.cells import MISSING, name_key
-from antiphon.formats.choices import Outcome
+from antiphon.formats.choices import TIE, A, B
+from antiphon.formats.layout import NONE
 from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
+
+_LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 
 
 def matrix_labels(table: Table) -> tuple[str, list[str]] | None:
@@ -38,23 +44,73 @@ def from_matrix(table: Table, column: str, titles: list[str]) -> pd.DataFrame:
     pairs = pd.DataFrame({"item_a": names[rows], "item_b": excerpts[columns]}, index=table.frame.index[rows])
     wins = counts[rows, columns]
     # A tie is half a win in two cells: count it in one of them.
-    ties = (wins % 1 > 0) & (pairs["item_a"] < pairs["item_b"]).to_numpy()
-    return _expand(table, pairs, np.column_stack([wins, 0 * wins, ties]))
+    halves, upper = wins % 1 > 0, (pairs["item_a"] < pairs["item_b"]).to_numpy()
+    if halves[upper].sum() != halves[~upper].sum():
+        raise table.error(pairs.index[halves.argmax()], _LONE_HALF)
+    return _expand(table, pairs, np.column_stack([wins, 0 * wins, halves & upper]))
 
 
-def from_columns(
-    table: Table, a: str, b: str, wins_a: str, wins_b: str | None, ties: str | None
-) -> pd.DataFrame:
+def from_columns(table: Table, pairs: pd.DataFrame, wins: Sequence[str]) -> pd.DataFrame:
     """A row counts the wins of a, and perhaps those of b and the ties."""
-    pairs = pd.DataFrame({"item_a": table.filled(a), "item_b": table.filled(b)})
     counts = np.zeros((len(pairs), 3))
-    for position, column in enumerate((wins_a, wins_b, ties)):
-        if column is not None:
-            if position < 2 and (empty := table.frame[column].str.lower().isin(MISSING)).any():
-                raise table.error(empty.idxmax(), f"{quoted(column)} has no count. Write 0 for no wins.")
-            counts[:, position] = _counts(table, [column])[:, 0]
-    counts[:, 2] += (counts[:, :2] % 1 > 0).any(axis=1)
+    for position, column in enumerate(wins):
+        if (empty := table.frame[column].str.lower().isin(MISSING)).any():
+            raise table.error(empty.idxmax(), f"{quoted(column)} has no count. Write 0 for no wins.")
+        is_flag = table.frame[column].str.lower().isin(["true", "false"]).all()
+        counts[:, position] = table.flags(column) if is_flag else _counts(table, [column])[:, 0]
+    if (lone := counts[:, 0] % 1 != counts[:, 1] % 1).any():
+        raise table.error(pairs.index[lone.argmax()], _LONE_HALF)
+    counts[:, 2] = counts[:, 0] % 1 > 0
+    for column in dict.fromkeys(filter(None, map(table.find, usual_names.TIE_COUNTS))):
+        counts[:, 2] += _whole(table, column, "")
     return _expand(table, pairs, counts)
+
+
+def _count_column(table: Table, named: str | None, read: Sequence[str]) -> str | None:
+    """The column that says how often each row's answer was given."""
+    if named is not None:
+        return None if named.lower() == NONE else table.require(named)
+    sure = table.find(*usual_names.COUNTS)
+    column = sure or table.find(*usual_names.PERHAPS_COUNTS)
+    if column is None or not table.numeric_share(column) > 0.5:
+        return None
+    values = table.numbers([column])[:, 0]
+    numbers_the_rows = len(values) > 3 and np.mean(np.diff(values) == 1) > 0.6
+    # `n` or `frequency` is a count where the table is a tally: it has nothing else, and each answer once.
+    others = set(table.frame.columns) - {column, "", *read}
+    is_tally = not others and not table.frame.duplicated(list(read)).any()
+    if (values == 1).all():
+        return None
+    if numbers_the_rows or not (sure or is_tally):
+        raise InputError(
+            f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
+            f"--count {column}. If it is something else, add --count none."
+        )
+    return column
+
+
+def repeated(
+    table: Table, rows: pd.DataFrame, named: str | None, read: Sequence[str], notes: list[str]
+) -> pd.DataFrame:
+    """Each row as often as its line's count says. `read` are the columns that make up an answer."""
+    if (column := _count_column(table, named, read)) is None:
+        return rows
+    if (empty := table.frame[column].str.lower().isin(MISSING)).any():
+        raise table.error(empty.idxmax(), f"{quoted(column)} has no count. Write 1 for a single answer.")
+    advice = " Antiphon counts whole answers and cannot weight them. To count each once, add --count none."
+    times = pd.Series(_whole(table, column, advice), table.frame.index)[rows.index].to_numpy()
+    notes.append(f"Column {column!r} was read as the number of times that each answer was given.")
+    return _taken(table, rows, times)
+
+
+def _whole(table: Table, column: str, advice: str) -> Floats:
+    if table.numeric_share(column) == 0:
+        return np.asarray(table.flags(column), float)
+    counts = np.nan_to_num(table.numbers([column])[:, 0])
+    if (wrong := (counts < 0) | (counts % 1 != 0)).any():
+        problem = f"{counts[wrong.argmax()]:g} in column {quoted(column)} is not a count.{advice}"
+        raise table.error(table.frame.index[wrong.argmax()], problem)
+    return counts
 
 
 def _counts(table: Table, columns: list[str]) -> Floats:
@@ -70,9 +126,12 @@ def _counts(table: Table, columns: list[str]) -> Floats:
 
 
 def _expand(table: Table, pairs: pd.DataFrame, counts: Floats) -> pd.DataFrame:
-    if counts.sum() > limits.TABLE_ROWS:
+    """`counts` has a column each for A's wins, B's wins and ties."""
+    rows = pairs.iloc[np.repeat(np.arange(len(pairs)), 3)].assign(grade=np.tile([A, B, TIE], len(pairs)))
+    return _taken(table, rows, np.floor(counts).ravel())
+
+
+def _taken(table: Table, rows: pd.DataFrame, times: Floats) -> pd.DataFrame:
+    if times.sum() > limits.TABLE_ROWS:
         raise LimitError(f"{table.name} counts more than the limit of {limits.TABLE_ROWS:,} comparisons.")
-    whole = counts.astype(np.intp)
-    rows = pairs.iloc[np.repeat(np.arange(len(pairs)), whole.sum(axis=1))]
-    outcomes = np.tile([Outcome.A, Outcome.B, Outcome.TIE], len(pairs))
-    return rows.assign(outcome=np.repeat(outcomes, whole.ravel()))
+    return rows.iloc[np.repeat(np.arange(len(rows)), times.astype(np.intp))]

@@ -10,9 +10,10 @@ from antiphon.analysis.dataset import Dataset
 from antiphon.audio.recipe import Recipe
 from antiphon.errors import InputError
 from antiphon.features.groups import default_features, is_extracted
-from antiphon.formats.comparisons import Layout, read_comparisons
+from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.feature_table import read_features
 from antiphon.formats.identifiers import match_names
+from antiphon.formats.layout import Layout
 from antiphon.formats.questionnaire import read_questionnaire
 from antiphon.formats.tables import Source
 from antiphon.judgements.facets import facets_named

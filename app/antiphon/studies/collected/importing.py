@@ -10,8 +10,9 @@ from sqlalchemy import delete, func, insert, select
 
 from antiphon import limits
 from antiphon.errors import ConflictError, InputError, LimitError, NotFoundError
-from antiphon.formats.comparisons import Layout, read_comparisons
+from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.identifiers import match_names
+from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source
 from antiphon.phrases import listing
 from antiphon.storage.database import Record

@@ -14,6 +14,7 @@ from antiphon.arrays import Floats
 from antiphon.audio.source import excerpt_id
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.cells import name_key
+from antiphon.formats.identifiers import spelled_alike
 from antiphon.formats.tables import Table, read_table
 from antiphon.phrases import listing, quoted
 from antiphon.tracking.frames import FRAME_SECONDS
@@ -28,7 +29,6 @@ _VALUE = ("value", "rating")
 _SAMPLE = re.compile(r"sample(\d+)ms")
 _SPREAD = re.compile(r"(?<![a-z])(std|sd|stdev|se|var)$")
 _KNOWN_DIMENSIONS = ("arousal", "valence")
-_YES, _NO = {"true", "1", "yes", "y"}, {"false", "0", "no", "n"}
 
 # dimension, excerpt, rater, times, values
 _Series = tuple[str, str, str, Floats, Floats]
@@ -38,11 +38,13 @@ def read_curves(paths: Sequence[Path]) -> Curves:
     """Read files, or folders of them. Several raters of one excerpt are averaged."""
     found: dict[str, dict[str, list[Floats]]] = defaultdict(lambda: defaultdict(list))
     origins: dict[tuple[str, str, str], Path] = {}
+    spellings: dict[str, str] = {}
     frames = 0
     for path in (file for given in paths for file in table_files(given)):
         table = read_table(path, expect=(*ITEM, *TIME, *_RATER, *_VALUE, "dimension"))
         samples = {c: int(m[1]) / 1000 for c in table.frame.columns if (m := _SAMPLE.fullmatch(name_key(c)))}
-        for dimension, item, rater, times, values in _wide(table, samples, path) if samples else _long(table):
+        for dimension, name, rater, times, values in _wide(table, samples, path) if samples else _long(table):
+            item = spellings.setdefault(name.casefold(), name)
             if (first := origins.get((dimension, item, rater))) is not None:
                 where = f"{path} twice" if first == path else f"both {first} and {path}"
                 raise InputError(f"The {dimension} curve of {quoted(item)} is in {where}. Keep one.")
@@ -92,7 +94,7 @@ def _wide(table: Table, samples: dict[str, float], path: Path) -> Iterator[_Seri
     if _SPREAD.search(label.lower()):
         raise InputError(f"{table.name} seems to hold the ratings' spread. Give the file of their means.")
     lines = table.frame.index.astype(str)
-    raters = table.filled(rater) if rater else lines if column is None else [""] * len(values)
+    raters = spelled_alike(table.filled(rater)) if rater else lines if column is None else [""] * len(values)
     named = table.find("dimension")
     labels = table.filled(named) if named else [label] * len(values)
     for label, item, who, row in zip(labels, items, raters, values, strict=True):
@@ -108,7 +110,11 @@ def _long(table: Table) -> Iterator[_Series]:
         )
     rater, named, value = table.find(*_RATER), table.find("dimension"), table.find(*_VALUE)
     rows = pd.DataFrame(
-        {"item": item_ids(table, item), "rater": table.filled(rater) if rater else "", "time": seconds(table)}
+        {
+            "item": item_ids(table, item),
+            "rater": spelled_alike(table.filled(rater)) if rater else "",
+            "time": seconds(table),
+        }
     )
     if named or value:
         value = value or table.require("value")
@@ -147,10 +153,8 @@ def _dimension_columns(table: Table, taken: set[str | None]) -> dict[str, str]:
 def _counted_lines(table: Table) -> pd.Index:
     """All but the warm-up and excluded participants, where the table marks them as our export does."""
     kept = pd.Series(True, index=table.frame.index)
-    for name, wanted in (("scored", _YES), ("excluded", _NO)):
+    for name, wanted in (("scored", True), ("excluded", False)):
         if column := table.find(name):
-            cells = table.filled(column).str.lower()
-            if (odd := ~cells.isin(_YES | _NO)).any():
-                raise table.error(odd.idxmax(), f"{quoted(column)} must be TRUE or FALSE.")
-            kept &= cells.isin(wanted)
+            table.filled(column)
+            kept &= table.flags(column) == wanted
     return kept.index[kept]

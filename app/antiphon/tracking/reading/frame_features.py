@@ -32,7 +32,7 @@ def read_frames(
     files = table_files(path)
     columns: list[str] = []
     songs: dict[str, Floats] = {}
-    cells = 0
+    cells, seen = 0, set[str]()
     for done, file in enumerate(files, 1):
         table = read_table(file, expect=(*ITEM, *TIME))
         item, times = table.find(*ITEM), seconds(table)
@@ -43,11 +43,14 @@ def read_frames(
         values = table.numbers(columns)
         ids = item_ids(table, item) if item else pd.Series(excerpt_id(file.name), index=table.frame.index)
         if (again := pd.DataFrame({"id": ids, "time": times}).duplicated()).any():
-            advice = "" if item else " If the rows are from several songs, add an item column."
-            raise table.error(again.idxmax(), f"this song already has a frame at this time.{advice}")
+            advice = (
+                "Letter case does not part songs." if item else "If there are several, add an item column."
+            )
+            raise table.error(again.idxmax(), f"this song already has a frame at this time. {advice}")
         for name, rows in ids.groupby(ids).indices.items():
-            if name in songs:
+            if name.casefold() in seen:
                 raise InputError(f"{file.name} has frames of {quoted(name)}, and so has an earlier file.")
+            seen.add(name.casefold())
             cells += (times[rows].max() / FRAME_SECONDS + 1) * max(len(columns), 150)
             if cells > 150 * limits.TRACK_FRAMES:
                 raise LimitError(f"{path.name} is over the limit of {limits.TRACK_FRAMES:,} frames.")

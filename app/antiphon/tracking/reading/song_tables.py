@@ -1,6 +1,5 @@
 """What tables of ratings and of frame features share: their files, excerpts and times."""
 
-import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +7,8 @@ import pandas as pd
 
 from antiphon import limits
 from antiphon.arrays import Floats
-from antiphon.audio.source import excerpt_id
 from antiphon.errors import InputError
-from antiphon.formats.audio_sources import AUDIO_ENDINGS
+from antiphon.formats.identifiers import as_ids, spelled_alike
 from antiphon.formats.tables import Table
 from antiphon.phrases import listing, quoted
 
@@ -35,13 +33,9 @@ def table_files(path: Path) -> list[Path]:
 
 
 def item_ids(table: Table, column: str) -> pd.Series:
-    """A column of excerpts' ids, which may be written as the names of their audio files."""
-    cells = table.filled(column)
-    ids = {
-        cell: excerpt_id(cell) if cell.lower().endswith(AUDIO_ENDINGS) else unicodedata.normalize("NFC", cell)
-        for cell in cells.unique()
-    }
-    return cells.map(ids)
+    """A column of excerpts' ids, which may be written in any letter case, or as their audio files' names."""
+    codes, cells = pd.factorize(table.filled(column))
+    return spelled_alike(pd.Series(np.array(as_ids(list(cells)), object)[codes], table.frame.index, object))
 
 
 def seconds(table: Table) -> Floats:

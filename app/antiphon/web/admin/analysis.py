@@ -64,7 +64,7 @@ def import_file(
     chosen: str = "",
 ) -> dict[str, Any]:
     """Add answers collected elsewhere. The last four parameters name unusual columns."""
-    from antiphon.formats.comparisons import Layout
+    from antiphon.formats.layout import Layout
     from antiphon.studies.collected.importing import import_answers
 
     layout = Layout(

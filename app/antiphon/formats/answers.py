@@ -1,0 +1,140 @@
+"""The pairs and grades in a table: a choice or grade per row, winner and loser, or counts of wins."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from antiphon.arrays import Integers
+from antiphon.errors import InputError
+from antiphon.formats import usual_names, win_counts
+from antiphon.formats.cells import MISSING, words
+from antiphon.formats.choices import BLANK, TIE, A, read_choices
+from antiphon.formats.grades import are_seven_points, read_grades
+from antiphon.formats.layout import NONE, Columns, Layout
+from antiphon.formats.platforms import pressed_key
+from antiphon.formats.tables import Table
+from antiphon.phrases import listing, quoted
+
+Sides = tuple[list[str], list[str]]
+"""The columns that name A, and those that name B."""
+
+
+class Answers(NamedTuple):
+    table: Table
+    """Only its rows that hold a comparison."""
+    rows: pd.DataFrame
+    """item_a, item_b and grade (or BLANK), indexed by line. A count repeats its line."""
+    sides_known: bool
+
+
+def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str]) -> Answers:
+    """`facet` are the columns that say what the excerpts were compared on."""
+    ranked = _sides(table, (layout.winner, layout.loser), [("winner", "loser")])
+    matrix = None if ranked or layout.item_a or layout.chosen else win_counts.matrix_labels(table)
+    # A column of `left` and `right`, before columns of those names, holds choices.
+    if matrix and not (len(matrix[1]) == 2 and matrix[0] == table.find(*usual_names.CHOICES)):
+        notes.append("Read as a matrix: each cell counts the wins of its row over its column.")
+        return Answers(table, win_counts.from_matrix(table, *matrix), False)
+    played = None if layout.winner or layout.loser else _played(table, layout, guess=ranked is None)
+    if (sides := played or ranked) is None:
+        raise InputError(
+            f"{table.name} has the columns {listing(table.frame.columns, 12)}. Comparisons need item_a, "
+            "item_b and chosen or grade; or winner and loser; or player1, player2, win1 and win2; "
+            "or a matrix of wins whose rows and columns have the same names. "
+            "Name other columns with --item-a, --item-b and --chosen, or --winner and --loser."
+        )
+    a, b = (table.frame[side[0]] for side in sides)
+    nothing = [cell for cell in a.unique() if cell.lower() in (*MISSING, "undefined")]
+    table = table.without((a == b) & a.isin(nothing), "Rows that name no excerpts")
+    pairs = pd.DataFrame({"item_a": table.names(sides[0]), "item_b": table.names(sides[1])})
+    if wins := _columns_of_wins(table, layout, played=bool(played)):
+        weight = layout.count or table.find("weight", "weights") or NONE  # `count` or `n` would be the total
+        rows = win_counts.from_columns(table, pairs, wins)
+        return Answers(table, win_counts.repeated(table, rows, weight, [], notes), False)
+    column, grades = _grades(table, pairs, sides, layout, notes) if played else ("", np.full(len(pairs), A))
+    if tie := table.find(*usual_names.TIE_FLAGS):
+        grades[table.flags(tie).to_numpy()] = TIE
+    read = [*facet, *sides[0], *sides[1], *filter(None, [column, tie])]
+    rows = win_counts.repeated(table, pairs.assign(grade=grades), layout.count, read, notes)
+    side = table.find("side")  # an export leaves it empty for imported answers that had none
+    return Answers(table, rows, bool(played) and (side is None or all(table.frame[side][grades != TIE])))
+
+
+def _columns_of_wins(table: Table, layout: Layout, *, played: bool) -> list[str]:
+    """Those that count A's wins and B's, if a row counts more than one outcome."""
+    if played:
+        found = None if layout.chosen or layout.grade else _sides(table, (None, None), usual_names.WINS)
+        return [*found[0], *found[1]] if found else []
+    wins, losses = table.find("wins", "count"), table.find("losses")
+    return [wins, *filter(None, [losses])] if wins and (losses or table.find("ties", "draws")) else []
+
+
+def _sides(
+    table: Table, named: tuple[Columns | None, Columns | None], usual: list[tuple[str, str]]
+) -> Sides | None:
+    given = [table.spanning(columns) if columns else None for columns in named]
+    for names in usual:
+        a, b = (own or [*filter(None, [table.find(name)])] for own, name in zip(given, names, strict=True))
+        if a and b:
+            return a, b
+    return None
+
+
+def _played(table: Table, layout: Layout, *, guess: bool) -> Sides | None:
+    sides = _sides(table, (layout.item_a, layout.item_b), usual_names.PAIRS)
+    if sides or not guess or layout.item_a or layout.item_b:
+        return sides
+    tallies = {"win", "wins", "winner", "votes"}
+    twins = usual_names.twins(c for c in table.frame.columns if tallies.isdisjoint(words(c)))
+    if len(twins) > 1:
+        firsts, seconds = ("+".join(side) for side in zip(*twins[:2], strict=True))
+        raise InputError(
+            f"{table.name} has several pairs of columns: {listing(map(' and '.join, twins), 4)}. "
+            "Name the excerpts' with --item-a and --item-b. If it takes two to name an excerpt, join them: "
+            f"--item-a {firsts} --item-b {seconds}."
+        )
+    return ([twins[0][0]], [twins[0][1]]) if twins else None
+
+
+def _grades(
+    table: Table, pairs: pd.DataFrame, sides: Sides, layout: Layout, notes: list[str]
+) -> tuple[str, Integers]:
+    """The column of answers, and each row's grade."""
+    if layout.grade or layout.scale is not None:
+        column = table.require(layout.grade or layout.chosen or "grade")
+        return column, read_grades(table, column, layout.scale, notes)
+    usual = table.find(*usual_names.A_CHOSEN, *usual_names.CHOICES) or pressed_key(table)
+    chosen = table.require(layout.chosen) if layout.chosen else usual
+    graded = None if layout.chosen else table.find("grade")
+    if graded and chosen != table.find("chosen", "choice", "winner", *usual_names.A_CHOSEN):
+        chosen = None  # a `label` or `response` beside the grade is not the answer
+    if chosen is None and graded:
+        return graded, read_grades(table, graded, None, notes)
+    if chosen is None:
+        raise InputError(
+            f"{table.name} has no column 'chosen' or 'grade'. Name the one that holds the answer with "
+            f"--chosen or --grade: it has {listing(table.frame.columns, 12)}."
+        )
+    choice = (
+        "10" if layout.choice == "auto" and chosen == table.find(*usual_names.A_CHOSEN) else layout.choice
+    )
+    choices = read_choices(table, chosen, pairs, (sides[0][0], sides[1][0]), choice)
+    return chosen, _strengthened(table, choices, chosen, graded, notes) if graded else choices
+
+
+def _strengthened(table: Table, choices: Integers, chosen: str, graded: str, notes: list[str]) -> Integers:
+    """The grades that stand beside the choices, as in an export, if they say the same."""
+    if table.numeric_share(graded) == 1:
+        values = table.numbers([graded])[:, 0]
+        differ = (choices != BLANK) & ~np.isnan(values) & (np.sign(values) != choices)
+        if not differ.any() and are_seven_points(np.append(values, -1)):
+            return np.where(np.isnan(values), choices, values).astype(np.intp)
+        if are_seven_points(values):
+            raise table.error(
+                table.frame.index[differ.argmax()],
+                f"{quoted(chosen)} and {quoted(graded)} disagree, if a positive grade favours B. "
+                "Name the one to use with --chosen, or with --grade and --scale.",
+            )
+    notes.append(f"Column {quoted(graded)} was not used. If it holds the answers, give its --scale.")
+    return choices

@@ -1,0 +1,60 @@
+"""Reading a column of grades as the seven points from -3, which favours A most, to 3."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from antiphon.arrays import Floats, Integers
+from antiphon.errors import InputError
+from antiphon.formats.choices import BLANK
+from antiphon.formats.tables import Table
+from antiphon.phrases import quoted
+
+_STRONGEST = 3
+_ENDS = re.compile(r"\s*([-+]?\d+(?:\.\d+)?)\s*(?:\.{2,3}|…|:|,|to|-)\s*([-+]?\d+(?:\.\d+)?)\s*")
+
+
+def are_seven_points(values: Floats) -> bool:
+    """Without a negative one, 1, 2 and 3 could as well be the start of a scale from 1 to 5."""
+    given = values[~np.isnan(values)]
+    return bool(np.isin(given, range(-_STRONGEST, _STRONGEST + 1)).all() and (given < 0).any())
+
+
+def read_grades(table: Table, column: str, scale: str | Sequence[float] | None, notes: list[str]) -> Integers:
+    """Each row's grade, or BLANK. A longer scale keeps its middle as the tie, and has three bands a side."""
+    values = table.numbers([column])[:, 0]
+    given = values[~np.isnan(values)]
+    if scale is None and len(given) and not are_seven_points(values):
+        raise InputError(
+            f"{table.name}: column {quoted(column)} runs from {given.min():g} to {given.max():g}, which does "
+            "not show its scale. Give the value that favours A most and the one that favours B most, with "
+            "--scale A..B. Antiphon's own grades are --scale=-3..3."
+        )
+    for_a, for_b = (-_STRONGEST, _STRONGEST) if scale is None else _ends(scale)
+    reach = abs(for_b - for_a) / 2
+    lean = ((values - (for_a + for_b) / 2) * np.sign(for_b - for_a)).round(9)
+    if (outside := np.abs(lean) > reach + 1e-9).any():
+        line = table.frame.index[outside.argmax()]
+        raise table.error(
+            line, f"the grade {quoted(table.frame[column][line])} is not between {for_a:g} and {for_b:g}."
+        )
+    steps = np.abs(lean)
+    if reach > _STRONGEST or (given % 1).any():
+        steps = (steps * _STRONGEST / reach).round(9)
+        notes.append(
+            f"Column {quoted(column)} was cut into seven grades: {(for_a + for_b) / 2:g} is a tie, "
+            "and each side has three equal bands."
+        )
+    grades: Integers = np.nan_to_num(np.sign(lean) * np.ceil(steps), nan=BLANK).astype(np.intp)
+    return grades
+
+
+def _ends(scale: str | Sequence[float]) -> tuple[float, float]:
+    if isinstance(scale, str):
+        ends = [float(end) for end in found.groups()] if (found := _ENDS.fullmatch(scale)) else []
+    else:
+        ends = [float(end) for end in scale]
+    if len(ends) != 2 or ends[0] == ends[1]:
+        raise InputError(f"A scale is its two ends, A's first, such as 1..7 or 100..-100, not {scale!r}.")
+    return ends[0], ends[1]

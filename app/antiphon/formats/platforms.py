@@ -1,0 +1,156 @@
+"""The results of MTurk, Toloka, PsychoPy and webMUSHRA: which rows count, and which column is which."""
+
+import json
+import re
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+import pandas as pd
+
+from antiphon.errors import InputError
+from antiphon.formats import usual_names
+from antiphon.formats.cells import MISSING, NO, name_key
+from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
+from antiphon.formats.layout import Layout
+from antiphon.formats.tables import Table
+from antiphon.phrases import listing
+
+# Of MTurk, Toloka, Prolific and Qualtrics.
+_VOID = {"rejected", "expired", "skipped", "returned", "timedout", "surveypreview", "surveytest", "spam"}
+_INPUT, _OUTPUT = re.compile(r"(?i)input[.:]"), re.compile(r"(?i)answer\.|output:")
+_WEBMUSHRA = ("trial_id", "choice_reference", "choice_non_reference", "choice_answer")
+_WEBMUSHRA_ANSWERS = {"a": "correct", "b": "incorrect", "tie": "undecided", "blank": "unknown"}
+
+
+def without_rejected(table: Table) -> Table:
+    """Leave out work that was rejected or excluded, and Toloka's control tasks."""
+    for column in table.frame.columns:
+        key, cells = name_key(column), table.frame[column]
+        if key in ("status", "assignmentstatus", "submissionstatus"):
+            void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
+        elif key in ("reject", "rejected", "exclude", "excluded"):  # MTurk's holds the reason
+            void = ~cells.str.lower().isin(NO | MISSING)
+        elif key in ("approved", "accepted"):
+            void = cells.str.lower().isin(NO)
+        elif column.startswith("GOLDEN:"):
+            void = cells != ""
+        else:
+            continue
+        table = table.without(
+            void, f"Rows that column {column!r} marks as {listing(cells[void].unique(), 3)}"
+        )
+    return table
+
+
+def as_written_by_its_tool(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    """Fill in what the user left open, where the columns show which tool wrote them."""
+    if all(map(table.find, _WEBMUSHRA)):
+        return _webmushra(table, layout)
+    if any(map(_INPUT.match, table.frame.columns)) and any(map(_OUTPUT.match, table.frame.columns)):
+        return _crowd(table, layout)
+    return table, layout
+
+
+def pressed_key(table: Table) -> str | None:
+    """PsychoPy has a column NAME.keys for each keyboard: the one that was used in these rows."""
+    used = [c for c in table.frame.columns if c.lower().endswith(".keys") and any(table.frame[c])]
+    distinct = {tuple(table.frame[column]): column for column in reversed(used)}  # a loop repeats its own
+    return next(iter(distinct.values())) if len(distinct) == 1 else None
+
+
+def _webmushra(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    """A listener says which of two sounds is the reference. The sides are not saved."""
+    trial, a, b, answer = map(table.require, _WEBMUSHRA)
+    frame, notes = table.frame.assign(side=""), list(table.notes)
+    if layout.choice == "auto" and frame[answer].str.lower().isin([*_WEBMUSHRA_ANSWERS.values(), ""]).all():
+        layout = replace(layout, choice=_WEBMUSHRA_ANSWERS)
+        notes.append("Read as webMUSHRA's: the excerpt that was taken for the reference counts as chosen.")
+    if layout.split is None and frame[trial].nunique() > 1:
+        notes.append(f"Trials are pooled by their stimuli's names. To part them, add --split {trial}.")
+    naming = filter(None, map(table.find, ("session_uuid", *PARTICIPANT_COLUMNS, "name")))
+    who = layout.participant or next((column for column in naming if all(frame[column])), None)
+    if who is None:
+        details = frame.iloc[:, : frame.columns.get_loc(trial)]
+        frame["participant"], who = _sessions(details, frame[[trial, a, b]]), "participant"
+        notes.append("No column names every listener, so the sessions were numbered.")
+    return replace(table, frame=frame, notes=tuple(notes)), replace(
+        layout,
+        participant=who,
+        item_a=layout.item_a or a,
+        item_b=layout.item_b or b,
+        chosen=layout.chosen or answer,
+    )
+
+
+def _sessions(details: pd.DataFrame, questions: pd.DataFrame) -> list[str]:
+    """Sessions follow each other. One ends where the details change, or where a question comes again."""
+    names, asked, last, number = [], set[tuple[str, ...]](), None, 0
+    for own, question in zip(details.values.tolist(), map(tuple, questions.values), strict=True):
+        if own != last or question in asked:
+            asked, last, number = set(), own, number + 1
+        asked.add(question)
+        names.append(f"session{number}")
+    return names
+
+
+def _crowd(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    """MTurk writes Input.NAME and Answer.NAME, and Toloka INPUT:NAME and OUTPUT:NAME."""
+    table = _with_radio_buttons_joined(_with_task_answers_spread(table))
+
+    def named(prefix: re.Pattern[str]) -> dict[str, str]:
+        ours = filter(prefix.match, table.frame.columns)
+        return {name_key(prefix.sub("", column).removesuffix(".label")): column for column in ours}
+
+    inputs, outputs = named(_INPUT), named(_OUTPUT)
+    keys = ((name_key(a), name_key(b)) for a, b in usual_names.PAIRS)
+    pairs = [(inputs[a], inputs[b]) for a, b in keys if a in inputs and b in inputs]
+    pairs = pairs[:1] or usual_names.twins(inputs.values())
+    if len(pairs) == 1 and not (layout.item_a or layout.item_b):
+        layout = replace(layout, item_a=pairs[0][0], item_b=pairs[0][1])
+    if not (layout.chosen or layout.grade):
+        usual = [outputs[key] for key in map(name_key, ("grade", *usual_names.CHOICES)) if key in outputs]
+        short = [c for c in outputs.values() if not re.search("(?i)comment|feedback", c)]
+        if not usual and len(short) != 1:
+            raise InputError(
+                f"{table.name} has the answers {listing(outputs.values(), 12)}. Name one with --chosen."
+            )
+        answer = (usual or short)[0]
+        layout = replace(layout, grade=answer) if "grade" in outputs else replace(layout, chosen=answer)
+    dimension = next((inputs[name] for name in usual_names.DIMENSIONS if name in inputs), None)
+    return table, replace(layout, dimension=layout.dimension or dimension)
+
+
+def _with_task_answers_spread(table: Table) -> Table:
+    """A form of MTurk's crowd elements may come as one cell of JSON."""
+    if (column := table.find("Answer.taskAnswers")) is None:
+        return table
+    forms: list[Any] = []
+    for line, cell in table.frame[column].items():
+        try:
+            [form] = json.loads(cell or "[{}]")
+            forms.append({"Answer": dict(form)})
+        except (ValueError, TypeError, RecursionError):
+            raise table.error(line, f"{column!r} does not hold the answers to one form.") from None
+    answers = pd.json_normalize(forms).astype(object).fillna("").map(str).astype(object)
+    rest = table.frame.drop(columns=[column, *answers.columns], errors="ignore")
+    return replace(table, frame=pd.concat([rest, answers.set_axis(rest.index)], axis=1))
+
+
+def _with_radio_buttons_joined(table: Table) -> Table:
+    """MTurk gives each button a column of true and false: Answer.GROUP.VALUE, or Answer.VALUE.on."""
+    frame, groups = table.frame, dict[str, dict[str, str]]()
+    for column in frame.columns:
+        found = re.fullmatch(r"Answer\.(.+)\.(.+)", column)
+        if found and set(frame[column].str.lower().unique()) <= {"true", "false", ""}:
+            name, value = found.groups()
+            group, value = ("buttons", name) if value in ("on", name) else (name, value)
+            groups.setdefault(group, {})[column] = value
+    for group, buttons in groups.items():
+        if len(buttons) > 1:
+            pressed = zip(*map(table.flags, buttons), strict=True)
+            values = pd.Series(
+                ["/".join(compress(buttons.values(), row)) for row in pressed], frame.index, object
+            )
+            frame = frame.drop(columns=list(buttons)).assign(**{f"Answer.{group}": values})
+    return replace(table, frame=frame)

@@ -1,0 +1,114 @@
+"""Results in the shape that other tools save them."""
+
+import pytest
+
+from antiphon.errors import InputError
+from antiphon.formats.questionnaire import read_questionnaire
+from tests.formats.support import read, ties, upload, wins
+
+MTURK = (
+    "HITId,Title,WorkerId,AssignmentStatus,Input.answer,Input.audio1_url,Input.audio2_url,{},Approve,Reject"
+)
+WEBMUSHRA = "session_test_id,{},trial_id,choice_reference,choice_non_reference,choice_answer,choice_time"
+
+
+def mturk(columns, a, b, tie):
+    return (
+        f"{MTURK.format(columns)} / H,T,w1,Approved,B,x,y,{a} / H,T,w1,Submitted,A,z,y,{b},x, / "
+        f"H,T,w2,Approved,A,x,z,{tie} / H,T,w3,Rejected,A,x,y,{b} / H,T,w4,Submitted,A,x,y,{b},,Too fast"
+    )
+
+
+def form(pressed):
+    buttons = ",".join(f'""{name}"":{str(name == pressed).lower()}' for name in ("A", "B", "same"))
+    return f'"[{{""better"":{{{buttons}}},""comments"":""fine""}}]"'
+
+
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        (mturk("Answer.choice", "A", "B", "Tie"), {}),
+        (mturk("Answer.comments,Answer.category.label", ",Audio A", "ok,Audio B", ",No preference"), {}),
+        (
+            mturk("Answer.A.on,Answer.B.on,Answer.same.on", "true,false,false", "false,true,false", ",,true"),
+            {},
+        ),
+        (mturk("Answer.taskAnswers", form("A"), form("B"), form("same")), {}),
+        (
+            mturk("Answer.q1,Answer.q2", "1,9", "2,9", "3,9"),
+            {"chosen": "Answer.q1", "choice": "a=1,b=2,tie=3"},
+        ),
+        (
+            "INPUT:audio_left,INPUT:audio_right,OUTPUT:result,GOLDEN:result,ASSIGNMENT:worker_id,"
+            "ASSIGNMENT:status / x,y,LEFT,,w1,APPROVED / z,y,RIGHT,,w1,APPROVED"
+            " / x,noise,LEFT,LEFT,w1,APPROVED"
+            " / ,,,,, / x,z,SAME,,w2,SUBMITTED / x,y,RIGHT,,w3,REJECTED".replace(",", "\t"),
+            {},
+        ),
+        ("worker,left,right,label / w1,x,y,x / w1,z,y,y / w2,x,z,tie", {}),
+        ("judge,model_a,model_b,winner / w1,x,y,model_a / w1,z,y,model_b / w2,x,z,tie (bothbad)", {}),
+        (
+            "id,judge,model_a,model_b,response_a,response_b,winner_model_a,winner_model_b,winner_tie / "
+            "7,w1,x,y,hi,ho,1,0,0 / 8,w1,z,y,hi,ho,0,1,0 / 9,w2,x,z,hi,ho,0,0,1",
+            {},
+        ),
+        (
+            "trial_type,run_id,stimulus,left_sound,right_sound,response / preload,w1,,,,null / "
+            "html-button-response,w1,<p>?</p>,x,y,0 / html-button-response,w1,<p>?</p>,z,y,2 / "
+            "html-button-response,w2,<p>?</p>,x,z,1 / html-button-response,w2,<p>?</p>,x,z,null",
+            {"choice": "a=0,tie=1,b=2"},
+        ),
+        (
+            "stimL,stimR,welcome.keys,resp.keys,resp.rt,trials.resp.keys,participant, / ,,space,,,,w1, / "
+            "x,y,,left,1,left,w1, / z,y,,right,1,right,w1, / x,z,,down,1,down,w2, / x,z,,None,,None,w2,",
+            {"choice": "a=left,b=right,tie=down"},
+        ),
+        (
+            WEBMUSHRA.format("name") + " / t,w1,one,x,y,correct,9 / t,w1,one,z,y,incorrect,9 / "
+            "t,w2,one,x,z,undecided,9 / t,w2,one,x,y,unknown,9",
+            {},
+        ),
+        (
+            "subject,a,b,choice,status,excluded / w1,x,y,a,APPROVED,FALSE / w1,z,y,b,APPROVED, / "
+            "w2,x,z,same,AWAITING REVIEW,0 / w3,x,y,b,RETURNED,FALSE / w4,x,y,b,APPROVED,TRUE",
+            {},
+        ),
+    ],
+)
+def test_every_tool_gives_the_same_answers(text, layout):
+    dataset = read(text, **layout)
+    assert (wins(dataset), ties(dataset)) == ({("x", "y"): 1, ("y", "z"): 1}, 1)
+    assert dataset.participants == ("w1", "w2")
+
+
+def test_rejected_rows_are_counted_in_a_note():
+    notes = read(mturk("Answer.choice", "A", "B", "Tie")).notes
+    assert "'AssignmentStatus' marks as 'Rejected' were set aside: 1." in notes[0]
+
+
+def test_jspsych_buttons_are_not_taken_to_start_at_one():
+    with pytest.raises(InputError, match="Say which values"):
+        read("trial_type,a,b,response / audio-button-response,x,y,1 / audio-button-response,x,y,2")
+
+
+def test_webmushra_sessions_without_names_are_told_apart():
+    rows = [f"t,{age},one,reference,{name},correct,9" for age in (30, 30, 41) for name in ("C1", "C2")]
+    dataset = read(" / ".join([WEBMUSHRA.format("age"), *rows]))
+    assert dataset.judgements.who.tolist() == [0, 0, 1, 1, 2, 2]
+    assert not dataset.judgements.sides_known.any()
+
+
+@pytest.mark.parametrize("import_ids", [" / " + ",".join(['"{""ImportId"":""QID1""}"'] * 7), ""])
+@pytest.mark.parametrize(
+    ("real", "preview", "yes", "no"), ["0110", ("IP Address", "Survey Preview", True, False)]
+)
+def test_qualtrics(import_ids, real, preview, yes, no):
+    text = (
+        "StartDate,Status,Progress,Finished,ResponseId,Q1,Q2 / "
+        f"Start Date,Response Type,Progress,Finished,Response ID,Participant,Years of lessons?{import_ids} / "
+        f"2026-01-05,{preview},100,{yes},R_0,p1,99 / 2026-01-05,{real},50,{no},R_1,p1, / "
+        f"2026-01-05,{real},100,{yes},R_2,p1,3 / 2026-01-05,{real},0,{no},R_3,, / "
+        f"2026-01-05,{real},90,{no},R_4,p2,12"
+    )
+    answers = read_questionnaire(upload(text), ["p1", "p2"])
+    assert answers.select_dtypes("number").to_dict() == {"Q2": {"p1": 3, "p2": 12}}
