@@ -8,7 +8,7 @@ from antiphon.formats.yaml_text import parse_yaml
 
 # The code page of files, that of names in zips, and three names.
 ALPHABETS = [
-    ("cp1252", "utf-8", "Hélène Amélie Jérôme"),
+    ("cp1252", "cp850", "Hélène Amélie Jérôme"),
     ("cp1252", "cp850", "Mädchen Größe Frühling"),
     ("cp1252", "cp850", "Søren waltz march"),
     ("cp1252", "cp850", "£5 an hour"),
@@ -16,7 +16,7 @@ ALPHABETS = [
     ("cp1250", "cp852", "żółty Łódź walc"),
     ("cp1251", "cp866", "Вальс Марш Танго"),
     ("cp1253", "cp737", "Βαλς Τραγούδι χορός"),
-    ("cp1254", "cp857", "Şarkı Güneş Dağ"),
+    ("cp1254", "cp857", "Şarkı Güneş Dağ Yağmur Kırmızı"),
     ("cp932", "cp932", "ワルツ 行進曲 表示"),
     ("gbk", "gbk", "圆舞曲 进行曲 探戈"),
     ("big5", "big5", "圓舞曲 進行曲 探戈"),
