@@ -38,10 +38,10 @@ def test_a_saved_model_predicts_as_its_fit_does(tmp_path):
 
 
 def test_remarks_become_warnings_and_columns_can_be_named():
-    rows = pd.DataFrame({"who": "p", "x": ["a", "a"], "y": ["b", "b"], "pick": ["b", "tie"]})
-    with pytest.warns(package.Remark, match="ties: 1"):
+    rows = pd.DataFrame({"who": "p", "x": "a", "y": "b", "pick": ["b", "tie", None]})
+    with pytest.warns(package.Remark, match="blank answers: 1"):
         dataset = package.load_comparisons(rows, participant="who", item_a="x", item_b="y", chosen="pick")
-    assert list(dataset.comparisons["chosen"]) == ["b"]
+    assert list(dataset.comparisons["grade"]) == [1, 0]
 
 
 def test_a_study_is_loaded_by_its_slug(site, client, make_study):

@@ -16,7 +16,7 @@ ALPHABETS = [
     ("cp1250", "cp852", "żółty Łódź walc"),
     ("cp1251", "cp866", "Вальс Марш Танго"),
     ("cp1253", "cp737", "Βαλς Τραγούδι χορός"),
-    ("cp1254", "cp857", "Şarkı Güneş Dağ Yağmur Kırmızı"),
+    ("cp1254", "cp857", "Dinlediğiniz müzik parçalarından hangisi sıcak"),
     ("cp932", "cp932", "ワルツ 行進曲 表示"),
     ("gbk", "gbk", "圆舞曲 进行曲 探戈"),
     ("big5", "big5", "圓舞曲 進行曲 探戈"),

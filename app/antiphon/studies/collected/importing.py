@@ -9,11 +9,13 @@ import pandas as pd
 from sqlalchemy import delete, func, insert, select
 
 from antiphon import limits
+from antiphon.engine.observations import AnswerScale
 from antiphon.errors import ConflictError, InputError, LimitError, NotFoundError
 from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.identifiers import match_names
 from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source
+from antiphon.judgements.tasks import TASKS
 from antiphon.phrases import listing
 from antiphon.storage.database import Record
 from antiphon.storage.site import Site
@@ -57,6 +59,7 @@ def import_answers(
         )
     if dataset.cohort.simulated or rows["participant"].str.startswith("simulated-").any():
         raise InputError(f"{source.name} holds simulated listeners, which never mix with people's answers.")
+    _require_same_answers(dataset.judgements.scale, version.design.answers, source.name)
     items = _known(dataset.items, version.items, source.name, "excerpts")
     rows = rows.assign(
         participant=prefix.strip() + rows["participant"],
@@ -119,6 +122,15 @@ def remove_import(site: Site, study_id: int, batch: str) -> int:
         queue_refit(site, connection, study_id)
     site.database.scrub()
     return len(ids)
+
+
+def _require_same_answers(given: AnswerScale, ours: AnswerScale, file: str) -> None:
+    """Dropping ties would overstate a preference, and a plain choice is not the grade “slightly”."""
+    if given != ours and (given, ours) != ("binary", "ties"):
+        raise InputError(
+            f"Each answer in {file} is {TASKS[given].description}, but this study asks for "
+            f"{TASKS[ours].description}. Import it into a study whose answers are “{given}”."
+        )
 
 
 def _known(given: Sequence[str], known: Sequence[str], file: str, what: str) -> dict[str, str]:
