@@ -26,6 +26,7 @@ from antiphon.accounts.tokens import issue_token
 from antiphon.analysis.simulation import simulate_listeners
 from antiphon.audio.source import AudioSource
 from antiphon.jobs.worker import run_pending
+from antiphon.judgements.facets import Cohort
 from antiphon.settings import Settings
 from antiphon.storage.site import open_site
 from antiphon.storage.tables import judgements, participants, steps
@@ -138,7 +139,9 @@ def export_alone(home, count, form, table):
     """In a new process: the file's megabytes, the seconds that it took, and the process's peak megabytes."""
     site = site_in(home)
     started = time.process_time()
-    made = export(site, find_study(site, f"n{count}"), form, table, actor="benchmark", simulated=True)
+    made = export(
+        site, find_study(site, f"n{count}"), form, table, actor="benchmark", cohort=Cohort(simulated=True)
+    )
     size, seconds = sum(map(len, made.chunks)), time.process_time() - started
     # ru_maxrss would start from the parent's peak.
     peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())

@@ -24,7 +24,8 @@ from antiphon.storage.site import open_site
 from antiphon.studies.authoring.creation import create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.results.cache import ResultRequest, start
+from antiphon.studies.results.cache import start
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.study_file import parse_design
 from tests.deployment.crowd import Crowd
 from tests.deployment.processes import Server, wait_for

@@ -18,6 +18,7 @@ from antiphon.errors import InputError
 from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source, Upload
 from antiphon.formats.writing import write_file
+from antiphon.judgements.facets import Cohort
 from antiphon.workflows import fit as fitting
 from antiphon.workflows import load as loading
 
@@ -63,7 +64,7 @@ def load_study(slug: str, *, simulated: bool = False, random_pairs: bool = False
     """The included participants' answers in a study of this installation, or its simulated listeners'."""
     from antiphon.studies.collected.dataset import open_dataset
 
-    dataset = loading.complete(open_dataset(slug, simulated=simulated), random_pairs=random_pairs)
+    dataset = loading.complete(open_dataset(slug, Cohort(simulated)), random_pairs=random_pairs)
     _remark(dataset.notes)
     return dataset
 

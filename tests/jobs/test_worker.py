@@ -1,12 +1,11 @@
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import update
 
 from antiphon.errors import InputError
+from antiphon.jobs.handlers import HANDLERS
 from antiphon.jobs.worker import run_pending
 from antiphon.storage import queue
 from antiphon.storage.tables import jobs
@@ -17,7 +16,7 @@ pytestmark = pytest.mark.both_databases
 @pytest.fixture
 def submit(site, monkeypatch):
     def submit(run, **arguments):
-        monkeypatch.setitem(sys.modules, "antiphon.jobs.handlers.trial", SimpleNamespace(run=run))
+        monkeypatch.setitem(HANDLERS, "trial", lambda job, **_: run(job))
         with site.database.write() as connection:
             return queue.enqueue(site.database, connection, "trial", study_id=None, arguments=arguments)
 

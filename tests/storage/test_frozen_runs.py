@@ -12,13 +12,15 @@ import pytest
 from fastapi.testclient import TestClient
 
 from antiphon.jobs.worker import run_pending
+from antiphon.judgements.facets import Cohort
 from antiphon.settings import load_settings
 from antiphon.storage.backup import restore
 from antiphon.storage.site import open_site
 from antiphon.studies.authoring.lifecycle import prepared_version
 from antiphon.studies.exports import export
 from antiphon.studies.lookup import find_study
-from antiphon.studies.results.cache import ResultRequest, stored
+from antiphon.studies.results.cache import stored
+from antiphon.studies.results.request import ResultRequest
 from tests.storage.test_frozen import FROZEN
 from tests.studies.support import Run, app_for
 
@@ -57,7 +59,9 @@ def test_exports_keep_their_columns_and_values(site):
     for name in names:
         what = name.removeprefix("exports/runs-").removeprefix("simulated-").removesuffix(".csv")
         asked = (what,) if what in ("pwcmp", "win-counts", "payment") else ("csv", what)
-        made = export(site, find_study(site, "runs"), *asked, actor="test", simulated="simulated" in name)
+        made = export(
+            site, find_study(site, "runs"), *asked, actor="test", cohort=Cohort(simulated="simulated" in name)
+        )
         then, now = cells(SAMPLE.read(name)), cells(b"".join(made.chunks))
         assert list(now.columns[: len(then.columns)]) == list(then.columns), name
         kept = then.columns.difference(ESTIMATED)

@@ -1,3 +1,4 @@
+from antiphon.judgements.facets import Cohort
 from antiphon.studies.collected.dataset import open_dataset
 from antiphon.studies.lookup import all_studies
 
@@ -9,6 +10,6 @@ def test_a_demo_of_ones_own_music_is_made_once_and_its_listeners_are_not_people(
     [study] = all_studies(site)
     assert f"/s/{study.slug}" in result.out
     assert open_dataset(study.slug).participants == ()
-    listeners = open_dataset(study.slug, simulated=True).participants
+    listeners = open_dataset(study.slug, cohort=Cohort(simulated=True)).participants
     assert len(listeners) == 10
     assert all(name.startswith("simulated-") for name in listeners)

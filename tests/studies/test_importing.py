@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 from antiphon.errors import AntiphonError
 from antiphon.formats.tables import Upload
 from antiphon.jobs.worker import run_pending
+from antiphon.judgements.facets import Cohort
 from antiphon.storage.tables import judgements, panel_fits, participants
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.importing import import_answers, list_imports, remove_import
@@ -34,7 +35,9 @@ def test_an_export_imports_into_another_study_unchanged(site, answered, tmp_path
     again = as_text(exported(site, other))
     assert set(again["answered_at_utc"]) == set(again["seed"]) == {""}, "nothing is made up"
     with pytest.raises(AntiphonError, match="simulated listeners"):
-        import_answers(site, other, Upload("a.csv", exported(site, answered.study, simulated=True)))
+        import_answers(
+            site, other, Upload("a.csv", exported(site, answered.study, cohort=Cohort(simulated=True)))
+        )
 
 
 @pytest.mark.both_databases

@@ -1,5 +1,6 @@
 import pytest
 
+from antiphon.judgements.facets import Cohort
 from antiphon.studies.collected.quality import assess
 from tests.studies.support import Run, by_pitch
 
@@ -14,4 +15,4 @@ def test_a_clicker_is_told_from_a_listener(site, client, make_study):
     assert found[1].flags == ("speed",)
     assert "side_bias" in found[2].flags
     assert assess(site, study, participant_id=2) == {2: found[2]}
-    assert assess(site, study, simulated=True) == {}
+    assert assess(site, study, cohort=Cohort(simulated=True)) == {}

@@ -1,13 +1,13 @@
 """Who may do what with a study."""
 
-from typing import Any, Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
-from sqlalchemy import Connection, Select, delete, literal, select
+from sqlalchemy import Connection, delete, literal, select
 
 from antiphon.accounts.staff import Staff, lock_accounts
 from antiphon.errors import ConflictError
 from antiphon.storage import tables
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import roles, studies
 
@@ -15,22 +15,31 @@ Role = Literal["read-only", "editor", "owner"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
+class TeamMember(NamedTuple):
+    name: str
+    role: Role
+
+
 def allows(role: Role, needed: Role) -> bool:
     return ROLES.index(role) >= ROLES.index(needed)
 
 
-def studies_of(staff: Staff) -> Select[Any]:
-    """The query for the studies that someone may see, each with their `role` in it."""
-    if staff.manages_site:
-        return select(studies, literal("owner").label("role"))
-    return select(studies, roles.c.role).join(roles).where(roles.c.staff_id == staff.id)
-
-
-def team_of(site: Site, study_id: int) -> list[Record]:
-    """Each member's `name` and `role`."""
-    members = select(tables.staff.c.name, roles.c.role).join(roles).where(roles.c.study_id == study_id)
+def studies_of(site: Site, staff: Staff, slug: str | None = None) -> list[tuple[Study, Role]]:
+    """The studies that someone may see, the newest first, each with their role in it."""
+    query = columns_of(Study, studies, literal("owner"))
+    if not staff.manages_site:
+        query = columns_of(Study, studies, roles.c.role).join(roles).where(roles.c.staff_id == staff.id)
+    if slug is not None:
+        query = query.where(studies.c.slug == slug)
     with site.database.read() as connection:
-        return list(connection.execute(members.order_by(tables.staff.c.name)))
+        return [
+            (Study(*study), role) for *study, role in connection.execute(query.order_by(studies.c.id.desc()))
+        ]
+
+
+def team_of(site: Site, study_id: int) -> list[TeamMember]:
+    members = select(tables.staff.c.name, roles.c.role).join(roles).where(roles.c.study_id == study_id)
+    return site.database.rows(TeamMember, members.order_by(tables.staff.c.name))
 
 
 def set_role(site: Site, study_id: int, staff: Staff, role: Role | None) -> None:

@@ -24,10 +24,7 @@ _STRANGERS_GUESSES_PER_MINUTE = 30
 
 def check_password(site: Site, name: str, password: str, mark: str | None = None) -> Staff:
     name = stored_name(name)
-    with site.database.read() as connection:
-        stored = (
-            connection.execute(select(tables.staff.c.password_hash).filter_by(name=name)).scalar() or UNSET
-        )
+    stored = site.database.scalar(select(tables.staff.c.password_hash).filter_by(name=name)) or UNSET
     known_browser = stored != UNSET and token_hash(mark or "") == token_hash(site.sign("browser", stored))
     allowance = site.sign("guesses", name, known_browser)
     # Counted before the slow check, so that guesses sent at once are all counted.
@@ -43,8 +40,7 @@ def check_password(site: Site, name: str, password: str, mark: str | None = None
 
 def browser_mark(site: Site, staff: Staff) -> str:
     """What a browser keeps to show that it once knew the present password."""
-    with site.database.read() as connection:
-        stored = connection.execute(select(tables.staff.c.password_hash).filter_by(id=staff.id)).scalar_one()
+    stored = site.database.scalar(select(tables.staff.c.password_hash).filter_by(id=staff.id))
     return site.sign("browser", stored)
 
 

@@ -24,7 +24,8 @@ class Staff:
 
 
 STAFF = select(
-    tables.staff.c.id, tables.staff.c.name, tables.staff.c.manages_site, tables.staff.c.password_hash != UNSET
+    *tables.staff.c["id", "name", "manages_site"],
+    (tables.staff.c.password_hash != UNSET).label("has_password"),
 )
 
 
@@ -56,16 +57,13 @@ def insert_staff(connection: Connection, name: str, password_hash: str, manages_
 
 
 def find_staff(site: Site, name: str) -> Staff:
-    with site.database.read() as connection:
-        row = connection.execute(STAFF.where(tables.staff.c.name == stored_name(name))).first()
-    if row is None:
-        raise NotFoundError(f"There is no account “{name}”.")
-    return Staff(*row)
+    if staff := site.database.row(Staff, STAFF.where(tables.staff.c.name == stored_name(name))):
+        return staff
+    raise NotFoundError(f"There is no account “{name}”.")
 
 
 def all_staff(site: Site) -> list[Staff]:
-    with site.database.read() as connection:
-        return [Staff(*row) for row in connection.execute(STAFF.order_by(tables.staff.c.name))]
+    return site.database.rows(Staff, STAFF.order_by(tables.staff.c.name))
 
 
 def set_manager(site: Site, staff: Staff, manages_site: bool) -> None:

@@ -1,13 +1,13 @@
 """What stands in for a password: a browser's sign-in, a script's API token, a link to choose a password."""
 
 import time
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from sqlalchemy import delete, insert, or_, select
+from sqlalchemy import delete, insert, or_
 
 from antiphon.accounts.staff import STAFF, Staff
 from antiphon.errors import InputError, NotFoundError
-from antiphon.storage.database import Record
+from antiphon.storage.rows import columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import staff_tokens
 from antiphon.storage.tokens import new_token, token_hash
@@ -17,6 +17,12 @@ Purpose = Literal["browser", "api", "password"]
 DAY = 24 * 3600
 LIFETIMES: dict[Purpose, int] = {"browser": 14 * DAY, "password": 7 * DAY}
 _API_PREFIX = "antiphon_"  # so that one left in a script can be searched for
+
+
+class ApiToken(NamedTuple):
+    id: int
+    name: str
+    created_at: float
 
 
 def issue_token(site: Site, staff: Staff, purpose: Purpose, name: str = "") -> str:
@@ -44,9 +50,7 @@ def holder_of(site: Site, token: str, purpose: Purpose) -> Staff | None:
         staff_tokens.c.purpose == purpose,
         or_(staff_tokens.c.expires_at.is_(None), staff_tokens.c.expires_at > time.time()),
     )
-    with site.database.read() as connection:
-        row = connection.execute(holder).first()
-    return Staff(*row) if row else None
+    return site.database.row(Staff, holder)
 
 
 def use_up(site: Site, token: str) -> bool:
@@ -61,12 +65,9 @@ def new_api_token(site: Site, staff: Staff, name: str) -> str:
     return issue_token(site, staff, "api", name.strip())
 
 
-def api_tokens(site: Site, staff: Staff) -> list[Record]:
-    theirs = select(staff_tokens.c.id, staff_tokens.c.name, staff_tokens.c.created_at).filter_by(
-        staff_id=staff.id, purpose="api"
-    )
-    with site.database.read() as connection:
-        return list(connection.execute(theirs.order_by(staff_tokens.c.id)))
+def api_tokens(site: Site, staff: Staff) -> list[ApiToken]:
+    theirs = columns_of(ApiToken, staff_tokens).filter_by(staff_id=staff.id, purpose="api")
+    return site.database.rows(ApiToken, theirs.order_by(staff_tokens.c.id))
 
 
 def revoke_api_token(site: Site, staff: Staff, token_id: int) -> str:

@@ -12,6 +12,7 @@ import typer
 from antiphon.cli.outputs import refuse_to_overwrite
 from antiphon.cli.terminal import remark
 from antiphon.errors import InputError, NotFoundError
+from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -129,7 +130,7 @@ class DataSource:
         from antiphon.studies.collected.dataset import open_dataset
 
         try:
-            dataset = open_dataset(self.comparisons, simulated=self.simulated)
+            dataset = open_dataset(self.comparisons, cohort=Cohort(simulated=self.simulated))
         except NotFoundError:
             if path.is_dir():
                 raise InputError(f"{path} is a folder. Name a file of comparisons, or a study.") from None
@@ -138,7 +139,7 @@ class DataSource:
             raise InputError("Options that say how to read a file do not go with a study.")
         if (
             not (dataset.dimensions or self.simulated)
-            and open_dataset(dataset.name, simulated=True).dimensions
+            and open_dataset(dataset.name, cohort=Cohort(simulated=True)).dimensions
         ):
             remark(f"To analyse the simulated listeners of “{dataset.name}”, add --simulated.")
         return dataset

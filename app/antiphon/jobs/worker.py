@@ -3,15 +3,14 @@
 import logging
 import threading
 import time
-from importlib import import_module
 from typing import Any, get_args
 
 from sqlalchemy.exc import DBAPIError
 
 from antiphon.errors import AntiphonError
+from antiphon.jobs.handlers import HANDLERS
 from antiphon.jobs.job import Job
 from antiphon.storage import queue
-from antiphon.storage.database import Record
 from antiphon.storage.site import Site
 
 _POLL_SECONDS = 0.2
@@ -48,9 +47,8 @@ def run_next(site: Site, lane: queue.Lane) -> bool:
         try:
             if row.attempts > _MOST_ATTEMPTS:
                 raise AntiphonError(f"Its worker died {_MOST_ATTEMPTS} times, perhaps for lack of memory.")
-            handler = import_module(f"antiphon.jobs.handlers.{row.kind}")
-            result = handler.run(Job(site, row.id, row.study_id, row.arguments, heartbeat.report))
-            outcome = {"state": "done", "result": result}
+            job = Job(site, row.id, row.study_id, row.arguments, heartbeat.report)
+            outcome = {"state": "done", "result": HANDLERS[row.kind](job, **row.arguments)}
         except _CancelledError:
             return True
         except AntiphonError as error:
@@ -80,7 +78,7 @@ def _serve_lane(site: Site, lane: queue.Lane, stop: threading.Event) -> None:
 class _Heartbeat:
     """Renews a job's lease and stores its progress, even while the handler is deep in one call."""
 
-    def __init__(self, site: Site, row: Record) -> None:
+    def __init__(self, site: Site, row: queue.QueuedJob) -> None:
         self._site, self._row = site, row
         self._over = threading.Event()
         self.latest: dict[str, Any] = {}

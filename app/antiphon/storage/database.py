@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Result, Row, Select, Table, create_engine, event, make_url
+from sqlalchemy import Connection, Result, Select, Table, create_engine, event, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
@@ -14,7 +14,6 @@ from antiphon.errors import InputError
 
 Shape = TypeVar("Shape")
 Query = Select[*tuple[Any, ...]]
-Record = Row[*tuple[Any, ...]]
 
 _SCRUB_AGAIN_SECONDS = 10.0
 _SQLITE_SETUP = (
@@ -75,6 +74,9 @@ class Database:
     def scalar(self, query: Query) -> Any:
         with self.read() as connection:
             return connection.scalar(query)
+
+    def ping(self) -> None:
+        self.scalar(select(1))
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, and_, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, func, or_, select, update
 
 from antiphon.errors import NotFoundError
-from antiphon.storage.database import Database, Record
+from antiphon.storage.database import Database
+from antiphon.storage.rows import columns_of
 from antiphon.storage.tables import jobs
 from antiphon.storage.tokens import json_hash
 
@@ -16,6 +17,23 @@ Lane = Literal["panel", "quick", "slow"]
 
 LEASE_SECONDS = 20.0
 UNFINISHED = ("queued", "running")
+
+
+class QueuedJob(NamedTuple):
+    id: int
+    study_id: int
+    kind: str
+    arguments: dict[str, Any]
+    state: str
+    attempts: int
+    what: str | None
+    done: int
+    total: int
+    result: Any
+    error: str | None
+
+
+_JOBS = columns_of(QueuedJob, jobs)
 
 
 def enqueue(
@@ -46,12 +64,27 @@ def enqueue(
     return int(connection.execute(shared.returning(jobs.c.id)).scalar_one())
 
 
-def find_job(database: Database, job_id: int) -> Record:
-    with database.read() as connection:
-        job = connection.execute(select(jobs).filter_by(id=job_id)).first()
-    if job is None:
-        raise NotFoundError("There is no such job.")
-    return job
+def submit(database: Database, kind: str, study_id: int, arguments: Mapping[str, Any], lane: Lane) -> int:
+    with database.write() as connection:
+        return enqueue(database, connection, kind, study_id=study_id, arguments=arguments, lane=lane)
+
+
+def find_job(database: Database, job_id: int) -> QueuedJob:
+    if job := database.row(QueuedJob, _JOBS.filter_by(id=job_id)):
+        return job
+    raise NotFoundError("There is no such job.")
+
+
+def jobs_of(
+    database: Database, study_id: int, kind: str, *where: ColumnElement[bool], most: int | None = None
+) -> list[QueuedJob]:
+    """The newest first."""
+    ours = _JOBS.filter_by(study_id=study_id, kind=kind).where(*where)
+    return database.rows(QueuedJob, ours.order_by(jobs.c.id.desc()).limit(most))
+
+
+def count_jobs(database: Database, state: str) -> int:
+    return int(database.scalar(select(func.count()).where(jobs.c.state == state)))
 
 
 def cancel(database: Database, job_id: int) -> None:
@@ -63,33 +96,29 @@ def cancel(database: Database, job_id: int) -> None:
         )
 
 
-def claim(database: Database, lane: Lane) -> Record | None:
+def claim(database: Database, lane: Lane) -> QueuedJob | None:
     """Take the oldest job that nobody is working on."""
     now = time.time()
     abandoned = and_(jobs.c.state == "running", jobs.c.lease_until < now)
     free = and_(jobs.c.lane == lane, or_(jobs.c.state == "queued", abandoned))
-    with database.read() as connection:
-        job_id = connection.execute(select(jobs.c.id).where(free).order_by(jobs.c.id).limit(1)).scalar()
+    job_id = database.scalar(select(jobs.c.id).where(free).order_by(jobs.c.id).limit(1))
     if job_id is None:
         return None
     taken = {"state": "running", "waiting_key": None, "lease_until": now + LEASE_SECONDS}
     with database.write() as connection:
-        return connection.execute(
-            update(jobs)
-            .where(jobs.c.id == job_id, free)
-            .values(attempts=jobs.c.attempts + 1, **taken)
-            .returning(jobs)
-        ).first()
+        ours = update(jobs).where(jobs.c.id == job_id, free).values(attempts=jobs.c.attempts + 1, **taken)
+        row = connection.execute(ours.returning(*_JOBS.selected_columns)).first()
+    return QueuedJob(*row) if row else None
 
 
-def holds(database: Database, job: Record) -> bool:
+def holds(database: Database, job: QueuedJob) -> bool:
     """Whether a claimed job is still this worker's to run."""
-    with database.read() as connection:
-        ours = select(jobs.c.id).filter_by(id=job.id, attempts=job.attempts, state="running")
-        return connection.execute(ours).first() is not None
+    return bool(
+        database.scalar(select(jobs.c.id).filter_by(id=job.id, attempts=job.attempts, state="running"))
+    )
 
 
-def record(database: Database, job: Record, **values: Any) -> bool:
+def record(database: Database, job: QueuedJob, **values: Any) -> bool:
     """Update a claimed job and renew its lease. False if it was cancelled or another worker took over."""
     with database.write() as connection:
         ours = update(jobs).filter_by(id=job.id, attempts=job.attempts, state="running")

@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
 from antiphon.errors import ConflictError
-from antiphon.storage.database import Database, Record
+from antiphon.storage.database import Database
+from antiphon.storage.rows import columns_of
 from antiphon.storage.tables import participants, results, studies
 
 
@@ -18,6 +20,12 @@ class Stamp:
     erasures: int
     text: str
     """Changes with every answer, exclusion, erasure and version."""
+
+
+class SavedResult(NamedTuple):
+    content: bytes
+    stamp: str
+    created_at: float
 
 
 def stamp_of(database: Database, study_id: int) -> Stamp:
@@ -51,7 +59,5 @@ def save_result(database: Database, stamp: Stamp, name: str, content: bytes) -> 
         connection.execute(row.on_conflict_do_update(index_elements=["study_id", "name"], set_=values))
 
 
-def load_result(database: Database, study_id: int, name: str) -> Record | None:
-    """The row with `content`, `stamp` and `created_at`, if there is one."""
-    with database.read() as connection:
-        return connection.execute(select(results).filter_by(study_id=study_id, name=name)).first()
+def load_result(database: Database, study_id: int, name: str) -> SavedResult | None:
+    return database.row(SavedResult, columns_of(SavedResult, results).filter_by(study_id=study_id, name=name))

@@ -1,29 +1,24 @@
 """Finding studies."""
 
-from sqlalchemy import select
-
 from antiphon.errors import NotFoundError
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import studies
 
-
-def find_study(site: Site, slug: str) -> Record:
-    with site.database.read() as connection:
-        study = connection.execute(select(studies).filter_by(slug=slug)).first()
-    if study is None:
-        raise NotFoundError(f"There is no study “{slug}”.")
-    return study
+STUDIES = columns_of(Study, studies)
 
 
-def study_by_id(site: Site, study_id: int) -> Record:
-    with site.database.read() as connection:
-        study = connection.execute(select(studies).filter_by(id=study_id)).first()
-    if study is None:
-        raise NotFoundError("This study no longer exists.")
-    return study
+def find_study(site: Site, slug: str) -> Study:
+    if study := site.database.row(Study, STUDIES.filter_by(slug=slug)):
+        return study
+    raise NotFoundError(f"There is no study “{slug}”.")
 
 
-def all_studies(site: Site) -> list[Record]:
-    with site.database.read() as connection:
-        return list(connection.execute(select(studies).order_by(studies.c.id)))
+def study_by_id(site: Site, study_id: int) -> Study:
+    if study := site.database.row(Study, STUDIES.filter_by(id=study_id)):
+        return study
+    raise NotFoundError("This study no longer exists.")
+
+
+def all_studies(site: Site) -> list[Study]:
+    return site.database.rows(Study, STUDIES.order_by(studies.c.id))

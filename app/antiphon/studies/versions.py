@@ -1,15 +1,26 @@
 """Finding a study's versions."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 
 from antiphon.errors import ConflictError, NotFoundError
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, versions
 from antiphon.studies.design.version import Excerpt, ExcerptSet, Version
 from antiphon.studies.study_file import parse_design
+
+
+class VersionRow(NamedTuple):
+    id: int
+    number: int | None
+    fingerprint: str
+    software: str
+    source_hash: str
+    opened_at: float | None
+    started: int = 0
 
 
 @lru_cache(maxsize=64)
@@ -25,7 +36,7 @@ def load_version(site: Site, version_id: int) -> Version:
     return Version(row.id, row.study_id, row.fingerprint, parse_design(row.settings), cuts, row.features)
 
 
-def newest_version(site: Site, study: Record) -> Version:
+def newest_version(site: Site, study: Study) -> Version:
     """The version last opened or, for a study that never opened, the one last prepared."""
     if study.version_id is not None:
         return load_version(site, study.version_id)
@@ -34,30 +45,24 @@ def newest_version(site: Site, study: Record) -> Version:
     raise ConflictError(f"The study “{study.slug}” has no excerpts ready yet.", "not_prepared")
 
 
-def last_prepared(site: Site, study_id: int) -> Record | None:
-    newest_first = select(versions.c.id, versions.c.source_hash).filter_by(study_id=study_id)
-    with site.database.read() as connection:
-        return connection.execute(newest_first.order_by(versions.c.id.desc()).limit(1)).first()
+def last_prepared(site: Site, study_id: int) -> VersionRow | None:
+    ours = columns_of(VersionRow, versions).filter_by(study_id=study_id)
+    return site.database.row(VersionRow, ours.order_by(versions.c.id.desc()))
 
 
-def opened_versions(site: Site, study_id: int) -> list[Record]:
+def opened_versions(site: Site, study_id: int) -> list[VersionRow]:
     """The newest first, each with the number of people who `started` it."""
     people = select(func.count()).where(
         participants.c.study_id == study_id,
         participants.c.version_id == versions.c.id,
         participants.c.kind == "real",
     )
-    shown = (
-        versions.c[name] for name in ("id", "number", "fingerprint", "software", "source_hash", "opened_at")
-    )
-    opened = select(*shown, people.scalar_subquery().label("started")).where(
-        versions.c.study_id == study_id, versions.c.number.is_not(None)
-    )
-    with site.database.read() as connection:
-        return list(connection.execute(opened.order_by(versions.c.number.desc())))
+    opened = columns_of(VersionRow, versions, people.scalar_subquery().label("started"))
+    opened = opened.where(versions.c.study_id == study_id, versions.c.number.is_not(None))
+    return site.database.rows(VersionRow, opened.order_by(versions.c.number.desc()))
 
 
-def numbered_version(site: Site, study_id: int, number: int) -> Record:
+def numbered_version(site: Site, study_id: int, number: int) -> VersionRow:
     for version in opened_versions(site, study_id):
         if version.number == number:
             return version

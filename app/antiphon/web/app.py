@@ -1,8 +1,6 @@
 """The web application."""
 
 import gc
-from importlib import import_module
-from pkgutil import iter_modules
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
@@ -12,15 +10,17 @@ from threadpoolctl import threadpool_limits
 from antiphon import __version__
 from antiphon.resources import STATIC
 from antiphon.storage.site import Site, open_site
-from antiphon.web import admin, health, participant
+from antiphon.web import health
+from antiphon.web.admin import access
+from antiphon.web.admin.routers import ROUTERS
 from antiphon.web.failures import Failure, handle_failures
 from antiphon.web.guards import Guards
 from antiphon.web.headers import SecurityHeaders
 from antiphon.web.observer import Observer
+from antiphon.web.participant import api, clips, page
 
 
 def create_app(site: Site | None = None) -> FastAPI:
-    """Serve every `router` in web/participant and web/admin."""
     site = site or open_site()
     app = FastAPI(
         title="Antiphon",
@@ -33,14 +33,9 @@ def create_app(site: Site | None = None) -> FastAPI:
     )
     app.state.site = site
     handle_failures(app)
-    for package in (participant, admin):
-        for found in iter_modules(package.__path__):
-            module = import_module(f"{package.__name__}.{found.name}")
-            if hasattr(module, "router"):
-                app.include_router(module.router)
-            if hasattr(module, "install"):
-                module.install(app)
-    app.include_router(health.router)
+    for router in (api.router, clips.router, page.router, *ROUTERS, health.router):
+        app.include_router(router)
+    access.install(app)
     app.add_route("/", lambda _: RedirectResponse(f"{site.root}/admin"), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guards, site=site)

@@ -1,7 +1,6 @@
 """Whether this server is alive, and whether it can work."""
 
 from fastapi import APIRouter
-from sqlalchemy import select
 
 from antiphon.web.dependencies import ThisSite
 
@@ -15,6 +14,5 @@ async def alive() -> dict[str, str]:
 
 @router.get("/readyz")
 def ready(site: ThisSite) -> dict[str, str]:
-    with site.database.read() as connection:
-        connection.execute(select(1))
+    site.database.ping()
     return {"status": "ok"}

@@ -16,6 +16,7 @@ from sqlalchemy import select
 from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.spreadsheets import unguard
 from antiphon.formats.tables import Upload
+from antiphon.judgements.facets import Cohort
 from antiphon.storage.tables import audit_log
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.importing import import_answers
@@ -144,7 +145,7 @@ def test_research_exports_hold_no_secrets_and_no_formulas(site, answered):
 
 def test_simulated_listeners_are_apart_and_marked(site, answered, antiphon):
     for form in ("csv", "pwcmp", "win-counts"):
-        made = export(site, answered.study, form, actor="tester", simulated=True)
+        made = export(site, answered.study, form, actor="tester", cohort=Cohort(simulated=True))
         assert "simulated" in made.file_name
         assert set(as_text(b"".join(made.chunks))["simulated"]) == {"TRUE"}
     run = antiphon("export", "test", "--simulated")

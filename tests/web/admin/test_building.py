@@ -200,6 +200,5 @@ def test_a_clone_outlives_its_deleted_original(admin, client, site, make_study):
 
 
 def test_a_link_spells_out_letters_that_have_no_plain_form(site):
-    with site.database.read() as connection:
-        assert free_slug(connection, "Glæde på øen, größer") == "Glaede-pa-oen-grosser"
-        assert free_slug(connection, "Ada's study") == "Adas-study"
+    assert free_slug(site, "Glæde på øen, größer") == "Glaede-pa-oen-grosser"
+    assert free_slug(site, "Ada's study") == "Adas-study"

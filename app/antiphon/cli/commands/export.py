@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from antiphon.cli.terminal import progress_bars, remark
+from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress, silent
 
 
@@ -59,7 +60,7 @@ def export(
 
     def chunks(progress: Progress = silent) -> Iterator[bytes]:
         return exports.export(
-            site, study, form, table, actor=COMMAND_LINE, simulated=simulated, progress=progress
+            site, study, form, table, actor=COMMAND_LINE, cohort=Cohort(simulated), progress=progress
         ).chunks
 
     if out is None:

@@ -8,12 +8,13 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from antiphon.errors import ConflictError
 from antiphon.storage.contents import drop_unused
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
 from antiphon.studies.design.schema import BUILT_IN_FEATURES, Design
+from antiphon.studies.lookup import STUDIES
 from antiphon.studies.study_file import as_given, parse_design
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _FILES = ("audio", "details", "features")
 
 
-def revision_of(study: Record) -> str:
+def revision_of(study: Study) -> str:
     return json_hash(study.draft)[:16]
 
 
@@ -39,7 +40,7 @@ def without_paths(design: Design) -> tuple[Design, list[str]]:
     return design.model_copy(update=changes), notes
 
 
-def whole_design(site: Site, study: Record) -> Design:
+def whole_design(site: Site, study: Study) -> Design:
     """The draft as its study file has it, with the windows that were moved in the library."""
     moved = select(originals.c.item, originals.c.start_s).where(
         originals.c.study_id == study.id, originals.c.start_s.is_not(None)
@@ -77,7 +78,9 @@ def edit_draft(
         same_table = PureWindowsPath(design.features).name == PureWindowsPath(before.features).name
         saved = update(studies).filter_by(id=study_id).values(draft=draft)
         saved = saved.values(own_features=study.own_features if same_table else None)
-        new_revision = revision_of(connection.execute(saved.returning(studies.c.draft)).one())
+        new_revision = revision_of(
+            study._replace(draft=connection.scalars(saved.returning(studies.c.draft)).one())
+        )
         if named := [
             {"named": item} for item, _ in design.excerpt.starts.items() - before.excerpt.starts.items()
         ]:
@@ -115,5 +118,5 @@ def forget_starts(connection: Connection, study_id: int, items: Collection[str])
         connection.execute(update(studies).filter_by(id=study_id).values(draft=draft))
 
 
-def _locked(connection: Connection, study_id: int) -> Record:
-    return connection.execute(select(studies).filter_by(id=study_id).with_for_update(key_share=True)).one()
+def _locked(connection: Connection, study_id: int) -> Study:
+    return Study(*connection.execute(STUDIES.filter_by(id=study_id).with_for_update(key_share=True)).one())

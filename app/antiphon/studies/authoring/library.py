@@ -14,13 +14,13 @@ from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError, LimitError, NotFoundError
 from antiphon.progress import Progress, silent
 from antiphon.storage.contents import drop_unused
-from antiphon.storage.database import Record
+from antiphon.storage.rows import LibraryFile, columns_of
 from antiphon.storage.site import Site
-from antiphon.storage.tables import originals, versions
+from antiphon.storage.tables import originals
 from antiphon.studies import Json
 from antiphon.studies.authoring.drafts import forget_starts
 from antiphon.studies.authoring.preparation import stored_audio
-from antiphon.studies.versions import load_version
+from antiphon.studies.versions import load_version, opened_versions
 
 if TYPE_CHECKING:
     from antiphon.formats.tables import Source
@@ -34,26 +34,21 @@ class FileResult:
 
 
 def library_items(site: Site, study_id: int) -> tuple[str, ...]:
-    with site.database.read() as connection:
-        return tuple(
-            sorted(connection.execute(select(originals.c.item).filter_by(study_id=study_id)).scalars())
-        )
+    return tuple(sorted(site.database.scalars(select(originals.c.item).filter_by(study_id=study_id))))
 
 
 def library_size(site: Site, study_id: int) -> int:
-    with site.database.read() as connection:
-        return connection.execute(select(func.count()).where(originals.c.study_id == study_id)).scalar_one()
+    return int(site.database.scalar(select(func.count()).where(originals.c.study_id == study_id)))
 
 
-def find_original(site: Site, study_id: int, original_id: int) -> Record:
-    with site.database.read() as connection:
-        original = connection.execute(select(originals).filter_by(study_id=study_id, id=original_id)).first()
-    if original is None:
-        raise NotFoundError("This file is no longer in the study.")
-    return original
+def find_original(site: Site, study_id: int, original_id: int) -> LibraryFile:
+    wanted = columns_of(LibraryFile, originals).filter_by(study_id=study_id, id=original_id)
+    if original := site.database.row(LibraryFile, wanted):
+        return original
+    raise NotFoundError("This file is no longer in the study.")
 
 
-def audio_of(site: Site, original: Record) -> AudioSource:
+def audio_of(site: Site, original: LibraryFile) -> AudioSource:
     return stored_audio(site, original.item, original.file_name, original.sha256)
 
 
@@ -88,7 +83,7 @@ def measure_originals(site: Site, study_id: int, ids: Sequence[int], *, progress
             connection.execute(update(originals).filter_by(id=original_id).values(overview=measured))
 
 
-def remove_original(site: Site, original: Record) -> None:
+def remove_original(site: Site, original: LibraryFile) -> None:
     """Versions that have opened keep their own hold on the file."""
     with site.database.write() as connection:
         connection.execute(delete(originals).filter_by(id=original.id))
@@ -96,7 +91,7 @@ def remove_original(site: Site, original: Record) -> None:
     drop_unused(site, {original.sha256})
 
 
-def set_start(site: Site, original: Record, start: float | None) -> None:
+def set_start(site: Site, original: LibraryFile, start: float | None) -> None:
     """Move one excerpt's window or, with None, return it to where the design puts it."""
     _check_fits(original.file_name, original.overview.get("seconds"), start)
     with site.database.write() as connection:
@@ -182,9 +177,7 @@ def _refusal(source: AudioSource, reason: str) -> FileResult:
 
 def _heard_before(site: Site, study_id: int) -> dict[str, str]:
     """The original behind each id in the versions that have opened."""
-    with site.database.read() as connection:
-        used = select(versions.c.id).where(versions.c.study_id == study_id, versions.c.number.is_not(None))
-        ids = connection.execute(used).scalars().all()
+    ids = [row.id for row in reversed(opened_versions(site, study_id))]
     return {
         each.item: each.original for version_id in ids for each in load_version(site, version_id).excerpts
     }

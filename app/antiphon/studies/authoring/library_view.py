@@ -10,7 +10,7 @@ from antiphon.audio.cut import measure_cut, render_cut
 from antiphon.audio.encode import to_flac
 from antiphon.audio.levelling import CEILING_DBTP
 from antiphon.audio.recipe import Recipe
-from antiphon.storage.database import Record
+from antiphon.storage.rows import LibraryFile, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals
 from antiphon.studies import Json
@@ -25,7 +25,7 @@ _MOST_COMPARED = 2000  # in a larger library only identical files are found
 
 
 @dataclass(frozen=True)
-class Entry:
+class LibraryEntry:
     id: int
     item: str
     file_name: str
@@ -38,7 +38,7 @@ class Entry:
 
 def browse(
     site: Site, study_id: int, design: Design, search: str = "", page: int = 1
-) -> tuple[list[Entry], int]:
+) -> tuple[list[LibraryEntry], int]:
     """Return one page of the files whose ids hold `search`, and how many such files there are."""
     with site.database.read() as connection:
         ids = connection.execute(select(originals.c.item, originals.c.id).filter_by(study_id=study_id)).all()
@@ -46,11 +46,12 @@ def browse(
             (item.casefold(), row_id) for item, row_id in ids if search.casefold() in item.casefold()
         )
         shown = [row_id for _, row_id in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
-        rows = connection.execute(select(originals).where(originals.c.id.in_(shown))).all()
+        files = columns_of(LibraryFile, originals).where(originals.c.id.in_(shown))
+        rows = list(map(LibraryFile._make, connection.execute(files)))
         twins = _lookalikes(connection, study_id, rows) if len(ids) <= _MOST_COMPARED else {}
         twins |= _copies(connection, study_id, rows)
     entries = [
-        Entry(
+        LibraryEntry(
             row.id,
             row.item,
             row.file_name,
@@ -64,7 +65,7 @@ def browse(
     return entries, len(found)
 
 
-def audition(site: Site, original: Record, design: Design) -> bytes:
+def audition(site: Site, original: LibraryFile, design: Design) -> bytes:
     """One excerpt of the draft as FLAC, at the design's loudness or as near as it goes without clipping."""
     start, length = _own_start(original, design), design.excerpt.seconds
     recipe = Recipe(
@@ -82,11 +83,11 @@ def audition(site: Site, original: Record, design: Design) -> bytes:
     )
 
 
-def _own_start(original: Record, design: Design) -> float | None:
+def _own_start(original: LibraryFile, design: Design) -> float | None:
     return design.excerpt.starts.get(original.item) if original.start_s is None else float(original.start_s)
 
 
-def _notices(original: Record, design: Design) -> list[str]:
+def _notices(original: LibraryFile, design: Design) -> list[str]:
     measured = original.overview
     if "seconds" not in measured:
         return [measured["problem"]] if measured else []
@@ -104,7 +105,7 @@ def _notices(original: Record, design: Design) -> list[str]:
     return notices
 
 
-def _copies(connection: Connection, study_id: int, rows: Sequence[Record]) -> dict[str, list[str]]:
+def _copies(connection: Connection, study_id: int, rows: Sequence[LibraryFile]) -> dict[str, list[str]]:
     groups = (
         select(originals.c.sha256, func.min(originals.c.item), func.max(originals.c.item))
         .where(originals.c.study_id == study_id, originals.c.sha256.in_([row.sha256 for row in rows]))
@@ -119,7 +120,7 @@ def _copies(connection: Connection, study_id: int, rows: Sequence[Record]) -> di
     }
 
 
-def _lookalikes(connection: Connection, study_id: int, rows: Sequence[Record]) -> dict[str, list[str]]:
+def _lookalikes(connection: Connection, study_id: int, rows: Sequence[LibraryFile]) -> dict[str, list[str]]:
     """The same recording in another format, at another level or with other tags has the same outline."""
     everything = connection.execute(
         select(originals.c.item, originals.c.overview).filter_by(study_id=study_id)

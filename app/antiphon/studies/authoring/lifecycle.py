@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from antiphon.errors import ConflictError
 from antiphon.progress import Progress, silent
 from antiphon.storage.contents import drop_unused, lacks_files, stored_keys
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies, versions
 from antiphon.studies.authoring.preparation import Material, Original, build_version, stored_audio
@@ -57,16 +57,15 @@ def save_draft(site: Site, study_id: int, design: Design) -> None:
         )
 
 
-def material_of(site: Site, study: Record) -> Material:
+def material_of(site: Site, study: Study) -> Material:
     wanted = select(originals.c.item, originals.c.file_name, originals.c.sha256, originals.c.start_s)
-    with site.database.read() as connection:
-        library = [Original(*row) for row in connection.execute(wanted.filter_by(study_id=study.id))]
+    library = site.database.rows(Original, wanted.filter_by(study_id=study.id))
     return Material(
         parse_design(study.draft), sorted(library, key=lambda each: each.item), study.own_features
     )
 
 
-def prepared_version(site: Site, study: Record) -> Version | None:
+def prepared_version(site: Site, study: Study) -> Version | None:
     """The version that matches the present draft and library, if one has been made."""
     last = last_prepared(site, study.id)
     matches = last is not None and last.source_hash == material_of(site, study).source_hash()

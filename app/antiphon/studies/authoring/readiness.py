@@ -2,17 +2,16 @@
 
 from antiphon import __version__
 from antiphon.errors import InputError
-from antiphon.storage.database import Record
 from antiphon.storage.site import Site
 from antiphon.studies.authoring.preparation import Material, check_excerpts
 from antiphon.studies.design.schema import Design
-from antiphon.studies.versions import load_version
+from antiphon.studies.versions import VersionRow, load_version
 
 _USUAL_EXCERPTS = 20
 _STARTS = "where excerpts start"
 
 
-def draft_changes(site: Site, material: Material, opened: Record) -> list[str]:
+def draft_changes(site: Site, material: Material, opened: VersionRow) -> list[str]:
     """What opening the draft would change: keys of the study file, and the rest in words."""
     if material.source_hash() == opened.source_hash:
         return []

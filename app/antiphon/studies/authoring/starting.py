@@ -10,7 +10,8 @@ from sqlalchemy import Connection, func, insert, literal, select
 
 from antiphon.errors import NotFoundError
 from antiphon.resources import EXAMPLES
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
+from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies
 from antiphon.studies.authoring.lifecycle import insert_study
 from antiphon.studies.design.schema import SLUG, Design
@@ -51,7 +52,7 @@ _SPELT = str.maketrans(
 )
 
 
-def free_slug(connection: Connection, words: str) -> str:
+def free_slug(site: Site, words: str) -> str:
     """A slug that no study has, made from a title or another slug."""
     letters = (
         unicodedata.normalize("NFKD", words.translate(_SPELT))
@@ -62,12 +63,12 @@ def free_slug(connection: Connection, words: str) -> str:
     base = (
         words if re.fullmatch(SLUG, words) else "-".join(re.findall(r"[A-Za-z0-9]+", letters))[:64] or "study"
     )
-    taken = set(connection.execute(select(func.lower(studies.c.slug))).scalars())
+    taken = set(site.database.scalars(select(func.lower(studies.c.slug))))
     candidates = (f"{base[:58]}-{number}" if number > 1 else base for number in count(1))
     return next(slug for slug in candidates if slug.lower() not in taken)
 
 
-def clone_study(connection: Connection, study: Record, slug: str) -> int:
+def clone_study(connection: Connection, study: Study, slug: str) -> int:
     """Add a draft with a study's design and library, and none of its participants. Return its id."""
     study_id = insert_study(connection, parse_design(study.draft | {"slug": slug}), study.own_features)
     copied = [column for column in originals.c if column.name not in ("id", "study_id")]

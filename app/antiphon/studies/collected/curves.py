@@ -9,11 +9,11 @@ import numpy as np
 from sqlalchemy import ColumnElement, select
 
 from antiphon.arrays import Floats
-from antiphon.storage.database import Record
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, parts, steps
 from antiphon.studies import Json
-from antiphon.studies.steps.track import sample_count
+from antiphon.studies.collected.answers import PastStep, past_steps
+from antiphon.studies.steps.track import TrackStep, sample_count
 from antiphon.tracking.frames import FRAME_SECONDS, frame_times
 from antiphon.tracking.ratings import mean_curve
 
@@ -24,7 +24,7 @@ _STEPS_AT_A_TIME = 100
 class Take:
     """One participant's rating of one excerpt."""
 
-    step: Record
+    step: PastStep
     values: Floats
     """(dimensions, samples), with NaN where nothing was saved."""
     resumed: frozenset[int]
@@ -49,13 +49,19 @@ class Passage:
         return mean_curve(list(self.scored[dimension].values()))
 
 
+def any_ratings(site: Site, whose: ColumnElement[bool]) -> bool:
+    begun = select(steps.c.id).join_from(participants, steps).where(whose, steps.c.kind == TrackStep.name())
+    return site.database.scalar(begun.limit(1)) is not None
+
+
+def of_item(item: str) -> ColumnElement[bool]:
+    rated: ColumnElement[bool] = steps.c.content["item"].as_string() == item
+    return rated
+
+
 def takes(site: Site, *whose: ColumnElement[bool]) -> Iterator[Take]:
     """Every track step with a saved sample, finished or not, in each participant's order."""
-    wanted = ("id", "participant_id", "position", "version_id", "sitting", "content", "answered_at")
-    query = select(*steps.c[wanted], participants.c.label).join_from(participants, steps)
-    query = query.where(steps.c.kind == "track", *whose).order_by(participants.c.id, steps.c.position)
-    with site.database.read() as connection:
-        found: list[Record] = list(connection.execute(query))
+    found = past_steps(site, steps.c.kind == TrackStep.name(), *whose)
     for first in range(0, len(found), _STEPS_AT_A_TIME):
         batch = found[first : first + _STEPS_AT_A_TIME]
         saved = select(parts.c.step_id, parts.c.content).where(parts.c.step_id.in_(s.id for s in batch))
@@ -65,7 +71,7 @@ def takes(site: Site, *whose: ColumnElement[bool]) -> Iterator[Take]:
         yield from (_take(step, by_step[step.id]) for step in batch if step.id in by_step)
 
 
-def _take(step: Record, seconds: list[Json]) -> Take:
+def _take(step: PastStep, seconds: list[Json]) -> Take:
     rate = step.content["rate"]
     values = np.full((len(step.content["dimensions"]), sample_count(step.content)), np.nan)
     for second in seconds:

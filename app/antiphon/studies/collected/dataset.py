@@ -6,12 +6,12 @@ import pandas as pd
 from sqlalchemy import ColumnElement, func, select
 
 from antiphon.analysis.dataset import Dataset, Procedure
-from antiphon.judgements.facets import Cohort
+from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.phrases import listing
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site, open_site
 from antiphon.storage.tables import participants
-from antiphon.studies.collected.answers import included, of_kind, responses
+from antiphon.studies.collected.answers import included, of_cohort, responses
 from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
 from antiphon.studies.collected.roster import IS_IMPORTED
 from antiphon.studies.design.version import Version
@@ -20,23 +20,23 @@ from antiphon.studies.lookup import find_study
 from antiphon.studies.versions import load_version, newest_version
 
 
-def open_dataset(slug: str, simulated: bool = False) -> Dataset:
+def open_dataset(slug: str, cohort: Cohort = PEOPLE) -> Dataset:
     site = open_site()
-    return study_dataset(site, find_study(site, slug), simulated=simulated)
+    return study_dataset(site, find_study(site, slug), cohort=cohort)
 
 
 def study_dataset(
-    site: Site, study: Record, *, simulated: bool = False, participant_id: int | None = None
+    site: Site, study: Study, *, cohort: Cohort = PEOPLE, participant_id: int | None = None
 ) -> Dataset:
     """The included people's answers, or the simulated listeners', or those of one participant of any kind."""
     version = newest_version(site, study)
     design = version.design
-    whose = included(study.id, simulated=simulated)
+    whose = included(study.id, cohort)
     if participant_id is not None:
         whose = (participants.c.id == participant_id) & (participants.c.study_id == study.id)
     counts = select(func.count(participants.c.exclusion), func.count().filter(whose, IS_IMPORTED))
     with site.database.read() as connection:
-        excluded, imported = connection.execute(counts.where(of_kind(study.id, False))).one()
+        excluded, imported = connection.execute(counts.where(of_cohort(study.id))).one()
     judgements = read_judgements(site, whose & OF_EXCERPTS, design.answers).table
     dropped = sorted(set(judgements.items) - set(version.items))
     items = (*version.items, *dropped)
@@ -67,7 +67,7 @@ def study_dataset(
             questions={each.name: each.question or "" for each in design.dimensions},
             instructions={each.name: each.explanation or "" for each in design.dimensions},
         ),
-        cohort=Cohort(simulated),
+        cohort=cohort,
         notes=tuple(f"{what}: {listing(which)}." for what, which in remarkable.items() if which),
     )
 
@@ -76,8 +76,7 @@ def _recut(site: Site, version: Version, whose: ColumnElement[bool]) -> list[str
     others = select(participants.c.version_id).where(
         whose, participants.c.n_comparisons > 0, participants.c.version_id != version.id
     )
-    with site.database.read() as connection:
-        earlier = connection.execute(others.distinct()).scalars().all()
+    earlier = site.database.scalars(others.distinct())
     windows = {each.item: (each.start, each.seconds) for each in version.excerpts}
     heard = (each for version_id in earlier for each in load_version(site, version_id).excerpts)
     return sorted(

@@ -7,7 +7,7 @@ from sqlalchemy import case, func, select
 
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, steps
-from antiphon.studies.collected.answers import of_kind
+from antiphon.studies.collected.answers import of_cohort
 from antiphon.studies.collected.roster import state
 from antiphon.studies.design.version import Version
 from antiphon.studies.versions import load_version
@@ -36,9 +36,7 @@ def drop_out(site: Site, version: Version) -> list[Stage]:
         else_=participants.c.entry,
     )
     query = select(participants.c.version_id, entry.label("furthest"), state(), func.count())
-    query = query.where(of_kind(version.study_id, simulated=False)).group_by(
-        "version_id", "furthest", "state"
-    )
+    query = query.where(of_cohort(version.study_id)).group_by("version_id", "furthest", "state")
     with site.database.read() as connection:
         groups = connection.execute(query).all()
     stages = {name: Stage(name) for name in _names(version)}

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import pandas as pd
 from sqlalchemy import delete, func, insert, select
@@ -17,7 +18,7 @@ from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source
 from antiphon.judgements.tasks import TASKS
 from antiphon.phrases import listing
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import judgements, participants
 from antiphon.storage.tokens import new_token, token_hash
@@ -34,21 +35,29 @@ _BATCH = participants.c.memory["import"].as_string()
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportSummary:
     participants: int
     comparisons: int
     notes: tuple[str, ...]
 
 
+class ImportBatch(NamedTuple):
+    batch: str
+    file: str
+    created_at: float
+    participants: int
+    comparisons: int
+
+
 def import_answers(
     site: Site,
-    study: Record,
+    study: Study,
     source: Source,
     *,
     layout: Layout | None = None,
     dimension: str | None = None,
     prefix: str = "",
-) -> Imported:
+) -> ImportSummary:
     """Add all of a file's comparisons, or none. `dimension` is for a file that has just one."""
     version = newest_version(site, study)
     dataset = read_comparisons(source, layout)
@@ -94,11 +103,10 @@ def import_answers(
         while chunk := list(islice(answers, _ROWS_PER_INSERT)):
             connection.execute(insert(judgements), chunk)
         queue_refit(site, connection, study.id)
-    return Imported(len(counts), len(rows), dataset.notes)
+    return ImportSummary(len(counts), len(rows), dataset.notes)
 
 
-def list_imports(site: Site, study_id: int) -> list[Record]:
-    """Each with `batch`, `file`, `created_at`, `participants` and `comparisons`."""
+def list_imports(site: Site, study_id: int) -> list[ImportBatch]:
     query = select(
         _BATCH.label("batch"),
         func.min(participants.c.memory["file"].as_string()).label("file"),
@@ -106,8 +114,7 @@ def list_imports(site: Site, study_id: int) -> list[Record]:
         func.count().label("participants"),
         func.sum(participants.c.n_comparisons).label("comparisons"),
     ).where(participants.c.study_id == study_id, participants.c.outcome == OUTCOME)
-    with site.database.read() as connection:
-        return list(connection.execute(query.group_by("batch").order_by(func.min(participants.c.id))))
+    return site.database.rows(ImportBatch, query.group_by("batch").order_by(func.min(participants.c.id)))
 
 
 def remove_import(site: Site, study_id: int, batch: str) -> int:

@@ -9,16 +9,15 @@ from sqlalchemy import ColumnElement, case, select, true
 
 from antiphon.analysis.attention import Measure, measure_attention, typical_seconds
 from antiphon.engine.observations import AnswerScale
+from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.judgements.table import Judgements
 from antiphon.progress import Progress, silent
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import judgements, participants, steps
-from antiphon.studies.collected.answers import RESPONDING, of_kind
+from antiphon.studies.collected.answers import of_cohort, responses
 from antiphon.studies.collected.judgements import read_judgements
-from antiphon.studies.running.runs import STEP_COLUMNS, kind_of
-from antiphon.studies.step_kit.context import Step
-from antiphon.studies.versions import load_version, newest_version
+from antiphon.studies.versions import newest_version
 
 _PEOPLE_AT_A_TIME = 25
 _PEOPLE_FOR_USUAL_SPEED = 100
@@ -36,14 +35,14 @@ class Assessment:
 
 def assess(
     site: Site,
-    study: Record,
+    study: Study,
     *,
-    simulated: bool = False,
+    cohort: Cohort = PEOPLE,
     participant_id: int | None = None,
     progress: Progress = silent,
 ) -> dict[int, Assessment]:
     """By participant's id, excluded or not. Those with no answer yet are left out."""
-    everyone = whose = of_kind(study.id, simulated)
+    everyone = whose = of_cohort(study.id, cohort)
     if participant_id is not None:
         whose = (participants.c.study_id == study.id) & (participants.c.id == participant_id)
     scale = newest_version(site, study).design.answers
@@ -71,28 +70,15 @@ def _trials(
 
 def _tests(site: Site, whose: ColumnElement[bool]) -> dict[int, dict[str, Measure]]:
     """What other kinds of step measured. A later attempt replaces an earlier one."""
-    query = (
-        select(*STEP_COLUMNS, steps.c.participant_id, steps.c.version_id)
-        .join_from(participants, steps)
-        .where(whose, steps.c.kind.in_(RESPONDING), steps.c.evidence.is_not(None))
-        .order_by(steps.c.id)
-    )
     tests: dict[int, dict[str, Measure]] = defaultdict(dict)
-    with site.database.read() as connection:
-        rows = connection.execute(query).all()
-    for *columns, person, version_id in rows:
-        step = Step(*columns)
-        for response in kind_of(load_version(site, version_id), step).responses(step):
-            if response.is_check:
-                title = response.name.partition("_")[0].capitalize()
-                passed = bool(response.value)
-                tests[person][response.name] = Measure(
-                    response.name,
-                    title,
-                    float(passed),
-                    "Passed the check." if passed else "Failed the check.",
-                    not passed,
-                )
+    for step, response in responses(site, whose & steps.c.evidence.is_not(None)):
+        if response.is_check:
+            name, passed = response.name, bool(response.value)
+            title, text = (
+                name.partition("_")[0].capitalize(),
+                "Passed the check." if passed else "Failed the check.",
+            )
+            tests[step.participant_id][name] = Measure(name, title, float(passed), text, not passed)
     return tests
 
 

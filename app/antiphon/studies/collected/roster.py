@@ -3,14 +3,18 @@
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, case, func, or_, select
 
 from antiphon.errors import NotFoundError
-from antiphon.storage.database import Query, Record
+from antiphon.judgements.facets import Cohort
+from antiphon.storage.database import Query
+from antiphon.storage.rows import columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import Words, identities, participants, problems, steps
-from antiphon.studies.collected.answers import of_kind
+from antiphon.studies import Json
+from antiphon.studies.collected.answers import of_cohort
 from antiphon.studies.running.flow import LONG_GAP_SECONDS
 
 PAGE_SIZE = 20
@@ -26,6 +30,35 @@ STATES = {
     "withdrawn": "Withdrawn",
     "imported": "Imported",
 }
+
+
+class Person(NamedTuple):
+    id: int
+    label: str
+    kind: str
+    version_id: int
+    seed: int
+    position: int
+    sitting: int
+    progress: float
+    n_comparisons: int
+    outcome: str | None
+    exclusion: str | None
+    created_at: float
+    seen_at: float
+    state: str
+    step: str | None = None
+    content: Json | None = None
+    """The kind and content of the step in hand, where they were asked for."""
+
+
+class ProblemReport(NamedTuple):
+    participant_id: int
+    label: str
+    position: int
+    kind: str | None
+    text: str
+    reported_at: float
 
 
 @dataclass(frozen=True)
@@ -60,16 +93,16 @@ def tally(site: Site, study_id: int) -> dict[bool, Headcount]:
 def list_participants(
     site: Site,
     study_id: int,
-    simulated: bool,
+    cohort: Cohort,
     *,
     show: str = "",
     among: Collection[int] | None = None,
     search: str = "",
     by_recruiter_id: bool = False,
     page: int = 1,
-) -> tuple[list[Record], int]:
+) -> tuple[list[Person], int]:
     """One page, the newest first, and how many there are in all. `show` is a state, or `excluded`."""
-    wanted = [of_kind(study_id, simulated)]
+    wanted = [of_cohort(study_id, cohort)]
     if show:
         wanted.append(participants.c.exclusion.is_not(None) if show == "excluded" else state() == show)
     if among is not None:
@@ -85,44 +118,47 @@ def list_participants(
             )
         wanted.append(or_(*named))
     newest = select(participants.c.id).where(*wanted).order_by(participants.c.id.desc())
-    with site.database.read() as connection:
-        count = connection.execute(select(func.count()).select_from(participants).where(*wanted)).scalar_one()
-        ids = connection.execute(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE)).scalars().all()
-        rows = connection.execute(_described(participants.c.id.in_(ids))).all()
-    return list(rows), count
+    ids = site.database.scalars(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
+    count = site.database.scalar(select(func.count()).select_from(participants).where(*wanted))
+    return site.database.rows(Person, _described(participants.c.id.in_(ids))), count
 
 
-def find_participant(site: Site, study_id: int, which: int | str) -> Record:
+def find_participant(site: Site, study_id: int, which: int | str) -> Person:
     """By id or by code. A preview is nobody."""
     column = participants.c.label if isinstance(which, str) else participants.c.id
     ours = and_(participants.c.study_id == study_id, participants.c.kind != "preview", column == which)
-    with site.database.read() as connection:
-        person = connection.execute(_described(ours)).first()
-    if person is None:
-        raise NotFoundError(f"This study has no participant “{which}”.")
-    return person
+    if person := site.database.row(Person, _described(ours)):
+        return person
+    raise NotFoundError(f"This study has no participant “{which}”.")
 
 
-def answering(site: Site, study_id: int, simulated: bool, most: int) -> list[str] | None:
+def by_id(participant_id: int) -> ColumnElement[bool]:
+    return participants.c.id == participant_id
+
+
+def recruiter_id(site: Site, participant_id: int) -> str | None:
+    theirs = select(identities.c.recruiter_id).filter_by(participant_id=participant_id)
+    return next(iter(site.database.scalars(theirs)), None)
+
+
+def answering(site: Site, study_id: int, cohort: Cohort, most: int) -> list[str] | None:
     """The codes of those who have compared anything. None if there are more than `most`."""
-    query = select(participants.c.label).where(of_kind(study_id, simulated), participants.c.n_comparisons > 0)
-    with site.database.read() as connection:
-        labels = connection.execute(query.limit(most + 1)).scalars().all()
+    query = select(participants.c.label).where(of_cohort(study_id, cohort), participants.c.n_comparisons > 0)
+    labels = site.database.scalars(query.limit(most + 1))
     return sorted(labels) if len(labels) <= most else None
 
 
-def problem_reports(site: Site, whose: ColumnElement[bool], most: int | None = None) -> list[Record]:
+def problem_reports(site: Site, whose: ColumnElement[bool], most: int | None = None) -> list[ProblemReport]:
     """The newest first, each with the participant's code and the kind of step that they were at."""
     at_step = and_(
         steps.c.participant_id == problems.c.participant_id, steps.c.position == problems.c.position
     )
     query = (
-        select(problems, participants.c.label, steps.c.kind)
+        columns_of(ProblemReport, problems, participants.c.label, steps.c.kind)
         .select_from(problems.join(participants).outerjoin(steps, at_step))
         .where(whose)
     )
-    with site.database.read() as connection:
-        return list(connection.execute(query.order_by(problems.c.reported_at.desc()).limit(most)))
+    return site.database.rows(ProblemReport, query.order_by(problems.c.reported_at.desc()).limit(most))
 
 
 def active_seconds(site: Site, ids: Collection[int]) -> dict[int, float]:
@@ -142,9 +178,8 @@ def state() -> ColumnElement[str]:
 
 def _described(whose: ColumnElement[bool]) -> Query:
     in_hand = and_(steps.c.participant_id == participants.c.id, steps.c.position == participants.c.position)
-    shown = (column for column in participants.c if column.name not in ("memory", "token_hash"))
     return (
-        select(*shown, state(), steps.c.kind.label("step"), steps.c.content)
+        columns_of(Person, participants, state(), steps.c.kind.label("step"), steps.c.content)
         .outerjoin_from(participants, steps, in_hand)
         .where(whose)
         .order_by(participants.c.id.desc())

@@ -20,7 +20,7 @@ from antiphon.studies.exports.scope import (
     Column,
     ExportTable,
     Scope,
-    table_kind,
+    table_spec,
     utc,
 )
 
@@ -64,7 +64,7 @@ _DETAILS = (
 )
 
 
-@table_kind(
+@table_spec(
     "Comparisons",
     "Every answer that the models learn from: not catch trials, nor excluded participants' answers.",
 )
@@ -72,7 +72,7 @@ def comparisons_table(scope: Scope) -> ExportTable:
     return _table(COLUMNS, (row for row in every_comparison(scope) if row["counts"]))
 
 
-@table_kind("Set aside", "Catch trials, and the comparisons of excluded participants. No model sees them.")
+@table_spec("Set aside", "Catch trials, and the comparisons of excluded participants. No model sees them.")
 def set_aside_table(scope: Scope) -> ExportTable:
     columns = (*COLUMNS, EXCLUDED, Column("correct", "Whether a catch trial was answered rightly."))
     return _table(columns, (row for row in every_comparison(scope) if not row["counts"]))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from antiphon.errors import InputError
 from antiphon.formats.spreadsheets import csv_chunks
 from antiphon.formats.zip_stream import zip_chunks
+from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_action
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.studies.design.options import plain_name, suggest
 from antiphon.studies.exports import (
@@ -71,12 +72,12 @@ class Export:
 
 def export(
     site: Site,
-    study: Record,
+    study: Study,
     form: str = "csv",
     table: str | None = None,
     *,
     actor: str,
-    simulated: bool = False,
+    cohort: Cohort = PEOPLE,
     progress: Progress = silent,
 ) -> Export:
     """Begin an export and log it. CSV holds one table, by default the comparisons; others hold them all."""
@@ -84,9 +85,9 @@ def export(
         raise InputError(f"There is no format “{form}”. The formats are {', '.join(FORMATS)}.")
     if table is not None and (form in _FIXED_LAYOUTS or form in ("psych-ds", "deam")):
         raise InputError(f"The format {form} has a layout of its own, so it takes no table.")
-    if form == "payment" and simulated:
+    if form == "payment" and cohort.simulated:
         raise InputError("Simulated listeners are not paid.")
-    scope = Scope(site, study, simulated, progress)
+    scope = Scope(site, study, cohort, progress)
     scope.version_numbers  # noqa: B018 (fixes the export's moment, and fails now if nothing is prepared)
     if form in ("csv", "tsv"):
         table = table or "comparisons"
@@ -106,7 +107,7 @@ def export(
     else:
         chunks = csv_chunks(only.table.header, only.table.rows, separator="\t" if form == "tsv" else ",")
     holds = only.name if only else None if form in ("xlsx", "json") else form
-    name = "-".join(filter(None, (study.slug, "simulated" * simulated, holds))) + FORMATS[form].ending
+    name = "-".join(filter(None, (study.slug, "simulated" * cohort.simulated, holds))) + FORMATS[form].ending
     log_action(site.database, actor, "exported", study.id, name)
     return Export(name, FORMATS[form].media_type, chunks)
 

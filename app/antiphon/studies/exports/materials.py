@@ -8,7 +8,7 @@ from antiphon.studies.exports.scope import (
     Column,
     ExportTable,
     Scope,
-    table_kind,
+    table_spec,
     utc,
 )
 from antiphon.studies.feature_table import load_feature_table
@@ -28,7 +28,7 @@ _EXCERPTS = (
 )
 
 
-@table_kind(
+@table_spec(
     "Excerpts", "Which file became which excerpt in each version: hashes, cut, level and your own details."
 )
 def excerpts_table(scope: Scope) -> ExportTable:
@@ -50,7 +50,7 @@ def excerpts_table(scope: Scope) -> ExportTable:
     return ExportTable((*_EXCERPTS, *own), rows)
 
 
-@table_kind(
+@table_spec(
     "Features",
     "The features of the newest version's excerpts, unscaled.",
     lambda design: design.features != "none",
@@ -79,7 +79,7 @@ _VERSIONS = (
 )
 
 
-@table_kind("Versions", "Each version's fingerprint, and the release of Antiphon that prepared it.")
+@table_spec("Versions", "Each version's fingerprint, and the release of Antiphon that prepared it.")
 def versions_table(scope: Scope) -> ExportTable:
     query = select(*versions.c["number", "fingerprint", "software", "opened_at"]).order_by(versions.c.id)
     with scope.site.database.read() as connection:

@@ -31,14 +31,14 @@ def payment_list(scope: Scope) -> ExportTable:
             if person.outcome == "imported":
                 continue
             recruiter = load_version(scope.site, person.version_id).design.recruiter
-            code = recruiter.exit_for(person.outcome, None, {}).code if recruiter and person.outcome else None
+            way_out = getattr(recruiter.exits, person.outcome) if recruiter and person.outcome else None
             share = round(100 * person.progress) if person.outcome in (None, "completed") else None
             outcome = person.outcome or "unfinished"
             yield (
                 known.get(person.id),
                 person.label,
                 outcome,
-                code,
+                way_out and way_out.code,
                 share,
                 *times,
                 person.exclusion is not None,

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists
 
-from antiphon.storage.tables import participants, steps
+from antiphon.storage.tables import participants
+from antiphon.studies.collected.answers import past_steps
 from antiphon.studies.collected.judgements import OF_ITS_STEP
 from antiphon.studies.collected.quality import assess
-from antiphon.studies.collected.roster import active_seconds, problem_reports
+from antiphon.studies.collected.roster import Person, active_seconds, problem_reports
 from antiphon.studies.exports.scope import (
     ANSWERED,
     EXCLUDED,
@@ -21,7 +22,7 @@ from antiphon.studies.exports.scope import (
     Column,
     ExportTable,
     Scope,
-    table_kind,
+    table_spec,
     utc,
 )
 
@@ -52,12 +53,12 @@ _PARTICIPANTS = (
 )
 
 
-@table_kind(
+@table_spec(
     "Participants",
     "Everyone who started: how far they came, their quality measures and flags, and any exclusion.",
 )
 def participants_table(scope: Scope) -> ExportTable:
-    assessed = assess(scope.site, scope.study, simulated=scope.simulated, progress=scope.progress)
+    assessed = assess(scope.site, scope.study, cohort=scope.cohort, progress=scope.progress)
     titles = {measure.name: measure.title for each in assessed.values() for measure in each.measures}
 
     def rows() -> Iterator[tuple[Any, ...]]:
@@ -85,7 +86,7 @@ def participants_table(scope: Scope) -> ExportTable:
     return ExportTable((*_PARTICIPANTS, *measures), rows())
 
 
-def with_times(scope: Scope) -> Iterator[tuple[Any, tuple[Any, ...]]]:
+def with_times(scope: Scope) -> Iterator[tuple[Person, tuple[Any, ...]]]:
     """Each participant, and their TIMES."""
     for batch in scope.batches():
         seconds = active_seconds(scope.site, batch)
@@ -107,26 +108,18 @@ _STEPS = (
 )
 
 
-@table_kind("Steps", "When the other steps began and ended, and where unfinished runs stopped.")
+@table_spec("Steps", "When the other steps began and ended, and where unfinished runs stopped.")
 def steps_table(scope: Scope) -> ExportTable:
     def rows() -> Iterator[tuple[Any, ...]]:
-        query = select(*steps.c["participant_id", "position", "kind", "sitting", "issued_at", "answered_at"])
-        query = query.where(~exists().where(OF_ITS_STEP)).order_by(steps.c.participant_id, steps.c.position)
         for batch in scope.batches():
-            with scope.site.database.read() as connection:
-                found = connection.execute(query.where(steps.c.participant_id.in_(batch))).all()
-            for key, position, kind, sitting, issued_at, answered_at in found:
-                if position <= (person := batch[key]).position:
-                    times = utc(issued_at), utc(answered_at if position < person.position else None)
-                    yield (
-                        person.label,
-                        position,
-                        kind,
-                        sitting,
-                        *times,
-                        person.exclusion is not None,
-                        scope.simulated,
+            for step in past_steps(scope.site, participants.c.id.in_(batch), ~exists().where(OF_ITS_STEP)):
+                if step.position <= (person := batch[step.participant_id]).position:
+                    times = (
+                        utc(step.issued_at),
+                        utc(step.answered_at if step.position < person.position else None),
                     )
+                    marks = person.exclusion is not None, scope.simulated
+                    yield person.label, step.position, step.kind, step.sitting, *times, *marks
 
     return ExportTable(_STEPS, rows())
 
@@ -141,7 +134,7 @@ _PROBLEMS = (
 )
 
 
-@table_kind("Problems", "Participants' reports of a problem with the sound.")
+@table_spec("Problems", "Participants' reports of a problem with the sound.")
 def problems_table(scope: Scope) -> ExportTable:
     rows = (
         (report.label, report.position, report.kind, report.text, utc(report.reported_at), scope.simulated)

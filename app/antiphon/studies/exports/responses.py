@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from antiphon.storage.database import Record
 from antiphon.storage.tables import participants
-from antiphon.studies.collected.answers import responses
+from antiphon.studies.collected.answers import PastStep, responses
+from antiphon.studies.collected.roster import Person
 from antiphon.studies.exports.scope import (
     ANSWERED,
     EXCLUDED,
@@ -18,7 +18,7 @@ from antiphon.studies.exports.scope import (
     Column,
     ExportTable,
     Scope,
-    table_kind,
+    table_spec,
     utc,
 )
 from antiphon.studies.step_kit.kind import Response
@@ -39,7 +39,7 @@ _RESPONSES = (
 )
 
 
-@table_kind(
+@table_spec(
     "Responses",
     "A row per value from the other steps: consent, headphone tests, practice, questionnaires and ratings.",
 )
@@ -55,16 +55,14 @@ def responses_table(scope: Scope) -> ExportTable:
     return ExportTable(_RESPONSES, rows)
 
 
-def every_response(scope: Scope) -> Iterator[tuple[Record, Record, Response]]:
+def every_response(scope: Scope) -> Iterator[tuple[Person, PastStep, Response]]:
     for batch in scope.batches():
-        by_label = {person.label: person for person in batch.values()}
-        for step, response in list(responses(scope.site, participants.c.id.in_(batch))):
-            person = by_label.get(step.label)
-            if person and step.position < person.position:
+        for step, response in responses(scope.site, participants.c.id.in_(batch)):
+            if step.position < (person := batch[step.participant_id]).position:
                 yield person, step, response
 
 
-@table_kind(
+@table_spec(
     "Questionnaire",
     "A row per included participant and a column per question.",
     lambda design: design.has_step(QuestionnaireStep),

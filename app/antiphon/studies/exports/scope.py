@@ -8,20 +8,18 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
+from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.progress import Progress, silent
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, versions
-from antiphon.studies.collected.answers import of_kind
+from antiphon.studies.collected.answers import of_cohort
+from antiphon.studies.collected.roster import Person, state
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.versions import newest_version
 
 _STEPS_PER_BATCH, _PEOPLE_PER_BATCH = 1000, 200
-_KEPT = (
-    *("id", "label", "version_id", "seed", "position", "sitting", "progress", "n_comparisons"),
-    *("outcome", "exclusion", "created_at", "seen_at"),
-)
 
 
 class Column(NamedTuple):
@@ -59,16 +57,19 @@ class Scope:
     """
 
     site: Site
-    study: Record
-    simulated: bool = False
+    study: Study
+    cohort: Cohort = PEOPLE
     progress: Progress = silent
 
     @cached_property
-    def people(self) -> list[Record]:
+    def people(self) -> list[Person]:
         """Excluded and withdrawn ones too."""
-        query = select(*participants.c[_KEPT]).where(of_kind(self.study.id, self.simulated))
-        with self.site.database.read() as connection:
-            return list(connection.execute(query.order_by(participants.c.id)))
+        query = columns_of(Person, participants, state()).where(of_cohort(self.study.id, self.cohort))
+        return self.site.database.rows(Person, query.order_by(participants.c.id))
+
+    @property
+    def simulated(self) -> bool:
+        return self.cohort.simulated
 
     @cached_property
     def version(self) -> Version:
@@ -83,9 +84,9 @@ class Scope:
             found = connection.execute(query.order_by(versions.c.id))
             return {key: number for key, number in found if number or key in used}
 
-    def batches(self) -> Iterator[dict[int, Record]]:
+    def batches(self) -> Iterator[dict[int, Person]]:
         """The participants by id, a few at a time."""
-        batch: dict[int, Record] = {}
+        batch: dict[int, Person] = {}
         size = 0
         for done, person in enumerate(self.people, 1):
             batch[person.id] = person
@@ -97,7 +98,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class TableKind:
+class TableSpec:
     name: str
     title: str
     about: str
@@ -106,11 +107,11 @@ class TableKind:
     """Whether a study of this design has the table."""
 
 
-def table_kind(
+def table_spec(
     title: str, about: str, applies: Callable[[Design], bool] = lambda design: True
-) -> Callable[[Callable[[Scope], ExportTable | None]], TableKind]:
+) -> Callable[[Callable[[Scope], ExportTable | None]], TableSpec]:
     """Turn a function NAME_table into a table for `formats.TABLES`."""
-    return lambda make: TableKind(make.__name__.removesuffix("_table"), title, about, make, applies)
+    return lambda make: TableSpec(make.__name__.removesuffix("_table"), title, about, make, applies)
 
 
 def utc(seconds: float | None) -> str | None:

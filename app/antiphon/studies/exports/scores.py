@@ -11,7 +11,7 @@ from antiphon.studies.exports.scope import (
     Column,
     ExportTable,
     Scope,
-    table_kind,
+    table_spec,
 )
 from antiphon.workflows.fit import fit_dataset, score_rows
 
@@ -32,12 +32,12 @@ _MEANINGS = {
 }
 
 
-@table_kind(
+@table_spec(
     "Scores", "Each participant's scores and the consensus, with their basis. Unheard excerpts are marked."
 )
 def scores_table(scope: Scope) -> ExportTable:
     def rows() -> Iterator[tuple[Any, ...]]:
-        dataset = study_dataset(scope.site, scope.study, simulated=scope.simulated)
+        dataset = study_dataset(scope.site, scope.study, cohort=scope.cohort)
         if dataset.dimensions:
             fits = fit_dataset(dataset, progress=scope.progress)
             unheard = len(dataset.items) <= _MOST_PREDICTED_FOR_EACH

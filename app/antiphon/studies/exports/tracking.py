@@ -21,7 +21,7 @@ from antiphon.studies.exports.scope import (
     Column,
     ExportTable,
     Scope,
-    table_kind,
+    table_spec,
 )
 from antiphon.studies.steps.track import TrackStep
 from antiphon.studies.versions import load_version
@@ -44,7 +44,7 @@ _CURVES = (
 )
 
 
-@table_kind(
+@table_spec(
     "Curves",
     "A row per sample of the continuous ratings, ten a second, warm-up and unfinished excerpts included.",
     lambda design: design.has_step(TrackStep),
@@ -84,7 +84,7 @@ File = tuple[str, Iterable[bytes]]
 
 def deam_files(scope: Scope) -> Iterator[File]:
     """Times run from the start of each clip. Warm-ups and excluded participants are left out."""
-    rated = passages(scope.site, included(scope.study.id, simulated=scope.simulated))
+    rated = passages(scope.site, included(scope.study.id, scope.cohort))
     if not rated:
         raise InputError(f"The study “{scope.study.slug}” has no continuous ratings yet.")
     return _files(scope, rated)

@@ -8,7 +8,7 @@ from antiphon.analysis.figures.page import Block, Heading, Paragraph
 from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.results.cache import ResultRequest
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
 from antiphon.workflows.evaluate import evaluate
 from antiphon.workflows.report import report
@@ -16,7 +16,7 @@ from antiphon.workflows.report import report
 
 def make(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `paper`, for the paper's protocol in full."""
-    dataset = study_dataset(wanted.site, wanted.study, simulated=wanted.simulated)
+    dataset = study_dataset(wanted.site, wanted.study, cohort=wanted.cohort)
     found = evaluate(dataset, Protocol.paper() if wanted.options["paper"] else None, progress=progress)
     blocks: list[Block] = [Heading("Summary"), *findings.summary(found), *findings.details(found)]
     blocks += [Heading("Methods"), *map(Paragraph, methods(dataset, found))]
@@ -24,7 +24,7 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
         "paper": wanted.options["paper"],
         "participants": len(dataset.participants),
         "comparisons": len(dataset.judgements),
-        "blocks": shown(blocks, wanted.simulated),
+        "blocks": shown(blocks, wanted.cohort),
         "files": {
             "report.html": report(dataset, evaluation=found, progress=progress),
             "evaluation.json": json.dumps(found.as_json(), indent=2),

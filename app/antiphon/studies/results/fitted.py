@@ -6,16 +6,17 @@ from functools import lru_cache
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import DimensionFit, Scores, fit_dimension
 from antiphon.errors import NotFoundError
+from antiphon.judgements.facets import Cohort
 from antiphon.storage.results import Stamp, stamp_of
 from antiphon.storage.site import Site
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.roster import find_participant
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.results.cache import ResultRequest
+from antiphon.studies.results.request import ResultRequest
 
 
 @dataclass(frozen=True)
-class Fitted:
+class SharedFits:
     dataset: Dataset
     participant: str | None = None
     basis: str = "best"
@@ -41,18 +42,18 @@ class Fitted:
         return fit.consensus if self.participant is None else fit.person(self.participant)
 
 
-def fitted(wanted: ResultRequest) -> Fitted:
+def fitted(wanted: ResultRequest) -> SharedFits:
     """For the options `participant` (an id; none for the consensus) and `basis` (best, features or own)."""
     site, study = wanted.site, wanted.study
     participant_id, basis = wanted.options.get("participant"), wanted.options.get("basis", "best")
     person = None if participant_id is None else find_participant(site, study.id, participant_id)
     if person and (person.exclusion is not None or basis != "best"):
-        alone = study_dataset(site, study, simulated=wanted.simulated, participant_id=person.id)
-        return Fitted(alone, person.label, basis)
-    everyone = _everyone(site, stamp_of(site.database, study.id), wanted.simulated)
-    return replace(everyone, participant=person.label if person else None)
+        alone = study_dataset(site, study, cohort=wanted.cohort, participant_id=person.id)
+        return SharedFits(alone, person.label, basis)
+    shared = everyone(site, stamp_of(site.database, study.id), wanted.cohort)
+    return replace(shared, participant=person.label if person else None)
 
 
 @lru_cache(maxsize=2)
-def _everyone(site: Site, stamp: Stamp, simulated: bool) -> Fitted:
-    return Fitted(study_dataset(site, study_by_id(site, stamp.study_id), simulated=simulated))
+def everyone(site: Site, stamp: Stamp, cohort: Cohort) -> SharedFits:
+    return SharedFits(study_dataset(site, study_by_id(site, stamp.study_id), cohort=cohort))

@@ -13,8 +13,8 @@ from antiphon.analysis.scores import CONSENSUS, WITH_PANEL, Scores, fit_dimensio
 from antiphon.arrays import Floats
 from antiphon.progress import Progress
 from antiphon.studies import Json
-from antiphon.studies.results.cache import ResultRequest
-from antiphon.studies.results.fitted import Fitted, fitted
+from antiphon.studies.results.fitted import SharedFits, fitted
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
 
 _STAGES_OF_PERSON, _STAGES_OF_PANEL = 40, 7
@@ -79,7 +79,7 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
             for name, value in scores.posterior.hyperparameters.items()
             if fit.has_features or not name.endswith(("linear", "smooth", "length"))
         ],
-        "blocks": shown([*notes, ranked_plot(scores), *settling, asking], wanted.simulated),
+        "blocks": shown([*notes, ranked_plot(scores), *settling, asking], wanted.cohort),
     }
 
 
@@ -88,7 +88,7 @@ def _stages(count: int, most: int, power: int) -> list[int]:
     return sorted({int(np.ceil(count * (stage / most) ** power)) for stage in range(1, most + 1)})
 
 
-def _after(models: Fitted, final: Scores, first: int) -> Floats:
+def _after(models: SharedFits, final: Scores, first: int) -> Floats:
     """The scores from the first answers alone."""
     fit = models.fit(final.dimension)
     if final.basis == CONSENSUS:
@@ -99,13 +99,13 @@ def _after(models: Fitted, final: Scores, first: int) -> Floats:
     return fit.unfitted.posterior(*fit.answers[final.participant].take(slice(first))).scores
 
 
-def _panel_facts(models: Fitted, dimension: str) -> Iterator[tuple[str, str, str]]:
+def _panel_facts(models: SharedFits, dimension: str) -> Iterator[tuple[str, str, str]]:
     yield "Participants", f"{len(models.fit(dimension).answers):,}", ""
     if halves := split_half(models.dataset, dimension):
         yield "Reliability", f"{halves.reliability:.2f}", f"Halves of {halves.halves_of}"
 
 
-def _person_facts(models: Fitted, scores: Scores) -> Iterator[tuple[str, str, str]]:
+def _person_facts(models: SharedFits, scores: Scores) -> Iterator[tuple[str, str, str]]:
     yield "Log evidence", f"{scores.posterior.log_evidence:.1f}", "For comparing bases"
     if scores.basis == WITH_PANEL:
         fit = models.fit(scores.dimension)

@@ -1,35 +1,36 @@
-"""The quality of a study's answers: flags, coverage, and how well they were predicted."""
+"""The quality of a study's answers, or of one participant's: flags, coverage and predictions."""
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement
 
-from antiphon.analysis.figures.monitoring import calibration_plot, coverage_plot
+from antiphon.analysis.figures.monitoring import calibration_plot, coverage_plot, foresight_plot
 from antiphon.progress import Progress
+from antiphon.storage.tables import participants
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
 from antiphon.studies.collected.quality import assess
-from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import fitted
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
 from antiphon.studies.versions import newest_version
 
 
-def make(wanted: ResultRequest, progress: Progress) -> Json:
+def of_study(wanted: ResultRequest, progress: Progress) -> Json:
     site, study = wanted.site, wanted.study
-    assessed = assess(site, study, simulated=wanted.simulated, progress=progress)
+    assessed = assess(site, study, cohort=wanted.cohort, progress=progress)
     progress("Drawing the figures", 0, 1)
     dataset = fitted(wanted).dataset
-    answers = predicted_answers(wanted, included(study.id, simulated=wanted.simulated))
+    answers = predicted_answers(wanted, included(study.id, wanted.cohort))
     return {
         "flags": {
             str(who): [measure.title for measure in found.measures if measure.flagged]
             for who, found in assessed.items()
             if found.flags
         },
-        "calibration": shown([calibration_plot(answers)] if len(answers) else [], wanted.simulated),
-        "coverage": shown([coverage_plot(dataset, name) for name in dataset.dimensions], wanted.simulated),
+        "calibration": shown([calibration_plot(answers)] if len(answers) else [], wanted.cohort),
+        "coverage": shown([coverage_plot(dataset, name) for name in dataset.dimensions], wanted.cohort),
     }
 
 
@@ -41,3 +42,22 @@ def predicted_answers(request: ResultRequest, whose: ColumnElement[bool]) -> pd.
     return table.frame().assign(
         p_chosen=np.where(table.winner == table.a, table.probability, 1 - table.probability)
     )
+
+
+def of_participant(wanted: ResultRequest, progress: Progress) -> Json:
+    """Options: `participant`."""
+    site, who = wanted.site, wanted.options["participant"] or 0
+    found = assess(site, wanted.study, cohort=wanted.cohort, participant_id=who, progress=progress).get(who)
+    answers = predicted_answers(wanted, participants.c.id == who)
+    return {
+        "measures": [
+            {
+                "title": each.title,
+                "text": each.text,
+                "known": each.value is not None,
+                "flagged": bool(each.flagged),
+            }
+            for each in (found.measures if found else ())
+        ],
+        "blocks": shown([foresight_plot(answers)] if len(answers) else [], wanted.cohort),
+    }

@@ -1,8 +1,9 @@
 """Music to predict for. It stays with the study, and no participant hears it."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from antiphon.audio.cut import measure_cut, render_cut
 from antiphon.audio.encode import to_flac
@@ -13,21 +14,26 @@ from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError, NotFoundError
 from antiphon.formats.audio_sources import list_audio
 from antiphon.storage.contents import drop_unused
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import new_music
 from antiphon.studies.authoring.preparation import stored_audio
 from antiphon.studies.versions import newest_version
 
 
-def list_new_music(site: Site, study_id: int) -> list[Record]:
-    with site.database.read() as connection:
-        return list(
-            connection.execute(select(new_music).filter_by(study_id=study_id).order_by(new_music.c.id))
-        )
+class NewMusic(NamedTuple):
+    id: int
+    item: str
+    file_name: str
+    sha256: str
 
 
-def add_new_music(site: Site, study: Record, path: Path, name: str) -> int:
+def list_new_music(site: Site, study_id: int) -> list[NewMusic]:
+    ours = columns_of(NewMusic, new_music).filter_by(study_id=study_id)
+    return site.database.rows(NewMusic, ours.order_by(new_music.c.id))
+
+
+def add_new_music(site: Site, study: Study, path: Path, name: str) -> int:
     """Add a file or zip of audio or, where the study has its own features, a table. Return how many."""
     version = newest_version(site, study)
     if version.features_key is None:
@@ -62,10 +68,11 @@ def remove_new_music(site: Site, study_id: int, file_id: int | None = None) -> N
     drop_unused(site, keys)
 
 
-def new_music_clip(site: Site, study: Record, item: str) -> bytes:
+def new_music_clip(site: Site, study: Study, item: str) -> bytes:
     """The excerpt that a prediction is about, as FLAC, lowered if it would clip."""
-    with site.database.read() as connection:
-        file = connection.execute(select(new_music).filter_by(study_id=study.id, item=item)).first()
+    file = site.database.row(
+        NewMusic, columns_of(NewMusic, new_music).filter_by(study_id=study.id, item=item)
+    )
     if file is None:
         raise NotFoundError(f"There is no audio for “{item}”.")
     source = stored_audio(site, file.item, file.file_name, file.sha256)

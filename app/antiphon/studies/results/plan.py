@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.authoring.lifecycle import prepare
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.results.cache import ResultRequest
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
 from antiphon.workflows.simulate import plan_study, settings_like
 
@@ -27,5 +28,5 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
         "agreement": settings.agreement,
         "signal": settings.signal,
         "needs": plan.needs.drop(columns="standard_error").to_dict("records"),
-        "blocks": shown(plan.charts(), simulated=True),
+        "blocks": shown(plan.charts(), Cohort(simulated=True)),
     }

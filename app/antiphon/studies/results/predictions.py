@@ -9,9 +9,9 @@ from antiphon.judgements.facets import PEOPLE
 from antiphon.progress import Progress
 from antiphon.studies import Json
 from antiphon.studies.authoring.preparation import stored_audio
-from antiphon.studies.results.cache import ResultRequest
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.new_music import list_new_music
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
 from antiphon.workflows.predict import predict
 
@@ -34,6 +34,4 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
     found = predict(model, music, participant=models.participant, progress=progress)
     placed = list(found.dimensions)
     charts = found.charts((placed[0], placed[1]) if len(placed) == 2 else None)
-    return {
-        "blocks": shown([*(Paragraph(note, note=True) for note in found.notes), *charts], wanted.simulated)
-    }
+    return {"blocks": shown([*(Paragraph(note, note=True) for note in found.notes), *charts], wanted.cohort)}

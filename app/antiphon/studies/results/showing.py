@@ -6,12 +6,15 @@ from dataclasses import replace
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.page import Block
 from antiphon.formats.pages import portable
+from antiphon.judgements.facets import Cohort
 from antiphon.studies import Json
 
 
-def shown(blocks: Iterable[Block], simulated: bool) -> list[Json]:
+def shown(blocks: Iterable[Block], cohort: Cohort) -> list[Json]:
     """Blocks for a page. A figure of simulated listeners says so itself, since it may be passed on."""
-    return portable(_marked(each) if simulated and isinstance(each, Chart) else each for each in blocks)
+    return portable(
+        _marked(each) if cohort.simulated and isinstance(each, Chart) else each for each in blocks
+    )
 
 
 def _marked(chart: Chart) -> Chart:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, and_, func, insert, or_, select, update
 
 from antiphon import limits
 from antiphon.errors import ConflictError, InputError, NotFoundError, ThrottledError
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import identities, participants, studies
 from antiphon.storage.tokens import new_token, token_hash
@@ -18,7 +18,7 @@ from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import find_study
 from antiphon.studies.running.invitations import use_invitation
-from antiphon.studies.versions import load_version
+from antiphon.studies.versions import newest_version
 
 PLACE_HELD_SECONDS = 2 * 3600
 _LABEL_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -42,7 +42,7 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
         if _exists(connection, participants, token_hash=token_hash(token)):
             return token
     require_open(study)
-    version = load_version(site, study.version_id)
+    version = newest_version(site, study)
     design = version.design
     recruiter_id, kept = _identify(design, arrival.params)
     recruiter_hash = recruiter_id and site.sign("recruit", study.id, recruiter_id.lower())
@@ -97,7 +97,7 @@ def enrol_outside_data(
     return token
 
 
-def require_open(study: Record) -> None:
+def require_open(study: Study) -> None:
     if study.state == "draft":
         raise NotFoundError("This study has not opened yet.", "not_open")
     if study.state != "open":

@@ -16,8 +16,7 @@ from antiphon.studies.step_kit.kind import Kind
 from antiphon.studies.steps import KINDS
 from antiphon.studies.versions import load_version
 
-STEP_COLUMNS = [steps.c[field.name] for field in fields(Step)]
-"""Select these, and `Step(*row)` is the step."""
+_STEP_COLUMNS = [steps.c[field.name] for field in fields(Step)]
 
 _PARTICIPANT_COLUMNS = [
     *(participants.c[field.name] for field in fields(Participant) if field.name in participants.c),
@@ -31,7 +30,7 @@ def _with_step(who: ColumnElement[bool], which: ColumnElement[bool]) -> Select[A
     joined = participants.join(studies).outerjoin(
         steps, and_(steps.c.participant_id == participants.c.id, which)
     )
-    return select(*_PARTICIPANT_COLUMNS, *STEP_COLUMNS).select_from(joined).where(who)
+    return select(*_PARTICIPANT_COLUMNS, *_STEP_COLUMNS).select_from(joined).where(who)
 
 
 _HOLDER = participants.c.token_hash == bindparam("token_hash")

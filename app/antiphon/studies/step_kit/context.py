@@ -78,8 +78,7 @@ class Context:
     def parts(self, step: Step) -> list[Json]:
         """The pieces saved so far, in order."""
         saved = select(parts.c.content).filter_by(step_id=step.id).order_by(parts.c.number)
-        with self.site.database.read() as connection:
-            return list(connection.execute(saved).scalars())
+        return self.site.database.scalars(saved)
 
     def way_out(self, outcome: Outcome) -> Exit:
         """The recruiter's code and address for an outcome. Previews earn none."""

@@ -1,16 +1,15 @@
 """Pairs to get used to the task. No model learns from them."""
 
-from typing import Any
-
 from pydantic import Field
 
+from antiphon.judgements.tasks import choice_of
 from antiphon.studies import Json
 from antiphon.studies.design.schema import Design
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Response
-from antiphon.studies.step_kit.listening import clip_seconds, require_heard
+from antiphon.studies.step_kit.listening import clip_seconds
 from antiphon.studies.step_kit.picking import require_known, shuffled
-from antiphon.studies.trials.pairs import PairStep
+from antiphon.studies.trials.pairs import PairStep, grade_in
 
 
 class PracticeStep(PairStep):
@@ -37,21 +36,21 @@ class PracticeStep(PairStep):
             "explanation": dimension.explanation,
             "clips": [context.clip_url(index) for index in content["pair"]],
             "prefetch": [context.clip_url(index) for index in content["prefetch"]],
+            "answers": context.design.answers,
             "listening": context.design.listening,
             "number": content["number"],
             "most": self.pairs,
         }
 
-    def check(self, context: Context, step: Step, answer: Any) -> None:
-        require_heard(context, step, (context.version.excerpts[i].seconds for i in step.content["pair"]))
-
     def responses(self, step: Step) -> list[Response]:
-        choice = step.answer and step.answer["choice"]
-        name = f"practice_{step.content['number']}_chosen"
-        return [
-            Response(name, side == choice, item)
-            for side, item in zip("ab", step.content["items"], strict=True)
+        answer, name = step.answer or {}, f"practice_{step.content['number']}"
+        sides = zip("ab", step.content["items"], strict=True)
+        found = [
+            Response(f"{name}_chosen", side == choice_of(grade_in(answer)), item) for side, item in sides
         ]
+        return (
+            found if answer["choice"] else [*found, Response(f"{name}_grade", answer["grade"], found[1].item)]
+        )
 
     def seconds(self, design: Design, n_excerpts: int) -> float:
         return self.pairs * (2 * clip_seconds(design) + 5)

@@ -1,20 +1,21 @@
 """Comparisons: one block per dimension, in random order."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, TypeAdapter
 
 from antiphon.audio.checks import catch_pair
 from antiphon.engine.panel import Panel
+from antiphon.judgements.tasks import CHOICES, choice_of
 from antiphon.studies import Json
 from antiphon.studies.design.dimensions import Name
 from antiphon.studies.design.schema import Design
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued
-from antiphon.studies.step_kit.listening import clip_seconds, require_heard
+from antiphon.studies.step_kit.listening import clip_seconds
 from antiphon.studies.trials.blocks import Block, BlockPlan, PairTrial, block_length, next_trial, successors
-from antiphon.studies.trials.pairs import PairAnswer, PairStep
+from antiphon.studies.trials.pairs import PairAnswer, PairStep, grade_in
 from antiphon.studies.trials.panels import load_panel, newest_fit
 from antiphon.studies.trials.task import Ear, Task, Verdict
 
@@ -55,7 +56,7 @@ class CompareStep(PairStep, Task):
         block, trial = (state.block, state.trial) if state else (None, None)
         answer = previous.answer if previous and previous.kind == self.name() else None
         if state and trial and answer:
-            grade = PairAnswer.model_construct(**answer).graded
+            grade = grade_in(answer)
             block = state.block.after(trial, grade)
             trial = state.following[grade] if grade in state.following else _next(context, block)
         if block is None or trial is None:
@@ -80,6 +81,7 @@ class CompareStep(PairStep, Task):
             if is_catch
             else dimension.question,
             "catch": is_catch,
+            "answers": design.answers,
             "explanation": dimension.explanation,
             "clips": clips or [context.clip_url(index) for index in content["pair"]],
             "prefetch": [context.clip_url(index) for index in content["prefetch"]],
@@ -91,14 +93,14 @@ class CompareStep(PairStep, Task):
             "may_stop_early": design.stop is not None,
         }
 
-    def check(self, context: Context, step: Step, answer: Any) -> None:
-        require_heard(context, step, step.content["seconds"])
+    def lengths(self, context: Context, step: Step) -> list[float]:
+        return list(step.content["seconds"])
 
     def judge(self, context: Context, step: Step, answer: PairAnswer) -> list[Verdict]:
         dimension, trial = step.content["dimension"], RunState.of(context.participant.memory).trial
         assert trial is not None
         if trial.a is None or trial.b is None:
-            correct = answer.choice == step.content["melody"]
+            correct = choice_of(answer.graded) == step.content["melody"]
             return [Verdict(dimension, None, None, answer.graded, trial.reason, correct=correct)]
         a, b = context.version.items[trial.a], context.version.items[trial.b]
         return [
@@ -107,7 +109,10 @@ class CompareStep(PairStep, Task):
 
     def simulate(self, context: Context, step: Step, ear: Ear) -> Json:
         content = step.content
-        return {"choice": content.get("melody") or _SIDES[ear(content["dimension"], *content["pair"]) > 0]}
+        is_catch = "melody" in content
+        return self.reply(
+            context, CHOICES[content["melody"]] if is_catch else ear(content["dimension"], *content["pair"])
+        )
 
     def sound(self, context: Context, step: Step, name: str) -> bytes:
         melody, noise = catch_pair(step.content["seed"], context.version.loudness)

@@ -88,8 +88,7 @@ def _read_panel(site: Site, version: Version, dimension: str, fit_id: int | None
     if fit_id is None:
         return unfitted_panel(site, version, dimension)
     ours = select(panel_fits.c.panel).filter_by(id=fit_id, version_id=version.id, dimension=dimension)
-    with site.database.read() as connection:
-        stored = connection.execute(ours).scalar()
+    stored = site.database.scalar(ours)
     return None if stored is None else Panel.from_bytes(stored, _features(site, version, dimension)[0])
 
 

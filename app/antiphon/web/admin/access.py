@@ -15,9 +15,8 @@ from antiphon.accounts.staff import Staff
 from antiphon.accounts.tokens import holder_of
 from antiphon.errors import ForbiddenError, NotFoundError, UnauthorisedError
 from antiphon.storage.audit import log_action
-from antiphon.storage.database import Record
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.storage.tables import studies
 from antiphon.web.dependencies import ThisSite
 
 RowId = Annotated[int, Path(ge=0, lt=2**31)]
@@ -32,7 +31,7 @@ class Access:
 
     site: Site
     staff: Staff
-    study: Record
+    study: Study
     role: Role
 
     @property
@@ -98,13 +97,11 @@ def _manager(staff: InBrowser) -> Staff:
 
 def _with_role(needed: Role) -> Callable[..., Access]:
     def access(slug: str, site: ThisSite, staff: SignedIn) -> Access:
-        with site.database.read() as connection:
-            study = connection.execute(studies_of(staff).where(studies.c.slug == slug)).first()
-        if study is None:
-            raise NotFoundError("There is no such study, or you are not in its team.")
-        if not allows(study.role, needed):
-            raise ForbiddenError(f"Only an {needed} of this study may do that. Your role is {study.role}.")
-        return Access(site, staff, study, study.role)
+        for study, role in studies_of(site, staff, slug):
+            if not allows(role, needed):
+                raise ForbiddenError(f"Only an {needed} of this study may do that. Your role is {role}.")
+            return Access(site, staff, study, role)
+        raise NotFoundError("There is no such study, or you are not in its team.")
 
     return access
 

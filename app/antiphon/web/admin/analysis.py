@@ -7,7 +7,9 @@ from fastapi import APIRouter, Body, Path, Response
 from fastapi.responses import HTMLResponse
 
 from antiphon.errors import ConflictError
-from antiphon.studies.results.cache import ResultRequest, on_request, start, stored_file, unfinished_job
+from antiphon.judgements.facets import Cohort
+from antiphon.studies.results.cache import on_request, start, stored_file, unfinished_job
+from antiphon.studies.results.request import ResultRequest
 from antiphon.web.admin.access import AsEditor, AsReader
 from antiphon.web.admin.shell import attachment
 from antiphon.web.admin.uploads import TableUpload
@@ -34,7 +36,7 @@ def evaluate(
     access: AsEditor, paper: Annotated[bool, Body()] = False, simulated: Annotated[bool, Body()] = False
 ) -> dict[str, int]:
     """Start the evaluation and the report: a first look or, with `paper`, the paper's protocol in full."""
-    wanted = ResultRequest(access.site, access.study, "evaluation", simulated, {"paper": paper})
+    wanted = ResultRequest(access.site, access.study, "evaluation", Cohort(simulated), {"paper": paper})
     if unfinished_job(wanted):
         raise ConflictError("An evaluation is under way. Wait for it, or cancel it first.")
     access.log("started an evaluation")
@@ -45,7 +47,7 @@ def evaluate(
 def evaluation_file(
     access: AsReader, name: Literal["report.html", "evaluation.json"], simulated: bool = False
 ) -> Response:
-    content = stored_file(ResultRequest(access.site, access.study, "evaluation", simulated), name)
+    content = stored_file(ResultRequest(access.site, access.study, "evaluation", Cohort(simulated)), name)
     file_name = f"{access.study.slug}{'-simulated' * simulated}-{name}"
     access.log("exported", file_name)
     return Response(content, headers=attachment(file_name), media_type=_MEDIA_TYPES[name])

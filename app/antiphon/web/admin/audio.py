@@ -10,6 +10,8 @@ from antiphon import limits
 from antiphon.audio.encode import MEDIA_TYPES
 from antiphon.errors import NotFoundError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
+from antiphon.jobs import handlers
+from antiphon.storage.queue import Lane
 from antiphon.studies.authoring import library
 from antiphon.studies.authoring.drafts import use_own_features, without_paths
 from antiphon.studies.authoring.library_view import PAGE_SIZE, audition, browse
@@ -43,9 +45,9 @@ def audio_page(
         search=search,
         page=page,
         pages=math.ceil(found / PAGE_SIZE),
-        adding=unfinished_job(access, "add_audio"),
+        adding=unfinished_job(access, handlers.add_audio),
         endings=",".join((*AUDIO_ENDINGS, ".zip")),
-        measuring=start_job(access, "measure_audio", {"ids": unmeasured}, "quick")["job"]
+        measuring=start_job(access, "quick", handlers.measure_audio, ids=unmeasured)["job"]
         if unmeasured
         else None,
     )
@@ -57,10 +59,8 @@ def upload_audio(access: AsEditor, file: AudioUpload) -> dict[str, int]:
     # What holds no audio is refused before it is stored.
     list_audio(file.path, name=file.name, unique=False)
     key = file.put_in(access.site.store)
-    arguments = {"upload": key, "name": file.name, "actor": access.staff.name}
-    return start_job(
-        access, "add_audio", arguments, "quick" if file.path.stat().st_size < _QUICK_BYTES else "slow"
-    )
+    lane: Lane = "quick" if file.path.stat().st_size < _QUICK_BYTES else "slow"
+    return start_job(access, lane, handlers.add_audio, upload=key, name=file.name, actor=access.staff.name)
 
 
 @router.post(f"{_API}/upload/details")

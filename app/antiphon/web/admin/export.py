@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, StreamingResponse
 
 from antiphon.errors import ForbiddenError
+from antiphon.judgements.facets import Cohort
 from antiphon.web.admin.access import AsReader
 from antiphon.web.admin.shell import attachment
 from antiphon.web.admin.viewing import ThisView
@@ -40,7 +41,7 @@ def download(
 
     if form == "payment" and not access.can_edit:
         raise ForbiddenError("The payment list names people, so only an editor of this study may have it.")
-    made = export(access.site, access.study, form, table, actor=access.staff.name, simulated=simulated)
+    made = export(access.site, access.study, form, table, actor=access.staff.name, cohort=Cohort(simulated))
     first = next(made.chunks)  # a workbook is whole by now, so a failure can still be explained
     return StreamingResponse(
         chain([first], made.chunks), headers=attachment(made.file_name), media_type=made.media_type

@@ -1,41 +1,40 @@
 """Starting, watching and cancelling a study's background jobs."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec
 
 from fastapi import APIRouter
-from sqlalchemy import select
 
 from antiphon.errors import NotFoundError
-from antiphon.jobs.uploads import release_upload
+from antiphon.jobs.job import Job, release_upload
 from antiphon.storage import queue
-from antiphon.storage.database import Record
-from antiphon.storage.tables import jobs
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
 
 router = APIRouter(prefix="/api/admin/studies/{slug}/jobs", tags=["admin"])
 
 
+Arguments = ParamSpec("Arguments")
+
+
 def start_job(
-    access: Access, kind: str, arguments: dict[str, Any] | None = None, lane: queue.Lane = "slow"
+    access: Access,
+    lane: queue.Lane,
+    handler: Callable[Concatenate[Job, Arguments], object],
+    /,
+    *_: Arguments.args,
+    **given: Arguments.kwargs,
 ) -> dict[str, int]:
     """Queue a job, and return the reply that the page's script watches."""
-    database = access.site.database
-    with database.write() as connection:
-        job_id = queue.enqueue(
-            database, connection, kind, study_id=access.study.id, arguments=arguments, lane=lane
-        )
-    return {"job": job_id}
+    return {"job": queue.submit(access.site.database, handler.__name__, access.study.id, given, lane)}
 
 
-def latest_job(access: Access, kind: str) -> Record | None:
-    newest_first = select(jobs).filter_by(study_id=access.study.id, kind=kind).order_by(jobs.c.id.desc())
-    with access.site.database.read() as connection:
-        return connection.execute(newest_first.limit(1)).first()
+def latest_job(access: Access, handler: Callable[..., object]) -> queue.QueuedJob | None:
+    return next(iter(queue.jobs_of(access.site.database, access.study.id, handler.__name__, most=1)), None)
 
 
-def unfinished_job(access: Access, kind: str) -> int | None:
+def unfinished_job(access: Access, handler: Callable[..., object]) -> int | None:
     """The id of the latest job of this kind, while it waits or runs."""
-    job = latest_job(access, kind)
+    job = latest_job(access, handler)
     return job.id if job and job.state in queue.UNFINISHED else None
 
 
@@ -56,7 +55,7 @@ def cancel_job(access: AsEditor, job_id: RowId) -> dict[str, Any]:
     return job_state(access, job_id)
 
 
-def _own_job(access: Access, job_id: int) -> Record:
+def _own_job(access: Access, job_id: int) -> queue.QueuedJob:
     job = queue.find_job(access.site.database, job_id)
     if job.study_id != access.study.id:
         raise NotFoundError("There is no such job.")

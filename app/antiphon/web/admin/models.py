@@ -23,5 +23,5 @@ def models(
         return view.page("models")
     dimension = view.dimension(dimension or view.dimensions[0])
     basis = basis if person else "best"
-    wanted = view.wanted("model", dimension=dimension, participant=person and person.id, basis=basis)
+    wanted = view.wanted("model", dimension=dimension, participant=person.id if person else None, basis=basis)
     return view.page("models", latest=latest(wanted), dimension=dimension, person=person, basis=basis)

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 
 from antiphon import limits
 from antiphon.errors import ConflictError, InputError
+from antiphon.jobs import handlers
 from antiphon.studies.authoring import lifecycle
 from antiphon.studies.authoring.drafts import without_paths
 from antiphon.studies.authoring.library import library_items
@@ -34,7 +35,7 @@ def overview_page(request: Request, access: AsReader) -> HTMLResponse:
     material = lifecycle.material_of(site, study)
     items = tuple(each.item for each in material.originals)
     opened = opened_versions(site, study.id)
-    live = load_version(site, study.version_id) if opened else None
+    live = load_version(site, study.version_id) if study.version_id else None
     design = live.design if live else material.design.resolved()
     n_excerpts = len(live.items if live else items)
     link = _participant_link(request, study.slug, design)
@@ -56,7 +57,7 @@ def overview_page(request: Request, access: AsReader) -> HTMLResponse:
         most_invitations=limits.INVITATIONS_AT_ONCE,
         link=link,
         is_local=urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
-        opening=unfinished_job(access, "open_draft"),
+        opening=unfinished_job(access, handlers.open_draft),
     )
 
 
@@ -71,7 +72,7 @@ def preview(access: AsEditor) -> dict[str, Any]:
     version = lifecycle.prepared_version(access.site, access.study)
     if version is None:
         _require_ready(access)
-        return start_job(access, "prepare", lane="quick")
+        return start_job(access, "quick", handlers.prepare)
     token = enrol_outside_data(access.site, version, "preview")
     return {"go": f"{access.site.root}/s/{access.study.slug}#token={token}"}
 
@@ -81,7 +82,7 @@ def open_draft(access: AsEditor) -> dict[str, int]:
     """Freeze the draft as a version, and admit participants to it."""
     _require_ready(access)
     approved = lifecycle.material_of(access.site, access.study).source_hash()
-    return start_job(access, "open_draft", {"actor": access.staff.name, "approved": approved}, "quick")
+    return start_job(access, "quick", handlers.open_draft, actor=access.staff.name, approved=approved)
 
 
 @router.put(f"{_API}/state")
@@ -89,7 +90,7 @@ def change_state(
     access: AsEditor, state: Annotated[Literal["open", "paused", "closed"], Body(embed=True)]
 ) -> None:
     """Pause, close, or resume the version last opened."""
-    if unfinished_job(access, "open_draft"):
+    if unfinished_job(access, handlers.open_draft):
         raise ConflictError("A new version is being opened. Wait for it, or cancel it, first.")
     lifecycle.set_state(access.site, access.study.id, state)
     access.log(f"{'resumed' if state == 'open' else state} the study")

@@ -7,15 +7,14 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request
 from fastapi.responses import HTMLResponse
-from sqlalchemy import select
 
 from antiphon.errors import ConflictError
-from antiphon.storage.database import Record
-from antiphon.storage.tables import identities, participants
+from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.studies.collected import roster
-from antiphon.studies.collected.answers import of_kind, responses
+from antiphon.studies.collected.answers import of_cohort, responses
 from antiphon.studies.collected.drop_out import drop_out
-from antiphon.studies.results.cache import Latest, ResultRequest, latest, stored
+from antiphon.studies.results.cache import LatestResult, latest, stored
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.running import erasure
 from antiphon.studies.running.enrolment import reissue_token
 from antiphon.templating import templates
@@ -42,29 +41,29 @@ def live_view(
 ) -> HTMLResponse:
     """With `live`, only the part that the page fetches again every few seconds."""
     if view.tallies[False].everyone and "simulated" not in view.request.query_params:
-        view = replace(view, simulated=False)
+        view = replace(view, cohort=PEOPLE)
     if view.version is None or not view.tally.everyone:
         return view.page("participants")
     site, study = view.access.site, view.access.study
     wanted = view.wanted("monitor")
-    monitor = stored(wanted) if live else Latest()
+    monitor = stored(wanted) if live else LatestResult()
     if time.time() - (monitor.created_at or 0) > _FLAGS_KEEP_SECONDS:
         monitor = latest(wanted)
     return view.page(
         "live" if live else "participants",
         latest=monitor,
         stages=[] if view.simulated else drop_out(site, view.version),
-        reports=roster.problem_reports(site, of_kind(study.id, view.simulated), _REPORTS_SHOWN),
+        reports=roster.problem_reports(site, of_cohort(study.id, view.cohort), _REPORTS_SHOWN),
         **_listing(view, monitor, show, search.strip(), page),
     )
 
 
-def _listing(view: View, monitor: Latest, show: str, search: str, page: int) -> dict[str, Any]:
+def _listing(view: View, monitor: LatestResult, show: str, search: str, page: int) -> dict[str, Any]:
     flags = {int(who): titles for who, titles in (monitor.content or {}).get("flags", {}).items()}
     people, count = roster.list_participants(
         view.access.site,
         view.access.study.id,
-        view.simulated,
+        view.cohort,
         show="" if show == "flagged" else show,
         among=flags if show == "flagged" else None,
         search=search,
@@ -78,20 +77,15 @@ def _listing(view: View, monitor: Latest, show: str, search: str, page: int) -> 
 @router.get(f"{_PAGE}/{{participant_id}}", include_in_schema=False)
 def one_participant(request: Request, access: AsReader, participant_id: RowId) -> HTMLResponse:
     site, person = access.site, _person(access, participant_id)
-    theirs = participants.c.id == person.id
-    with site.database.read() as connection:
-        recruiter_id = connection.scalar(
-            select(identities.c.recruiter_id).filter_by(participant_id=person.id)
-        )
-    wanted = ResultRequest(
-        site, access.study, "participant", person.kind == "simulated", {"participant": person.id}
-    )
+    theirs = roster.by_id(person.id)
+    cohort = Cohort(person.kind == "simulated")
+    wanted = ResultRequest(site, access.study, "participant", cohort, {"participant": person.id})
     return study_page(
         request,
         access,
         "admin/results/participant.html",
         person=person,
-        recruiter_id=recruiter_id if access.can_edit else None,
+        recruiter_id=roster.recruiter_id(site, person.id) if access.can_edit else None,
         minutes=roster.active_seconds(site, [person.id]).get(person.id, 0) / 60,
         responses=[response for _, response in responses(site, theirs)],
         reports=roster.problem_reports(site, theirs),
@@ -133,11 +127,11 @@ def new_link(request: Request, access: AsEditor, participant_id: RowId) -> dict[
     return {"show_once": {"title": "New personal link", "text": text, "secret": link}}
 
 
-def _person(access: Access, participant_id: int) -> Record:
+def _person(access: Access, participant_id: int) -> roster.Person:
     return roster.find_participant(access.site, access.study.id, participant_id)
 
 
-def _present(access: Access, participant_id: int) -> Record:
+def _present(access: Access, participant_id: int) -> roster.Person:
     person = _person(access, participant_id)
     if person.outcome == "withdrawn":
         raise ConflictError("This participant has been erased.")

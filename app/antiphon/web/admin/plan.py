@@ -9,7 +9,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from antiphon.errors import ConflictError, InputError
 from antiphon.studies.authoring.library import library_size
-from antiphon.studies.results.cache import ResultRequest, on_request, start, unfinished_job
+from antiphon.studies.results.cache import on_request, start, unfinished_job
+from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import newest_version
 from antiphon.web.admin.access import Access, AsEditor, AsReader

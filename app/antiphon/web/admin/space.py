@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from antiphon.audio.encode import MEDIA_TYPES
 from antiphon.storage.tokens import token_hash
 from antiphon.studies.results import new_music
-from antiphon.studies.results.cache import Latest, latest
+from antiphon.studies.results.cache import LatestResult, latest
 from antiphon.web.admin.access import AsEditor, AsReader, RowId
 from antiphon.web.admin.uploads import AudioUpload
 from antiphon.web.admin.viewing import ThisView, View
@@ -29,9 +29,9 @@ def space(
     person = view.person(participant)
     if not (view.has_answers or person):
         return view.page("space")
-    axes, who = _axes(view, x, y), person and person.id
+    axes, who = _axes(view, x, y), person.id if person else None
     files = new_music.list_new_music(view.access.site, view.access.study.id) if show == "predictions" else []
-    found = Latest()
+    found = LatestResult()
     if show == "scores":
         found = latest(view.wanted("space", axes=axes, participant=who))
     elif show == "spread":

@@ -9,7 +9,6 @@ from antiphon.accounts.roles import add_role, studies_of
 from antiphon.accounts.staff import Staff
 from antiphon.storage.audit import log_action
 from antiphon.storage.site import Site
-from antiphon.storage.tables import studies
 from antiphon.studies.authoring.drafts import without_paths
 from antiphon.studies.authoring.lifecycle import insert_study
 from antiphon.studies.authoring.readiness import minutes_for
@@ -28,13 +27,17 @@ router = APIRouter(tags=["admin"])
 @router.get("/api/admin/studies")
 def list_studies(site: ThisSite, staff: SignedIn) -> list[dict[str, Any]]:
     """The caller's studies, the newest first."""
-    with site.database.read() as connection:
-        rows = connection.execute(studies_of(staff).order_by(studies.c.id.desc())).all()
-    turnout = turnouts(site, [row.id for row in rows])
+    found = studies_of(site, staff)
+    turnout = turnouts(site, [study.id for study, _ in found])
     return [
-        {"slug": row.slug, "title": row.draft.get("title") or row.slug, "state": row.state, "role": row.role}
-        | vars(turnout[row.id])
-        for row in rows
+        {
+            "slug": study.slug,
+            "title": study.draft.get("title") or study.slug,
+            "state": study.state,
+            "role": role,
+        }
+        | vars(turnout[study.id])
+        for study, role in found
     ]
 
 
@@ -53,8 +56,7 @@ def new_study(
     site: ThisSite, staff: SignedIn, title: Typed, example: Typed, slug: Annotated[str, Body()] = ""
 ) -> dict[str, Any]:
     """Make a draft from an example. Without a slug, one is made from the title."""
-    with site.database.read() as connection:
-        slug = slug.strip() or free_slug(connection, title.lower())
+    slug = slug.strip() or free_slug(site, title.lower())
     settings = as_given(find_example(example).design) | {"slug": slug, "title": title.strip()}
     return _create(site, staff, parse_design(settings), f"from the example {example}")
 
@@ -63,8 +65,7 @@ def new_study(
 def new_study_from_file(site: ThisSite, staff: SignedIn, file: StudyFileUpload) -> dict[str, Any]:
     """Make a draft from the study file in the request's body."""
     design, notes = without_paths(read_study_file(file.path.read_bytes(), file.name))
-    with site.database.read() as connection:
-        slug = free_slug(connection, design.slug)
+    slug = free_slug(site, design.slug)
     if slug != design.slug:
         notes.append(f"There is already a study “{design.slug}”, so this one is “{slug}”.")
     created = _create(site, staff, design.model_copy(update={"slug": slug}), f"from {file.name}")
@@ -75,8 +76,8 @@ def new_study_from_file(site: ThisSite, staff: SignedIn, file: StudyFileUpload) 
 def clone(access: AsEditor) -> dict[str, Any]:
     """Make a draft with the same design and audio, owned by the caller."""
     site, original = access.site, access.study
+    slug = free_slug(site, f"{original.slug}-copy")
     with site.database.write() as connection:
-        slug = free_slug(connection, f"{original.slug}-copy")
         study_id = clone_study(connection, original, slug)
         add_role(connection, study_id, access.staff, "owner")
     access.log("cloned the study", f"as {slug}")

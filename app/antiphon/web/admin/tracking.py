@@ -1,24 +1,29 @@
-"""Continuous ratings, and the trackers trained on them.
+"""Continuous ratings, the trackers trained on them, and following a song.
 
 What needs SciPy's filters is imported on use, which keeps it out of the server's start.
 """
 
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
-from sqlalchemy import select
 
+from antiphon.audio.decode import probe
 from antiphon.audio.encode import MEDIA_TYPES
-from antiphon.errors import NotFoundError
+from antiphon.errors import InputError, NotFoundError
+from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
+from antiphon.jobs import handlers
 from antiphon.storage.queue import UNFINISHED
-from antiphon.storage.tables import participants, steps
 from antiphon.studies.collected.answers import included
-from antiphon.studies.collected.curves import Passage, passages
-from antiphon.studies.results.cache import Latest, ResultRequest, latest
+from antiphon.studies.collected.curves import Passage, any_ratings, of_item, passages
+from antiphon.studies.collected.roster import tally
+from antiphon.studies.results.cache import LatestResult, latest
+from antiphon.studies.results.request import ResultRequest
+from antiphon.studies.versions import newest_version
 from antiphon.web.admin.access import Access, AsEditor, AsReader
 from antiphon.web.admin.jobs import latest_job, start_job
 from antiphon.web.admin.shell import attachment, study_page
+from antiphon.web.admin.uploads import AudioUpload
 
 router = APIRouter(tags=["admin"])
 _PAGES, _API = "/admin/studies/{slug}/tracking", "/api/admin/studies/{slug}/tracking"
@@ -28,20 +33,18 @@ Item = Annotated[str, Query(max_length=1000, pattern=r"^[^\x00]*$")]
 
 @router.get(_PAGES, include_in_schema=False)
 def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
-    from antiphon.studies.results.trackers import FEWEST_TO_SCORE, trackers_summary
+    from antiphon.studies.results.tracking import FEWEST_TO_SCORE, trackers_summary
     from antiphon.tracking.table import TITLES
     from antiphon.tracking.validation import METHODS
 
     site, study = access.site, access.study
-    job = latest_job(access, "train_trackers")
-    finished = select(steps.c.id).join_from(participants, steps).where(included(study.id))
-    with site.database.read() as connection:
-        rated = connection.execute(finished.where(steps.c.kind == "track").limit(1)).first()
+    job = latest_job(access, handlers.train_trackers)
+    rated = any_ratings(site, included(study.id))
     return study_page(
         request,
         access,
         "admin/tracking.html",
-        ratings=latest(ResultRequest(site, study, "curves")) if rated else Latest(),
+        ratings=latest(ResultRequest(site, study, "curves")) if rated else LatestResult(),
         summary=trackers_summary(site, study.id),
         training=job.id if job and job.state in UNFINISHED else None,
         failure=job.error if job and job.state == "failed" else None,
@@ -87,13 +90,13 @@ def train(access: AsEditor, method: Annotated[str, Body(embed=True)] = "blend") 
 
     check_method(method)
     access.log("trained trackers", method)
-    return start_job(access, "train_trackers", {"method": method})
+    return start_job(access, "slow", handlers.train_trackers, method=method)
 
 
 @router.get(f"{_API}/trackers")
 def download_trackers(access: AsReader) -> Response:
     """The trackers, as a file for `antiphon track predict`."""
-    from antiphon.studies.results.trackers import trackers_file
+    from antiphon.studies.results.tracking import trackers_file
 
     content, name = trackers_file(access.site, access.study.id), f"{access.study.slug}-trackers.npz"
     access.log("exported", name)
@@ -101,7 +104,62 @@ def download_trackers(access: AsReader) -> Response:
 
 
 def _passages_of(access: Access, item: str) -> list[Passage]:
-    of_item = steps.c.content["item"].as_string() == item
-    if found := passages(access.site, included(access.study.id) & of_item):
+    if found := passages(access.site, included(access.study.id) & of_item(item)):
         return found
     raise NotFoundError(f"Nobody has rated “{item}” to its end.")
+
+
+@router.get(f"{_PAGES}/song", include_in_schema=False)
+def song_page(request: Request, access: AsReader) -> HTMLResponse:
+    values = {"sources": _sources(access), "endings": ",".join(AUDIO_ENDINGS)}
+    return study_page(request, access, "admin/tracking_song.html", **values)
+
+
+@router.post(f"{_API}/upload/song")
+def upload_song(
+    access: AsEditor, file: AudioUpload, source: Literal["trackers", "comparisons", "simulated"] = "trackers"
+) -> dict[str, int]:
+    """Work out the trajectory of the song in the request's body. It is deleted afterwards."""
+    if file.name.lower().endswith(".zip"):
+        raise InputError("Drop one song, not a zip. `antiphon track predict` follows many at once.")
+    probe(list_audio(file.path, name=file.name)[0])
+    key = file.put_in(access.site.store)
+    return start_job(
+        access, "slow", handlers.follow_song, upload=key, name=file.name, source=source, staff=access.staff.id
+    )
+
+
+@router.get(f"{_API}/trajectory")
+def trajectory(access: AsReader) -> dict[str, Any]:
+    """The caller's latest trajectory: its times, and each dimension's mean and upper end of the 90% band."""
+    content = _own_trajectory(access)
+    return {"name": content["name"], **content["path"]}
+
+
+@router.get(f"{_PAGES}/song/figures", include_in_schema=False)
+def trajectory_figures(request: Request, access: AsReader) -> HTMLResponse:
+    return study_page(
+        request, access, "admin/tracking_figures.html", blocks=_own_trajectory(access)["blocks"]
+    )
+
+
+def _own_trajectory(access: Access) -> Any:
+    from antiphon.studies.results.tracking import last_trajectory
+
+    return last_trajectory(access.site, access.study.id, access.staff.id)
+
+
+def _sources(access: Access) -> dict[str, str]:
+    """What could follow a song now, with its label."""
+    from antiphon.studies.results.tracking import trackers_summary
+
+    site, study = access.site, access.study
+    sources = {"trackers": "The trackers"} if trackers_summary(site, study.id) else {}
+    labels = {"comparisons": "The panel’s comparisons", "simulated": "Simulated listeners"}
+    for source, label in labels.items():
+        if (
+            tally(site, study.id)[source == "simulated"].comparisons
+            and newest_version(site, study).design.features == "audio"
+        ):
+            sources[source] = label
+    return sources

@@ -4,17 +4,17 @@ import gzip
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version as release_of
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 
 from antiphon.errors import ConflictError, NotFoundError
-from antiphon.storage.database import Record
-from antiphon.studies.collected.roster import Headcount, answering, find_participant, tally
+from antiphon.judgements.facets import Cohort
+from antiphon.studies.collected.roster import Headcount, Person, answering, find_participant, tally
 from antiphon.studies.design.version import Version
-from antiphon.studies.results.cache import ResultRequest
+from antiphon.studies.results.request import ResultKind, ResultOptions, ResultRequest
 from antiphon.studies.versions import newest_version
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsReader, SignedIn
@@ -31,7 +31,11 @@ class View:
     access: Access
     version: Version | None
     tallies: dict[bool, Headcount]
-    simulated: bool
+    cohort: Cohort
+
+    @property
+    def simulated(self) -> bool:
+        return self.cohort.simulated
 
     @property
     def tally(self) -> Headcount:
@@ -50,7 +54,7 @@ class View:
             raise NotFoundError(f"This study has no dimension “{name}”.")
         return name
 
-    def person(self, label: str) -> Record | None:
+    def person(self, label: str) -> Person | None:
         """Nobody stands for the consensus."""
         if not label.strip():
             return None
@@ -61,10 +65,10 @@ class View:
 
     def menu(self) -> list[str] | None:
         """The participants to choose from, unless they are too many to list."""
-        return answering(self.access.site, self.access.study.id, self.simulated, _MOST_IN_A_MENU)
+        return answering(self.access.site, self.access.study.id, self.cohort, _MOST_IN_A_MENU)
 
-    def wanted(self, kind: str, **options: Any) -> ResultRequest:
-        return ResultRequest(self.access.site, self.access.study, kind, self.simulated, options)
+    def wanted(self, kind: ResultKind, **options: Unpack[ResultOptions]) -> ResultRequest:
+        return ResultRequest(self.access.site, self.access.study, kind, self.cohort, options)
 
     def link(self, **changes: Any) -> str:
         """This page's query with some values changed. None leaves one out."""
@@ -84,7 +88,7 @@ def _view(request: Request, access: AsReader, simulated: bool | None = None) -> 
         version = None
     if simulated is None:
         simulated = tallies[True].everyone > 0 and tallies[False].comparisons == 0
-    return View(request, access, version, tallies, simulated)
+    return View(request, access, version, tallies, Cohort(simulated))
 
 
 ThisView = Annotated[View, Depends(_view)]

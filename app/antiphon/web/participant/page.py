@@ -12,7 +12,7 @@ from antiphon.studies.running.enrolment import require_open
 from antiphon.studies.running.page_settings import draft_settings, page_settings
 from antiphon.studies.running.runs import step_in_hand
 from antiphon.studies.study_file import parse_design
-from antiphon.studies.versions import load_version
+from antiphon.studies.versions import newest_version
 from antiphon.web.dependencies import ThisSite, public_link
 from antiphon.web.pages import render
 from antiphon.web.participant.api import Token
@@ -27,7 +27,7 @@ def page(request: Request, site: ThisSite, slug: str) -> HTMLResponse:
     if study.version_id is None:
         settings = draft_settings(parse_design(study.draft).language)
     else:
-        settings = page_settings(load_version(site, study.version_id))
+        settings = page_settings(newest_version(site, study))
     place = {
         "slug": slug,
         "state": study.state,
@@ -43,9 +43,7 @@ def privacy(request: Request, site: ThisSite, slug: str) -> HTMLResponse:
     study = find_study(site, slug)
     if study.version_id is None:
         require_open(study)
-    return render(
-        request, "participant/privacy.html", settings=page_settings(load_version(site, study.version_id))
-    )
+    return render(request, "participant/privacy.html", settings=page_settings(newest_version(site, study)))
 
 
 @router.get("/api/participant/settings")

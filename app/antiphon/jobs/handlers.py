@@ -1,0 +1,84 @@
+"""The kinds of job. A handler's keyword arguments are stored with its job, which may run again after a crash.
+
+What is slow to import is imported on use, which keeps it out of the server's start.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+
+from antiphon.errors import ConflictError
+from antiphon.formats.audio_sources import list_audio
+from antiphon.jobs.job import Job, uploaded
+from antiphon.judgements.facets import Cohort
+from antiphon.storage.audit import log_action
+from antiphon.studies import Json
+from antiphon.studies.authoring import library, lifecycle
+from antiphon.studies.lookup import study_by_id
+from antiphon.studies.results.cache import refresh
+from antiphon.studies.results.request import ResultKind, ResultOptions, ResultRequest
+
+_MOST_LISTED = 500
+
+
+def add_audio(job: Job, *, name: str, actor: str, upload: str | None = None) -> Json:
+    site = job.site
+    with uploaded(job) as key:
+        sources = list_audio(site.store.path(key), name=name, unique=False)
+        results = library.add_audio(site, job.study_id, sources, progress=job.progress)
+    counts = Counter(each.outcome for each in results)
+    if counts["added"]:
+        detail = name if len(results) == 1 else f"{counts['added']:,} from {name}"
+        log_action(site.database, actor, "added audio", job.study_id, detail)
+    refused_first = sorted(results, key=lambda each: each.outcome != "refused")
+    return {"counts": counts, "files": [asdict(each) for each in refused_first[:_MOST_LISTED]]}
+
+
+def measure_audio(job: Job, *, ids: list[int]) -> None:
+    library.measure_originals(job.site, job.study_id, ids, progress=job.progress)
+
+
+def prepare(job: Job) -> Json:
+    version = lifecycle.prepare(job.site, job.study_id, progress=job.progress)
+    return {"version_id": version.id, "notices": version.notices}
+
+
+def open_draft(job: Job, *, actor: str, approved: str) -> Json:
+    version = lifecycle.open_study(job.site, job.study_id, approved=approved, progress=job.progress)
+    log_action(job.site.database, actor, "opened the study", job.study_id, version.fingerprint[:12])
+    return {"fingerprint": version.fingerprint}
+
+
+def refit(job: Job) -> Json:
+    from antiphon.studies.results.refit import refit_panels
+
+    try:
+        return {"fits": refit_panels(job.site, job.study_id)}
+    except ConflictError:
+        return {"fits": []}  # the erasure that overtook this fit has queued another
+
+
+def result(job: Job, *, kind: ResultKind, simulated: bool, options: ResultOptions) -> None:
+    study = study_by_id(job.site, job.study_id)
+    refresh(ResultRequest(job.site, study, kind, Cohort(simulated), options), job.progress)
+
+
+def train_trackers(job: Job, *, method: str) -> Json:
+    from antiphon.studies.results.tracking import train_study_trackers
+
+    train_study_trackers(job.site, study_by_id(job.site, job.study_id), method, job.progress)
+    return {}
+
+
+def follow_song(job: Job, *, name: str, source: str, staff: int, upload: str | None = None) -> Json:
+    from antiphon.studies.results.tracking import save_trajectory
+
+    with uploaded(job) as key:
+        save_trajectory(job.site, study_by_id(job.site, job.study_id), name, key, source, staff, job.progress)
+    return {}
+
+
+HANDLERS: dict[str, Callable[..., Json | None]] = {
+    handler.__name__: handler
+    for handler in (add_audio, measure_audio, prepare, open_draft, refit, result, train_trackers, follow_song)
+}

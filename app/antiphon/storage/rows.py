@@ -1,0 +1,33 @@
+"""Rows that several parts of Antiphon read. `tables` says what their fields mean."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Table, select
+
+from antiphon.storage.database import Query
+
+
+def columns_of(shape: type[NamedTuple], table: Table, *more: ColumnElement[Any]) -> Query:
+    """Select the fields of `shape` that the table has. `more` gives the others."""
+    return select(*(table.c[name] for name in shape._fields if name in table.c), *more)
+
+
+class Study(NamedTuple):
+    id: int
+    slug: str
+    state: str
+    draft: dict[str, Any]
+    own_features: str | None
+    version_id: int | None
+    arrivals: int
+
+
+class LibraryFile(NamedTuple):
+    id: int
+    study_id: int
+    item: str
+    file_name: str
+    sha256: str
+    start_s: float | None
+    overview: dict[str, Any]
+    details: dict[str, str]

@@ -1,0 +1,43 @@
+"""Every router that staff use."""
+
+from antiphon.web.admin import (
+    account,
+    analysis,
+    audio,
+    design,
+    export,
+    jobs,
+    metrics,
+    models,
+    overview,
+    participants,
+    plan,
+    sign_in,
+    space,
+    staff,
+    studies,
+    team,
+    tracking,
+    viewing,
+)
+
+ROUTERS = (
+    account.router,
+    analysis.router,
+    audio.router,
+    design.router,
+    export.router,
+    jobs.router,
+    metrics.router,
+    models.router,
+    overview.router,
+    participants.router,
+    plan.router,
+    sign_in.router,
+    space.router,
+    staff.router,
+    studies.router,
+    team.router,
+    tracking.router,
+    viewing.router,
+)

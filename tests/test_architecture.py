@@ -1,0 +1,61 @@
+"""What docs/architecture.md says of the code's shape, besides the imports that import-linter checks."""
+
+import ast
+import re
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import antiphon
+from antiphon.analysis.simulation import Listener
+from antiphon.jobs.worker import run_pending
+from antiphon.judgements.facets import Cohort
+from antiphon.studies.collected.dataset import study_dataset
+from antiphon.studies.exports import export
+from antiphon.studies.running.simulated import run_simulated
+from antiphon.studies.steps import KINDS
+from antiphon.studies.trials.panels import newest_fit
+from antiphon.studies.versions import newest_version
+from tests.studies.support import Run
+
+SOURCE = Path(antiphon.__file__).parent
+MODULES = {path.relative_to(SOURCE).as_posix(): path.read_text("utf-8") for path in SOURCE.rglob("*.py")}
+
+
+def test_few_modules_know_the_name_of_the_compare_step():
+    knowing = [name for name, text in MODULES.items() if re.search(r"""["']compare["'.]""", text)]
+    assert "studies/study_file.py" in knowing and len(knowing) <= 3
+
+
+def test_routes_hold_no_sql():
+    sql = re.compile(r"sqlalchemy(?! import exc\n)|storage\.tables|import tables|\.execute\(|\.scalars?\(")
+    assert sql.search(MODULES["storage/queue.py"])
+    routes = {name: text for name, text in MODULES.items() if name.startswith("web/")}
+    assert len(routes) > 20
+    assert [name for name, text in routes.items() if sql.search(text)] == []
+
+
+def test_no_class_name_is_used_twice():
+    bodies = (ast.parse(text).body for name, text in MODULES.items() if not name.startswith("engine/"))
+    names = Counter(node.name for body in bodies for node in body if isinstance(node, ast.ClassDef))
+    assert names["Study"] == 1
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
+
+
+def test_the_pages_example_of_a_task_feeds_the_panel_and_the_exports(site, client, make_study, monkeypatch):
+    page = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text("utf-8")
+    [example], defined = re.findall(r"```python\n(.*?)```", page, re.S), {"__name__": "example"}
+    exec(example, defined)
+    monkeypatch.setitem(KINDS, "versus", defined["VersusStep"])
+    study = make_study(4, dimensions=["arousal"], steps=[{"versus": {"reference": "tone01"}}])
+    run, version = Run(client), newest_version(site, study)
+    assert [run.answer({"choice": choice})["kind"] for choice in "abb"] == ["versus", "versus", "finish"]
+    run_pending(site)
+    assert newest_fit(site, version, "arousal") is not None
+    assert study_dataset(site, study).comparisons["chosen"].tolist() == ["tone01", "tone02", "tone03"]
+    assert b"".join(export(site, study, actor="test").chunks).count(b",arousal,tone01,") == 3
+
+    run_simulated(site, version, {"arousal": Listener(np.arange(4) * 100.0)}, np.random.default_rng(0))
+    simulated = study_dataset(site, study, cohort=Cohort(simulated=True))
+    assert simulated.comparisons["chosen"].tolist() == ["tone01", "tone02", "tone03"]
