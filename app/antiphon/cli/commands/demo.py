@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,6 +11,10 @@ def demo(
     folder: Annotated[
         Path | None, typer.Argument(help="Your music. Without it, 20 pieces are composed.")
     ] = None,
+    answers: Annotated[
+        Literal["binary", "ties", "graded"],
+        typer.Option(help="A plain choice, one with ties, or seven grades."),
+    ] = "binary",
     host: Host = DEFAULT_HOST,
     port: Port = DEFAULT_PORT,
     serve: Annotated[bool, typer.Option(help="Serve the study once it is made.")] = True,
@@ -24,7 +28,7 @@ def demo(
     if serve:
         port = server.free_port(host, port)
     with progress_bars() as progress:
-        version = make_demo(site, folder, progress=progress)
+        version = make_demo(site, folder, answers, progress=progress)
     for notice in version.notices:
         remark(notice)
     base, slug = server.base_url(site, host, port), version.design.slug

@@ -8,6 +8,7 @@ import numpy as np
 from antiphon.analysis.simulation import simulate_listeners
 from antiphon.arrays import Floats
 from antiphon.audio.composer import PIECES, compose
+from antiphon.engine.observations import AnswerScale
 from antiphon.formats.audio_sources import list_audio
 from antiphon.progress import Progress, silent
 from antiphon.storage.site import Site
@@ -29,10 +30,12 @@ _CUES = {
 }
 
 
-def make_demo(site: Site, folder: Path | None, *, progress: Progress = silent) -> Version:
+def make_demo(
+    site: Site, folder: Path | None, answers: AnswerScale = "binary", *, progress: Progress = silent
+) -> Version:
     """Open the demo study for this music, or return the one made earlier."""
     sources = list_audio(folder) if folder else None
-    slug = "demo"
+    slug = "demo" if answers == "binary" else f"demo-{answers}"
     if sources:
         slug += (
             "-" + hashlib.sha256(repr([(each.id, each.size) for each in sources]).encode()).hexdigest()[:4]
@@ -40,7 +43,7 @@ def make_demo(site: Site, folder: Path | None, *, progress: Progress = silent) -
     for study in all_studies(site):
         if study.slug == slug:
             return newest_version(site, study)
-    design = parse_design({"slug": slug, **_SETTINGS})
+    design = parse_design({"slug": slug, "answers": answers, **_SETTINGS})
     study_id = create_study(site, design, sources or compose(progress=progress), progress=progress)
     version = open_study(site, study_id)
     _add_listeners(site, version, composed=sources is None, progress=progress)

@@ -11,7 +11,7 @@ from antiphon.progress import Progress, silent
 from antiphon.storage.contents import drop_unused, lacks_files, stored_keys
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.storage.tables import originals, studies, versions
+from antiphon.storage.tables import originals, participants, studies, versions
 from antiphon.studies.authoring.preparation import Material, Original, build_version, stored_audio
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
@@ -108,6 +108,7 @@ def open_study(
             progress("Compressing clips", done, len(version.excerpts))
     with site.database.write() as connection:
         connection.execute(update(studies).filter_by(id=study_id).values(state="open", version_id=version.id))
+        _require_same_answers(connection, version)
         highest = connection.execute(
             select(func.max(versions.c.number)).filter_by(study_id=study_id)
         ).scalar()
@@ -135,6 +136,20 @@ def delete_study(site: Site, study_id: int) -> None:
     for key in keys:
         compressed_path(site, key).unlink(missing_ok=True)
     site.database.scrub()
+
+
+def _require_same_answers(connection: Connection, version: Version) -> None:
+    """Versions' answers are pooled, and a plain choice is not the grade “slightly”."""
+    begun = select(participants.c.version_id).where(
+        participants.c.study_id == version.study_id,
+        participants.c.kind != "preview",
+        participants.c.outcome.is_(None) | (participants.c.n_comparisons > 0),
+    )
+    for settings in connection.scalars(select(versions.c.settings).where(versions.c.id.in_(begun))):
+        if (was := parse_design(settings).answers) != version.design.answers:
+            raise ConflictError(
+                f"answers: must stay “{was}”, as participants have begun with it. Clone the study instead."
+            )
 
 
 def _slug_taken(slug: str) -> ConflictError:

@@ -32,13 +32,14 @@ _REPORTED = (
     Column("plays_b", "How often B was played."),
     Column("interruptions", "How often playing was interrupted."),
 )
-COLUMNS = (
+_COLUMNS = (
     PARTICIPANT,
     Column("dimension", "What the excerpts were compared on."),
     Column("item_a", "The id of the excerpt played first, as A."),
     Column("item_b", "The id of the excerpt played second, as B."),
-    Column("chosen", "The id of the chosen excerpt."),
-    Column("side", "The chosen side: a or b. Empty if an imported file did not give the sides."),
+    Column("chosen", "The id of the chosen excerpt. Empty for a tie."),
+    Column("grade", "Positive favours B, negative favours A, and 0 is a tie. From -3 to 3 if graded."),
+    Column("side", "The chosen side: a, b or tie. Empty if an imported file did not give the sides."),
     Column(
         "trial", "The comparison's number for this participant and dimension, from 1. Catch trials count."
     ),
@@ -46,7 +47,7 @@ COLUMNS = (
         "reason", "Why the pair was picked: evoi, voi, random, exposure, easy, repeat, catch or imported."
     ),
     Column("evoi_bits", "The information expected from the answer, in bits."),
-    Column("predicted_p_a", "The probability of choosing A, as predicted before the answer."),
+    Column("predicted_p_a", "The probability of favouring A over B, as predicted before the answer."),
     *_REPORTED,
     ISSUED,
     ANSWERED,
@@ -69,12 +70,12 @@ _DETAILS = (
     "Every answer that the models learn from: not catch trials, nor excluded participants' answers.",
 )
 def comparisons_table(scope: Scope) -> ExportTable:
-    return _table(COLUMNS, (row for row in every_comparison(scope) if row["counts"]))
+    return _table(_columns(scope), (row for row in every_comparison(scope) if row["counts"]))
 
 
 @table_spec("Set aside", "Catch trials, and the comparisons of excluded participants. No model sees them.")
 def set_aside_table(scope: Scope) -> ExportTable:
-    columns = (*COLUMNS, EXCLUDED, Column("correct", "Whether a catch trial was answered rightly."))
+    columns = (*_columns(scope), EXCLUDED, Column("correct", "Whether a catch trial was answered rightly."))
     return _table(columns, (row for row in every_comparison(scope) if not row["counts"]))
 
 
@@ -112,6 +113,11 @@ def every_comparison(scope: Scope) -> Iterator[Json]:
                     "counts": person.exclusion is None and row["item_a"] is not None,
                 }
             )
+
+
+def _columns(scope: Scope) -> list[Column]:
+    """A study of plain choices has no use for a grade."""
+    return [each for each in _COLUMNS if each.name != "grade" or scope.has_ties]
 
 
 def _table(columns: Sequence[Column], rows: Iterable[Json]) -> ExportTable:

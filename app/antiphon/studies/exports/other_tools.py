@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import Any
 
 from antiphon.studies.exports.comparisons import every_comparison
@@ -26,25 +25,35 @@ _WIN_COUNTS = (
 
 
 def pwcmp(scope: Scope) -> ExportTable:
-    cells = itemgetter("participant", "sitting", "dimension", "item_a", "item_b")
-    rows = (
-        (*cells(row), int(row["chosen"] == row["item_a"])) for row in every_comparison(scope) if row["counts"]
-    )
-    return _marked(scope, ExportTable(_PWCMP, rows))
+    """pwcmp takes only 0 or 1, so a pair's ties go to each of its excerpts in turn, and are marked."""
+    columns = [*_PWCMP, *[Column("tie", "1 if the answer was a tie, else 0.")] * scope.has_ties]
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        last: dict[tuple[str, ...], str] = {}
+        for row in (each for each in every_comparison(scope) if each["counts"]):
+            dimension, a, b, chosen = row["dimension"], row["item_a"], row["item_b"], row["chosen"]
+            if is_tie := chosen is None:
+                pair = (dimension, *sorted((a, b)))
+                chosen = last[pair] = b if last.get(pair) == a else a
+            yield (row["participant"], row["sitting"], dimension, a, b, int(chosen == a), int(is_tie))[
+                : len(columns)
+            ]
+
+    return _marked(scope, ExportTable(columns, rows()))
 
 
 def win_counts(scope: Scope) -> ExportTable:
     """Each pair once, pooled over participants. Memory grows with the distinct pairs, not the answers."""
+    columns = [*_WIN_COUNTS, *[Column("ties", "How often neither was.")] * scope.has_ties]
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        wins: dict[tuple[str, str, str], list[int]] = defaultdict(lambda: [0, 0])
-        for row in every_comparison(scope):
-            if row["counts"]:
-                first, second = sorted((row["item_a"], row["item_b"]))
-                wins[row["dimension"], first, second][row["chosen"] == second] += 1
-        yield from ((*key, *wins[key]) for key in sorted(wins))
+        counts: dict[tuple[str, ...], list[int]] = defaultdict(lambda: [0, 0, 0])
+        for row in (each for each in every_comparison(scope) if each["counts"]):
+            pair = sorted((row["item_a"], row["item_b"]))
+            counts[row["dimension"], *pair][[*pair, None].index(row["chosen"])] += 1
+        yield from ((*key, *counts[key])[: len(columns)] for key in sorted(counts))
 
-    return _marked(scope, ExportTable(_WIN_COUNTS, rows()))
+    return _marked(scope, ExportTable(columns, rows()))
 
 
 def _marked(scope: Scope, table: ExportTable) -> ExportTable:

@@ -71,6 +71,10 @@ class Scope:
     def simulated(self) -> bool:
         return self.cohort.simulated
 
+    @property
+    def has_ties(self) -> bool:
+        return self.version.design.answers != "binary"
+
     @cached_property
     def version(self) -> Version:
         return newest_version(self.site, self.study)

@@ -37,7 +37,7 @@ def refit_panels(site: Site, study_id: int) -> list[int]:
         count = sum(len(theirs.grades) for theirs in people.values())
         if not _is_due(site, version, dimension, count):
             continue
-        panel = unfitted_panel(site, version, dimension).fitted([theirs.wins() for theirs in people.values()])
+        panel = unfitted_panel(site, version, dimension).fitted(people.values())
         fit = insert(panel_fits).values(
             version_id=version.id,
             dimension=dimension,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from antiphon.engine.observations import Observations
+from antiphon.engine.observations import GRADES, Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, easy_pair
 from antiphon.studies.design.schema import Design
@@ -70,7 +70,9 @@ def block_length(design: Design, n_excerpts: int) -> int:
 
 def successors(plan: BlockPlan, block: Block, trial: PairTrial, panel: Panel) -> dict[int, PairTrial | None]:
     """By grade, what would follow the trial in hand. For a grade left out, it is found on the answer."""
-    return {grade: next_trial(plan, block.after(trial, grade), panel) for grade in (-1, 1)}
+    return {
+        grade: next_trial(plan, block.after(trial, grade), panel) for grade in GRADES[plan.design.answers]
+    }
 
 
 def next_trial(plan: BlockPlan, block: Block, panel: Panel) -> PairTrial | None:

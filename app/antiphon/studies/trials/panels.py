@@ -48,7 +48,7 @@ def newest_fit(site: Site, version: Version, dimension: str) -> int | None:
 
 def unfitted_panel(site: Site, version: Version, dimension: str) -> Panel:
     features, groups = _features(site, version, dimension)
-    return Panel(len(version.items), features, version.design.method, groups)
+    return Panel(len(version.items), features, version.design.method, groups, answers=version.design.answers)
 
 
 def fits_held(version: Version) -> int:
@@ -89,7 +89,11 @@ def _read_panel(site: Site, version: Version, dimension: str, fit_id: int | None
         return unfitted_panel(site, version, dimension)
     ours = select(panel_fits.c.panel).filter_by(id=fit_id, version_id=version.id, dimension=dimension)
     stored = site.database.scalar(ours)
-    return None if stored is None else Panel.from_bytes(stored, _features(site, version, dimension)[0])
+    if stored is None:
+        return None
+    panel = Panel.from_bytes(stored, _features(site, version, dimension)[0])
+    panel.answers = version.design.answers
+    return panel
 
 
 @lru_cache(maxsize=8)
