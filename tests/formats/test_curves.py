@@ -29,7 +29,7 @@ def saved(tmp_path):
         "Item\tTime (ms)\tValue\n7.mp3\t500\t0.25\n7.mp3\t1000\t-0.5\n",
         "musicId,frameTime,Arousal(mean),Arousal(std)\n7,0.5,0.25,9\n7,1.0,-0.5,9\n",
         "participant,item,dimension,time_s,value,scored\n"
-        "a,7,Arousal,0,9,FALSE\na,7,Arousal,0.5,0.5,TRUE\nb,7,arousal,0.5,0,TRUE\nb,7,arousal,1,-0.5,TRUE\n",
+        "a,7,Arousal,0,9,FALSE\na,7,Arousal,0.5,0.5,TRUE\nb,7,arousal.,0.5,0,TRUE\nb,7,arousal,1,-0.5,TRUE\n",
     ],
 )
 def test_every_layout_gives_the_same_curve(saved, text):

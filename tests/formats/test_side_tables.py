@@ -117,4 +117,5 @@ def test_letter_case_makes_no_second_excerpt_or_question():
     answers = read_questionnaire(
         upload("participant,question,answer / p,age,30 / q,AGE,40 / P,years,2"), "pq"
     )
+    assert set(read_questionnaire(upload("id,job / p,cook / q,Cook. / r,cook"))["job"]) == {"cook"}
     assert answers.fillna(0).to_dict() == {"age": {"p": 30, "q": 40}, "years": {"p": 2, "q": 0}}

@@ -8,7 +8,7 @@ import pandas as pd
 from antiphon.arrays import Integers
 from antiphon.errors import InputError
 from antiphon.formats import usual_names, win_counts
-from antiphon.formats.cells import MISSING, words
+from antiphon.formats.cells import MISSING, name_key, words
 from antiphon.formats.choices import BLANK, TIE, A, read_choices
 from antiphon.formats.grades import are_seven_points, read_grades
 from antiphon.formats.layout import NONE, Columns, Layout
@@ -31,9 +31,7 @@ class Answers(NamedTuple):
 def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str]) -> Answers:
     """`facet` are the columns that say what the excerpts were compared on."""
     ranked = _sides(table, (layout.winner, layout.loser), [("winner", "loser")])
-    matrix = None if ranked or layout.item_a or layout.chosen else win_counts.matrix_labels(table)
-    # A column of `left` and `right`, before columns of those names, holds choices.
-    if matrix and not (len(matrix[1]) == 2 and matrix[0] == table.find(*usual_names.CHOICES)):
+    if not (ranked or layout.item_a or layout.chosen) and (matrix := _matrix(table)):
         notes.append("Read as a matrix: each cell counts the wins of its row over its column.")
         return Answers(table, win_counts.from_matrix(table, *matrix), False)
     played = None if layout.winner or layout.loser else _played(table, layout, guess=ranked is None)
@@ -59,6 +57,17 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     rows = win_counts.repeated(table, pairs.assign(grade=grades), layout.count, read, notes)
     side = table.find("side")  # an export leaves it empty for imported answers that had none
     return Answers(table, rows, bool(played) and (side is None or all(table.frame[side][grades != TIE])))
+
+
+def _matrix(table: Table) -> tuple[str, list[str]] | None:
+    """Beside the columns `left` and `right`, one that holds those words is a choice, not a matrix's names."""
+    columns = list(table.frame.columns)
+    if pair := _sides(table, (None, None), usual_names.PAIRS):
+        columns = columns[: min(columns.index(side[0]) for side in pair)]
+    choices = set(map(name_key, usual_names.CHOICES))
+    return win_counts.matrix_labels(
+        table, (c for c in columns[:4] + columns[-1:] if name_key(c) not in choices)
+    )
 
 
 def _columns_of_wins(table: Table, layout: Layout, *, played: bool) -> list[str]:

@@ -69,7 +69,9 @@ def _webmushra(table: Table, layout: Layout) -> tuple[Table, Layout]:
     if layout.split is None and frame[trial].nunique() > 1:
         notes.append(f"Trials are pooled by their stimuli's names. To part them, add --split {trial}.")
     naming = filter(None, map(table.find, ("session_uuid", *PARTICIPANT_COLUMNS, "name")))
-    who = layout.participant or next((column for column in naming if all(frame[column])), None)
+    who = layout.participant or next(
+        (column for column in naming if all(frame[column][frame[a] != ""])), None
+    )
     if who is None:
         details = frame.iloc[:, : frame.columns.get_loc(trial)]
         frame["participant"], who = _sessions(details, frame[[trial, a, b]]), "participant"

@@ -62,9 +62,9 @@ def _qualtrics_answers(table: Table, participants: Collection[str]) -> Table:
 
 def _typed(table: Table, column: str) -> object:
     """Numbers, unless the column is mostly words. A stray word among numbers is an error."""
-    if table.numeric_share(column) > 0.75:
+    if table.numeric_share(column) >= 0.75:
         return table.numbers([column])[:, 0]
-    return table.frame[column].replace("", None).to_numpy()
+    return spelled_alike(table.frame[column]).replace("", None).to_numpy()
 
 
 def _one_row_each(table: Table, who: str, question: str, answer: str, known: Collection[str]) -> Table:

@@ -1,6 +1,6 @@
 """Turning counts of wins, ties and repeated answers into single comparisons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -18,18 +18,17 @@ from antiphon.phrases import quoted
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 
 
-def matrix_labels(table: Table) -> tuple[str, list[str]] | None:
+def matrix_labels(table: Table, candidates: Iterable[str]) -> tuple[str, list[str]] | None:
     """If the table is a square matrix, or a stack of them: the column that names rows, and the excerpts."""
-    for position, column in enumerate(table.frame.columns[:4]):
+    headers = {name_key(title): title for title in table.frame.columns}
+    for column in candidates:
         # R turns a header such as 1 into X1, which is the one change looked for here.
-        later = table.frame.columns[position + 1 :]
-        headers = {name_key(title): title for title in later}
         names = table.frame[column].unique()
         titles = [
-            name if name in later else headers.get(name_key(name), headers.get(name_key(f"x{name}")))
+            name if name in table.frame else headers.get(name_key(name), headers.get(name_key(f"x{name}")))
             for name in names
         ]
-        if len(names) > 1 and None not in titles and len(set(titles)) == len(names):
+        if len(names) > 1 and not {None, column}.intersection(titles) and len(set(titles)) == len(names):
             return column, [str(title) for title in titles]
     return None
 
@@ -108,8 +107,8 @@ def _whole(table: Table, column: str, advice: str) -> Floats:
         return np.asarray(table.flags(column), float)
     counts = np.nan_to_num(table.numbers([column])[:, 0])
     if (wrong := (counts < 0) | (counts % 1 != 0)).any():
-        problem = f"{counts[wrong.argmax()]:g} in column {quoted(column)} is not a count.{advice}"
-        raise table.error(table.frame.index[wrong.argmax()], problem)
+        line = table.frame.index[wrong.argmax()]
+        raise table.error(line, f"{table.frame[column][line]} in {quoted(column)} is not a count.{advice}")
     return counts
 
 
@@ -119,7 +118,7 @@ def _counts(table: Table, columns: list[str]) -> Floats:
         row, column = wrong[0]
         raise table.error(
             table.frame.index[row],
-            f"{counts[row, column]:g} in column {quoted(columns[column])} is not a count of wins. "
+            f"{table.frame[columns[column]].iloc[row]} in {quoted(columns[column])} is not a count of wins. "
             "Proportions cannot be used: multiply them by the number of answers.",
         )
     return counts

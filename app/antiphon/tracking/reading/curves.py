@@ -96,7 +96,7 @@ def _wide(table: Table, samples: dict[str, float], path: Path) -> Iterator[_Seri
     lines = table.frame.index.astype(str)
     raters = spelled_alike(table.filled(rater)) if rater else lines if column is None else [""] * len(values)
     named = table.find("dimension")
-    labels = table.filled(named) if named else [label] * len(values)
+    labels = spelled_alike(table.filled(named)) if named else [label] * len(values)
     for label, item, who, row in zip(labels, items, raters, values, strict=True):
         yield _dimension(label), item, who, times, row
 
@@ -119,7 +119,7 @@ def _long(table: Table) -> Iterator[_Series]:
     if named or value:
         value = value or table.require("value")
         stem = _dimension(PurePath(table.name).stem)
-        rows["dimension"] = table.filled(named).str.lower() if named else stem
+        rows["dimension"] = spelled_alike(table.filled(named)).str.lower() if named else stem
         rows["value"] = table.numbers([value])[:, 0]
     else:
         columns = _dimension_columns(table, {item, rater, table.find(*TIME)})
