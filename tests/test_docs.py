@@ -4,8 +4,10 @@ Step options are checked in studies/test_steps.py, and export columns in studies
 """
 
 import inspect
+import json
 import re
 import shutil
+from collections import Counter
 from itertools import combinations, takewhile
 from pathlib import Path
 from typing import get_args
@@ -19,6 +21,7 @@ from fastapi.testclient import TestClient
 from pydantic import BaseModel
 
 import antiphon as package
+from antiphon import limits
 from antiphon.cli.main import build_app
 from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.feature_table import read_features
@@ -30,7 +33,8 @@ from antiphon.studies.collected.importing import import_answers, list_imports
 from antiphon.studies.design.recruiters import Exits
 from antiphon.studies.design.schema import Design
 from antiphon.studies.lookup import all_studies
-from antiphon.studies.study_file import parse_design
+from antiphon.studies.steps import KINDS
+from antiphon.studies.study_file import StudyFile, parse_design
 from tests.manual import CHECKOUT, PAGES, anchors, blocks, inline, links, text_of
 from tests.studies.support import app_for, create_test_study, write_tones
 
@@ -205,6 +209,23 @@ def test_every_key_of_the_study_file_is_documented():
         for prefix, name in keys(Design)
         if f"`{prefix}{name}`" not in text and not (prefix in unprefixed and f"`{name}`" in text)
     ] == []
+
+
+def test_every_limit_is_in_the_table_of_limits():
+    def spelled(name, value):
+        if name.endswith("_BYTES"):
+            return f"{value // limits.GIB} GiB" if value >= limits.GIB else f"{value // limits.MIB} MiB"
+        if name.endswith("_SECONDS"):
+            return f"{value // 3600} hours" if value >= 3600 else f"{value // 60} minutes"
+        return f"{value:,}"
+
+    text = (Path(__file__).parents[1] / "docs/deployment.md").read_text("utf-8")
+    table = text.split("## Limits")[1].split("\n## ")[0]
+    stated = Counter(re.findall(r"\d+(?:,\d{3})*(?: GiB| MiB| hours| minutes)?", table))
+    named = {name: value for name, value in vars(limits).items() if name.isupper() and name[1:] != "IB"}
+    assert not Counter(spelled(name, value) for name, value in named.items()) - stated
+    lists = json.dumps([model.model_json_schema() for model in (StudyFile, *KINDS.values())])
+    assert {f"{int(most):,}" for most in re.findall(r'"maxItems": (\d+)', lists)} - {"2"} <= set(stated)
 
 
 def test_every_public_python_name_is_documented():

@@ -95,16 +95,19 @@ class Fit:
     def __repr__(self) -> str:
         return f"<Fit of {self.dataset.name}: {', '.join(self.dimensions)}>"
 
-    def scores(self, participant: str | None = None) -> pd.DataFrame:
+    def scores(self, participant: str | None = None, *, heard_only: bool = False) -> pd.DataFrame:
         """Each participant's scores and then the consensus, or one participant's."""
-        return self._table("scores", participant=participant).astype({"group": "Int64"})
+        return self._table("scores", participant=participant, unheard=not heard_only).astype(
+            {"group": "Int64"}
+        )
 
     def consensus(self) -> pd.DataFrame:
         return self._table("scores", people=False).astype({"group": "Int64"})
 
-    def pairs(self, participant: str | None = None) -> pd.DataFrame:
+    def pairs(self, participant: str | None = None, *, excerpt: str | Sequence[str] = ()) -> pd.DataFrame:
         """The probability that one excerpt is chosen over another, by a newcomer or by this participant."""
-        return self._table("pairs", participant=participant)
+        excerpts = [excerpt] if isinstance(excerpt, str) else excerpt
+        return self._table("pairs", participant=participant, excerpts=excerpts)
 
     def participants(self) -> pd.DataFrame:
         """Each participant's agreement with the others, and circular triads."""
@@ -124,7 +127,7 @@ class Fit:
 
     def _table(self, kind: str, **options: Any) -> pd.DataFrame:
         with threadpool_limits(1):
-            header, rows = fitting.fit_table(self.dataset, self.dimensions, kind, **options)
+            header, rows = fitting.fit_table(self.dataset, self.dimensions, fitting.FitTable(kind, **options))
             return pd.DataFrame(list(rows), columns=list(header))
 
 

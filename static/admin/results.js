@@ -2,6 +2,7 @@
 
 import { byId, el } from "../dom.js";
 import { upload } from "./api.js";
+import { watchJob } from "./jobs.js";
 import { errorNotice } from "./ui.js";
 
 const LIVE_MS = 5000;
@@ -53,6 +54,18 @@ document.querySelector("[data-new-music]")?.addEventListener("change", async ({ 
   if (errors.length < files.length) place.append(el("p", { class: "notice good" }, "The other files were added. ", showAgain("Show the predictions")));
 });
 
+/** The reader's messages name the command's options, which have fields here. Advice on other options is left out. */
+function withFieldNames(message, form) {
+  const field = (option) => form.elements[option.replace("-column", "").replace("-", "_")];
+  const label = (option) => `“${field(option).labels[0].textContent}”`;
+  return message
+    .replace(/--choice a=VALUE\S*VALUE/, ["means-a", "means-b", "means-tie"].map(label).join(", "))
+    .replace(/ \(--choice \w+\)/g, "")
+    .replace(/(?<=^|\. )[^.]* --(match-case|split)\b[^.]*\. ?|, or --winner and --loser| Antiphon's own grades.*/g, "")
+    .replace(/add --count (.+?)\.(?= |$)/g, `put $1 under ${label("count")}.`)
+    .replace(/(?<= )--([a-z-]+)( A\.\.B)?/g, (whole, option) => (field(option) ? label(option) : whole));
+}
+
 document.querySelector("[data-import]")?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target;
@@ -62,16 +75,14 @@ document.querySelector("[data-import]")?.addEventListener("submit", async (event
   form.ariaBusy = "true";
   try {
     const url = `${form.dataset.import}?${new URLSearchParams(options)}`;
-    const { participants, comparisons, notes } = await upload(url, file, sending(place, `Importing ${file.name}`));
-    const done = `Imported. Participants: ${participants}. Comparisons: ${comparisons}. ${notes.join(" ")} `;
+    const { job } = await upload(url, file, sending(place, `Sending ${file.name}`));
+    const { participants, comparisons, notes } = await watchJob(job, place);
+    const done = `Imported. Participants: ${participants}. Comparisons: ${comparisons}. ${withFieldNames(notes.join(" "), form)} `;
     place.replaceChildren(el("p", { class: "notice good" }, done, el("a", { href: "?simulated=0" }, "Go on")));
     form.reset();
   } catch (error) {
-    // The reader's messages name the command's options, which have fields here.
-    if (/ --(item|chosen|choice|participant)/.test(error.message)) {
-      error.message += " Here, those options are under Unusual columns.";
-      form.querySelector("details").open = true;
-    }
+    if (error.message.includes("--")) form.querySelector("details").open = true;
+    error.message = withFieldNames(error.message, form);
     place.replaceChildren(errorNotice(error));
   } finally {
     form.ariaBusy = null;

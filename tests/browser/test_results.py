@@ -86,8 +86,16 @@ def test_the_live_view_import_and_report(admin_page, site, server, make_study):
 
     page.get_by_role("link", name="Analysis").click()
     page.get_by_text("Answers collected elsewhere").click()
-    file = {"name": "lab.csv", "mimeType": "text/csv", "buffer": b"subject,winner,loser\n007,tone03,tone01\n"}
+    file = {
+        "name": "lab.csv",
+        "mimeType": "text/csv",
+        "buffer": b"subject,left,right,response\n007,tone03,tone01,f\n",
+    }
     page.get_by_label("File", exact=True).set_input_files(file)
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("alert")).to_contain_text("with “Value for A”, “Value for B”")
+    page.get_by_label("Value for A", exact=True).fill("f")
+    page.get_by_label("Value for B").fill("j")
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("alert")).to_contain_text("Choose the dimension")
     page.get_by_label("Dimension").select_option("arousal")

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 import soundfile
 
+from antiphon import limits
 from antiphon.analysis.prediction import Model
 from antiphon.formats.tables import read_table
+from antiphon.workflows import fit as workflow
 from tests.analysis.made_up import listened
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "model-1.antiphon"
@@ -42,6 +44,20 @@ def test_options_narrow_the_scores(antiphon, files):
     described = scores[["participant", "dimension", "basis"]].drop_duplicates()
     assert described.values.tolist() == [["p1", "valence", "own answers alone"]]
     assert set(scores["item"]) == set(files.items[:-1])
+
+
+def test_a_huge_table_is_refused_before_fitting_and_can_be_narrowed(antiphon, files, monkeypatch):
+    every = output(antiphon("fit", "answers.csv", "--table", "pairs"))
+    monkeypatch.setattr(limits, "RESULT_ROWS", 50)
+    with monkeypatch.context() as unfitted:
+        unfitted.delattr(workflow, "fit_dataset")
+        assert "88 rows" in (refusal := antiphon("fit", "answers.csv").err) and "--heard-only" in refusal
+        assert "--excerpt" in antiphon("fit", "answers.csv", "--table", "pairs").err
+    assert len(output(antiphon("fit", "answers.csv", "--consensus"))) == 22
+    some = output(antiphon("fit", "answers.csv", "--table", "pairs", "--excerpt", "007", "--excerpt", "h"))
+    assert len(some) == 2 * (10 + 9)
+    theirs, ours = (table.query("item_a == '007'").reset_index(drop=True) for table in (every, some))
+    pd.testing.assert_frame_equal(theirs, ours)
 
 
 def test_the_other_tables_and_the_page(antiphon, files):

@@ -1,6 +1,6 @@
 """How far the consensus scale can be trusted, and what it says about pairs of excerpts."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,10 +72,12 @@ def _correlation(first: Scores, second: Scores) -> float | None:
     return float(x @ y / size) if len(both) - groups.ngroups + 1 >= _LEAST_EXCERPTS and size > 1e-12 else None
 
 
-def beats_rows(scores: Scores) -> Iterator[tuple[object, ...]]:
-    """BEATS_COLUMNS for every pair of excerpts that can be compared, each pair once."""
-    for a in np.flatnonzero(scores.group >= 0):
-        others = a + 1 + np.flatnonzero(scores.group[a + 1 :] == scores.group[a])
+def beats_rows(scores: Scores, of: Collection[str] = ()) -> Iterator[tuple[object, ...]]:
+    """BEATS_COLUMNS once for each pair that can be compared, or only for the pairs `of` these excerpts."""
+    remaining = scores.group >= 0
+    for a in np.flatnonzero(remaining & (np.isin(scores.items, list(of)) if of else True)):
+        remaining[a] = False
+        others = np.flatnonzero(remaining & (scores.group == scores.group[a]))
         if len(others):
             chances = np.array([scores.probability(a, others), scores.exceeds(a, others)]).round(6)
             for b, chosen, higher in zip(others, *chances.tolist(), strict=True):

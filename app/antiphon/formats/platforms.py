@@ -1,4 +1,4 @@
-"""The results of MTurk, Toloka, PsychoPy and webMUSHRA: which rows count, and which column is which."""
+"""MTurk, Toloka, PsychoPy, webMUSHRA and pwcmp: which of their rows count, and which column is which."""
 
 import json
 import re
@@ -49,6 +49,10 @@ def as_written_by_its_tool(table: Table, layout: Layout) -> tuple[Table, Layout]
         return _webmushra(table, layout)
     if any(map(_INPUT.match, table.frame.columns)) and any(map(_OUTPUT.match, table.frame.columns)):
         return _crowd(table, layout)
+    if table.find("is_A_selected"):
+        marked = [c for c, cells in table.frame.items() if cells.str.startswith(usual_names.TEXT_MARK).all()]
+        bare = {column: table.frame[column].str.removeprefix(usual_names.TEXT_MARK) for column in marked}
+        return replace(table, frame=table.frame.assign(**bare)), layout
     return table, layout
 
 

@@ -15,6 +15,8 @@ PAIRS = [
     *((f"left_{thing}", f"right_{thing}") for thing in _THINGS),
     *(("a", "b"), ("left", "right"), ("first", "second")),
 ]
+TEXT_MARK = "id:"
+"""Before names in pwcmp's layout, where MATLAB would read them as numbers."""
 DIMENSIONS = ("dimension", "attribute", "criterion")
 CHOICES = (
     *("chosen", "choice", "winner", "selected", "selection", "preferred", "response", "answer"),

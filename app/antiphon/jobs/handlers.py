@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 from antiphon.errors import ConflictError
 from antiphon.formats.audio_sources import list_audio
+from antiphon.formats.layout import Layout
 from antiphon.jobs.job import Job, uploaded
 from antiphon.judgements.facets import Cohort
 from antiphon.storage.audit import log_action
@@ -78,7 +79,49 @@ def follow_song(job: Job, *, name: str, source: str, staff: int, upload: str | N
     return {}
 
 
+def import_file(
+    job: Job, *, name: str, actor: str, layout: Json, dimension: str, prefix: str, upload: str | None = None
+) -> Json:
+    from antiphon.formats.tables import Upload
+    from antiphon.studies.collected.importing import import_answers
+
+    site, study = job.site, study_by_id(job.site, job.study_id)
+    with uploaded(job) as key:
+        added = import_answers(
+            site,
+            study,
+            Upload(name, site.store.path(key).read_bytes()),
+            layout=Layout(**layout),
+            dimension=dimension or None,
+            prefix=prefix,
+            progress=job.progress,
+        )
+    log_action(
+        site.database, actor, "imported answers", study.id, f"{name}: {added.comparisons:,} comparisons"
+    )
+    return asdict(added)
+
+
+def make_workbook(job: Job, *, table: str | None, actor: str, cohort: Json) -> Json:
+    from antiphon.studies.exports.workbook import keep_workbook
+
+    study = study_by_id(job.site, job.study_id)
+    name = keep_workbook(job.site, study, table, actor=actor, cohort=Cohort(**cohort), progress=job.progress)
+    return {"file_name": name}
+
+
 HANDLERS: dict[str, Callable[..., Json | None]] = {
     handler.__name__: handler
-    for handler in (add_audio, measure_audio, prepare, open_draft, refit, result, train_trackers, follow_song)
+    for handler in (
+        add_audio,
+        measure_audio,
+        prepare,
+        open_draft,
+        refit,
+        result,
+        train_trackers,
+        follow_song,
+        import_file,
+        make_workbook,
+    )
 }

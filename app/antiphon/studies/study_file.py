@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationError
 
+from antiphon import limits
 from antiphon.errors import InputError
 from antiphon.formats.yaml_text import format_yaml, parse_yaml
 from antiphon.studies import Json
@@ -38,7 +39,7 @@ class StudyFile(Design):
     model_config = ConfigDict(title="Design")
 
     steps: list[Annotated[Kind, PlainValidator(_parse_step), PlainSerializer(_dump_step)]] = Field(
-        min_length=1, max_length=200, description="What a participant goes through, in order."
+        min_length=1, max_length=limits.STEPS, description="What a participant goes through, in order."
     )
 
     @classmethod

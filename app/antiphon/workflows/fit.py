@@ -1,20 +1,31 @@
 """Fitting every dimension of a dataset, and the tables and page that come of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from dataclasses import dataclass
+from math import comb
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from antiphon import limits
 from antiphon.analysis.consensus import BEATS_COLUMNS, beats_rows
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import SCORE_COLUMNS, DimensionFit, Scores, fit_dimension
 from antiphon.analysis.summary import dimension_summary, participant_summary
-from antiphon.errors import InputError
+from antiphon.errors import InputError, LimitError
 from antiphon.formats.spreadsheets import Rows, frame_rows
+from antiphon.judgements.table import Judgements
+from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
 
 Fits = Mapping[str, DimensionFit]
+
+_WAYS_OUT = {
+    "scores": "Nearly all would be predictions for excerpts that a participant never heard. "
+    "Ask for --heard-only, --consensus or one --participant.",
+    "pairs": "Ask for the pairs of the excerpts that matter, with --excerpt ID for each.",
+}
 
 
 def fit_dataset(
@@ -93,24 +104,54 @@ def fit_page(dataset: Dataset, fits: Fits, progress: Progress = silent) -> str:
     return html_page(dataset.name, [*notes, *overview(dataset, fits, progress)], subtitle=subtitle)
 
 
+@dataclass(frozen=True)
+class FitTable:
+    """Which of a fit's tables, and how much of it."""
+
+    kind: str = "scores"
+    """Or `pairs`, `participants` or `summary`."""
+    people: bool = True
+    participant: str | None = None
+    unheard: bool = True
+    excerpts: Sequence[str] = ()
+    """For `pairs`: only those that hold one of these."""
+
+    def check(self, dataset: Dataset) -> None:
+        """Refuse, before anything is fitted, a table that would fill the disk."""
+        if self.excerpts and self.kind != "pairs":
+            raise InputError("--excerpt goes with --table pairs.")
+        if unknown := sorted(set(self.excerpts).difference(dataset.items)):
+            raise InputError(f"No excerpt is named {listing(unknown)}. They are {listing(dataset.items)}.")
+        rows = sum(self._rows(dataset, dataset.on(dimension)) for dimension in dataset.dimensions)
+        if rows > limits.RESULT_ROWS:
+            raise LimitError(
+                f"The table of {self.kind} would have {rows:,} rows. The limit is {limits.RESULT_ROWS:,}. "
+                + _WAYS_OUT[self.kind]
+            )
+
+    def _rows(self, dataset: Dataset, answers: Judgements) -> int:
+        excerpts = len(dataset.items)
+        if self.kind == "pairs" and self.excerpts:
+            return len(self.excerpts) * excerpts
+        if self.kind == "pairs":
+            linked = answers.groups() if dataset.features is None else np.zeros(excerpts, int)
+            return sum(comb(size, 2) for size in np.bincount(linked[linked >= 0]))
+        is_everyone = self.kind == "scores" and self.people and self.participant is None
+        return len(answers.participants) * excerpts if is_everyone and self.unheard else 0
+
+
 def fit_table(
-    dataset: Dataset,
-    fits: Fits,
-    kind: str = "scores",
-    *,
-    people: bool = True,
-    participant: str | None = None,
-    unheard: bool = True,
-    progress: Progress = silent,
+    dataset: Dataset, fits: Fits, wanted: FitTable, progress: Progress = silent
 ) -> tuple[Sequence[str], Rows]:
-    """The header and rows of `scores`, `pairs`, `participants` or `summary`."""
+    wanted.check(dataset)
+    kind, participant = wanted.kind, wanted.participant
     if kind == "scores":
         return SCORE_COLUMNS, score_rows(
-            fits, people=people, participant=participant, unheard=unheard, progress=progress
+            fits, people=wanted.people, participant=participant, unheard=wanted.unheard, progress=progress
         )
     if kind == "pairs":
         chosen = all_scores(fits, people=participant is not None, participant=participant)
-        return BEATS_COLUMNS, chain.from_iterable(map(beats_rows, chosen))
+        return BEATS_COLUMNS, (row for scores in chosen for row in beats_rows(scores, wanted.excerpts))
     if kind == "participants":
         _require_participant(fits, participant)
         table = pd.concat(participant_summary(dataset, dimension) for dimension in fits)

@@ -118,6 +118,12 @@ def test_ids_survive_being_read_back(site, answered, form, name):
     )
 
 
+def test_pwcmp_gets_no_id_that_matlab_would_read_as_a_number(site, answered):
+    table = as_text(exported(site, answered.study, "pwcmp"))
+    assert {*table["condition_A"], *table["condition_B"]} == {f"id:{item}" for item in ITEMS}
+    assert set(table["scene"]) <= {"arousal", "valence"}
+
+
 def test_research_exports_hold_no_secrets_and_no_formulas(site, answered):
     study = answered.study
     book = exported(site, study, "xlsx")

@@ -1,5 +1,7 @@
 """Signed-in clients and pages. Import the fixtures that a test file needs."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -57,3 +59,14 @@ def finished(client, site, reply):
     run_pending(site)
     study_api = "/".join(reply.url.path.split("/")[:5])
     return client.get(f"{study_api}/jobs/{reply.json()['job']}").json()
+
+
+def workbook(client, site, slug="test", **options):
+    """The reply to a request for a workbook, which waits for a worker."""
+    with ThreadPoolExecutor(1) as pool:
+        reply = pool.submit(
+            client.get, f"/api/admin/studies/{slug}/export", params={"format": "xlsx", **options}
+        )
+        while wait([reply], 0.05).not_done:
+            run_pending(site)
+    return reply.result()

@@ -6,6 +6,7 @@ import openpyxl
 
 from tests.studies.support import judged
 from tests.web.admin.hostile import ANSWERS, ITEMS, hostile_study
+from tests.web.admin.support import finished, workbook
 
 EXPORT = "/api/admin/studies/test/export"
 
@@ -24,7 +25,7 @@ def is_formula(cell):
 
 def test_no_spreadsheet_holds_a_formula(admin, client, site, tmp_path):
     hostile_study(site, client, tmp_path)
-    book = openpyxl.load_workbook(io.BytesIO(admin.get(EXPORT, params={"format": "xlsx"}).content))
+    book = openpyxl.load_workbook(io.BytesIO(workbook(admin, site).content))
     found = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell.value for cell in found if cell.data_type == "f" or cell.hyperlink]
     assert {cell.value for cell in found} >= {*ITEMS, *ANSWERS}
@@ -50,7 +51,7 @@ def test_ids_survive_an_export_and_an_import(admin, client, site, tmp_path):
     assert {item for row in original for item in row[2:4]} == set(ITEMS)
     for form in ("csv", "xlsx"):
         copy = hostile_study(site, client, tmp_path, form, people=0)
-        exported = admin.get(EXPORT, params={"format": form}).content
+        exported = (workbook(admin, site) if form == "xlsx" else admin.get(EXPORT)).content
         reply = admin.post(f"/api/admin/studies/{form}/imports/upload?name=answers.{form}", content=exported)
-        assert reply.status_code == 200, reply.text
+        assert finished(admin, site, reply)["state"] == "done"
         assert answers(copy) == original

@@ -39,6 +39,9 @@ def fit(
     consensus: Annotated[bool, typer.Option("--consensus", help="Give only the consensus.")] = False,
     participant: Annotated[str | None, typer.Option(metavar="ID", help="Give only this participant.")] = None,
     heard_only: Annotated[bool, typer.Option("--heard-only", help="Leave out predicted scores.")] = False,
+    excerpt: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Give only this excerpt's pairs. May be repeated.")
+    ] = None,
     no_panel: Annotated[
         bool,
         typer.Option(
@@ -73,18 +76,12 @@ def fit(
         dataset = source.load(progress)
         dataset = replace(dataset, method=method.value if method else dataset.method)
         dataset = replace(dataset, features=None) if no_features else dataset
+        wanted = workflow.FitTable(table.value, not consensus, participant, not heard_only, excerpt or ())
+        wanted.check(dataset)
         fits = workflow.fit_dataset(dataset, use_panel=not no_panel, progress=progress)
         for note in (note for fitted in fits.values() for note in fitted.notes):
             remark(note)
-        header, rows = workflow.fit_table(
-            dataset,
-            fits,
-            table.value,
-            people=not consensus,
-            participant=participant,
-            unheard=not heard_only,
-            progress=progress,
-        )
+        header, rows = workflow.fit_table(dataset, fits, wanted, progress)
         if save is not None:
             write_file(save, [Model.of(dataset, fits, people=not consensus).to_bytes()])
         if plot is not None:

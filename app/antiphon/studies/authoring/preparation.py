@@ -20,8 +20,6 @@ from antiphon.studies.design.version import Excerpt, ExcerptSet, Length, Version
 from antiphon.studies.feature_table import StoredFeatures
 from antiphon.studies.study_file import parse_design
 
-_MOST_PAIRS_IN_FULL = 10_000
-
 
 @dataclass(frozen=True)
 class Original:
@@ -54,9 +52,9 @@ def check_excerpts(design: Design, items: tuple[str, ...]) -> None:
         raise InputError(f"A study needs at least two excerpts, and this one has {found}.")
     if len(items) > limits.EXCERPTS:
         raise LimitError(f"{len(items):,} excerpts are more than the limit of {limits.EXCERPTS:,}.")
-    if design.comparisons == "all" and comb(len(items), 2) > _MOST_PAIRS_IN_FULL:
+    if design.comparisons == "all" and comb(len(items), 2) > limits.COMPARISONS:
         raise LimitError(
-            f"comparisons: {len(items)} excerpts make over {_MOST_PAIRS_IN_FULL:,} pairs. Give a number."
+            f"comparisons: {len(items)} excerpts make over {limits.COMPARISONS:,} pairs. Give a number."
         )
     for step in design.steps:
         step.check_excerpts(items)

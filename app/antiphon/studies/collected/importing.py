@@ -18,6 +18,7 @@ from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source
 from antiphon.judgements.tasks import TASKS
 from antiphon.phrases import listing
+from antiphon.progress import Progress, silent
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import judgements, participants
@@ -57,9 +58,11 @@ def import_answers(
     layout: Layout | None = None,
     dimension: str | None = None,
     prefix: str = "",
+    progress: Progress = silent,
 ) -> ImportSummary:
     """Add all of a file's comparisons, or none. `dimension` is for a file that has just one."""
     version = newest_version(site, study)
+    progress(f"Reading {source.name}", 0, 1)
     dataset = read_comparisons(source, layout)
     rows = dataset.comparisons
     if len(rows) > limits.IMPORTED_ANSWERS:
@@ -84,6 +87,7 @@ def import_answers(
         raise InputError(
             f"A participant's name may have {_LONGEST_CODE} characters, unlike {listing(too_long, 1)}."
         )
+    progress("Adding the answers", 0, 1)  # a cancelled job stops here
     now, batch = time.time(), {"import": new_token()[:12], "file": source.name}
     with site.database.write() as connection:
         taken = {

@@ -62,8 +62,10 @@ class Design(Options):
     features: str = Field(
         "audio", description="What the model knows of excerpts: audio, none, or a table of your own."
     )
-    dimensions: list[Dimension] = Field(min_length=1, max_length=20, description="What is compared.")
-    comparisons: Annotated[int, Field(ge=1, le=10_000)] | Literal["all"] = Field(
+    dimensions: list[Dimension] = Field(
+        min_length=1, max_length=limits.DIMENSIONS, description="What is compared."
+    )
+    comparisons: Annotated[int, Field(ge=1, le=limits.COMPARISONS)] | Literal["all"] = Field(
         30, description="Per participant and dimension, checks included; or all pairs, in random order."
     )
     answers: AnswerScale = Field(

@@ -1,12 +1,17 @@
 """The comparisons that count, laid out for pwcmp and for BradleyTerry2."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from antiphon.formats.usual_names import TEXT_MARK
 from antiphon.studies.exports.comparisons import every_comparison
 from antiphon.studies.exports.scope import SIMULATED, Column, ExportTable, Scope
+from antiphon.studies.versions import load_version
 
+# Numbers, also complex and hexadecimal ones, dates and times.
+_NOT_TEXT_TO_MATLAB = re.compile(r"(?i)[-+.]*\d[-+.,:/\d\sdeij]*|0[xb][\da-f]+|[-+]?(nan|inf)")
 _PWCMP = (
     Column("observer", "The participant's code."),
     Column("session", "The sitting."),
@@ -29,17 +34,25 @@ def pwcmp(scope: Scope) -> ExportTable:
     columns = [*_PWCMP, *[Column("tie", "1 if the answer was a tie, else 0.")] * scope.has_ties]
 
     def rows() -> Iterator[tuple[Any, ...]]:
+        versions = [load_version(scope.site, version_id) for version_id in scope.version_numbers]
+        who = _mark(person.label for person in scope.people)
+        scene = _mark(name for version in versions for name in version.design.dimension_names)
+        item = _mark(name for version in versions for name in version.items)
         last: dict[tuple[str, ...], str] = {}
         for row in (each for each in every_comparison(scope) if each["counts"]):
             dimension, a, b, chosen = row["dimension"], row["item_a"], row["item_b"], row["chosen"]
             if is_tie := chosen is None:
                 pair = (dimension, *sorted((a, b)))
                 chosen = last[pair] = b if last.get(pair) == a else a
-            yield (row["participant"], row["sitting"], dimension, a, b, int(chosen == a), int(is_tie))[
-                : len(columns)
-            ]
+            named = who + row["participant"], row["sitting"], scene + dimension, item + a, item + b
+            yield (*named, int(chosen == a), int(is_tie))[: len(columns)]
 
     return _marked(scope, ExportTable(columns, rows()))
+
+
+def _mark(names: Iterable[str]) -> str:
+    """MATLAB reads 007 as 7 and the words beside it as NaN, and pwcmp compares only text."""
+    return TEXT_MARK if any(map(_NOT_TEXT_TO_MATLAB.fullmatch, names)) else ""
 
 
 def win_counts(scope: Scope) -> ExportTable:

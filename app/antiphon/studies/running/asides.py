@@ -11,8 +11,6 @@ from antiphon.storage.tables import participants, parts, problems
 from antiphon.studies.running.flow import read_reply
 from antiphon.studies.running.runs import kind_of, step_by_id, step_in_hand
 
-MOST_PARTS = 5000
-
 
 def save_part(site: Site, token: str, step_id: int, number: int, body: Any) -> None:
     """Store a numbered piece. The first to arrive under a number stands, so a retry is harmless."""

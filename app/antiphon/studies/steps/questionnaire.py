@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
+from antiphon import limits
 from antiphon.studies import Json
 from antiphon.studies.design.schema import Design
 from antiphon.studies.step_kit.context import Context, Step
@@ -21,7 +22,9 @@ class QuestionnaireStep(Kind):
 
     title: Title | None = Field(None, description="The heading.")
     text: Markdown | None = Field(None, description="Markdown shown above the questions.")
-    questions: list[Question] = Field(_BACKGROUND, min_length=1, max_length=100, description="In order.")
+    questions: list[Question] = Field(
+        _BACKGROUND, min_length=1, max_length=limits.QUESTIONS, description="In order."
+    )
 
     def show(self, context: Context, step: Step) -> Json:
         words = context.version.words

@@ -1,16 +1,18 @@
 """Evaluating a study's models, its report, and answers collected elsewhere."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Path, Response
+from fastapi import APIRouter, Body, Depends, Path, Response
 from fastapi.responses import HTMLResponse
 
 from antiphon.errors import ConflictError
+from antiphon.jobs import handlers
 from antiphon.judgements.facets import Cohort
 from antiphon.studies.results.cache import on_request, start, stored_file, unfinished_job
 from antiphon.studies.results.request import ResultRequest
 from antiphon.web.admin.access import AsEditor, AsReader
+from antiphon.web.admin.jobs import start_job
 from antiphon.web.admin.shell import attachment
 from antiphon.web.admin.uploads import TableUpload
 from antiphon.web.admin.viewing import ThisView
@@ -53,34 +55,49 @@ def evaluation_file(
     return Response(content, headers=attachment(file_name), media_type=_MEDIA_TYPES[name])
 
 
+@dataclass
+class ImportOptions:
+    """How to read an unusual table: its columns, and what their values mean. Empty is as the file says."""
+
+    participant: str = ""
+    item_a: str = ""
+    item_b: str = ""
+    chosen: str = ""
+    grade: str = ""
+    count: str = ""
+    sheet: str = ""
+    choice: str = ""
+    scale: str = ""
+    means_a: str = ""
+    means_b: str = ""
+    means_tie: str = ""
+
+    def layout(self) -> dict[str, Any]:
+        given: dict[str, Any] = {name: text.strip() for name, text in asdict(self).items() if text.strip()}
+        values = {side: given.pop(name) for side in ("a", "b", "tie") if (name := f"means_{side}") in given}
+        return given | ({"choice": values} if values else {})
+
+
 @router.post(f"{_API}/imports/upload")
 def import_file(
     access: AsEditor,
     file: TableUpload,
+    reading: Annotated[ImportOptions, Depends()],
     dimension: str = "",
     prefix: str = "",
-    choice: str = "auto",
-    participant: str = "",
-    item_a: str = "",
-    item_b: str = "",
-    chosen: str = "",
-) -> dict[str, Any]:
-    """Add answers collected elsewhere. The last four parameters name unusual columns."""
-    from antiphon.formats.layout import Layout
-    from antiphon.studies.collected.importing import import_answers
-
-    layout = Layout(
-        participant=participant or None,
-        item_a=item_a or None,
-        item_b=item_b or None,
-        chosen=chosen or None,
-        choice=choice,
+) -> dict[str, int]:
+    """Start adding answers collected elsewhere."""
+    return start_job(
+        access,
+        "quick",
+        handlers.import_file,
+        upload=file.put_in(access.site.store),
+        name=file.name,
+        actor=access.staff.name,
+        layout=reading.layout(),
+        dimension=dimension,
+        prefix=prefix,
     )
-    added = import_answers(
-        access.site, access.study, file.in_memory(), layout=layout, dimension=dimension or None, prefix=prefix
-    )
-    access.log("imported answers", f"{file.name}: {added.comparisons:,} comparisons")
-    return asdict(added)
 
 
 @router.delete(f"{_API}/imports/{{batch}}", status_code=204)

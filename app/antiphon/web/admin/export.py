@@ -1,16 +1,24 @@
 """Downloading a study's data."""
 
+from dataclasses import asdict
+from functools import partial
 from itertools import chain
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from fastapi import APIRouter, Query
+from anyio.to_thread import run_sync
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse, StreamingResponse
 
 from antiphon.errors import ForbiddenError
+from antiphon.jobs import handlers
 from antiphon.judgements.facets import Cohort
-from antiphon.web.admin.access import AsReader
+from antiphon.web.admin.access import Access, AsReader
+from antiphon.web.admin.jobs import result_of, start_job
 from antiphon.web.admin.shell import attachment
 from antiphon.web.admin.viewing import ThisView
+
+if TYPE_CHECKING:
+    from antiphon.studies.exports import Export
 
 router = APIRouter(tags=["admin"])
 
@@ -25,7 +33,8 @@ def export_page(view: ThisView) -> HTMLResponse:
 
 
 @router.get("/api/admin/studies/{slug}/export")
-def download(
+async def download(
+    request: Request,
     access: AsReader,
     form: Annotated[
         str,
@@ -36,13 +45,32 @@ def download(
     table: str | None = None,
     simulated: bool = False,
 ) -> StreamingResponse:
-    """The same files as `antiphon export`."""
-    from antiphon.studies.exports import export
-
+    """The same files as `antiphon export`. A worker makes a workbook while the request waits."""
     if form == "payment" and not access.can_edit:
         raise ForbiddenError("The payment list names people, so only an editor of this study may have it.")
-    made = export(access.site, access.study, form, table, actor=access.staff.name, cohort=Cohort(simulated))
-    first = next(made.chunks)  # a workbook is whole by now, so a failure can still be explained
+    cohort = Cohort(simulated)
+    if form != "xlsx":
+        return await run_sync(_streamed, access, form, table, cohort)
+    given: dict[str, Any] = {"table": table, "actor": access.staff.name, "cohort": asdict(cohort)}
+    started = await run_sync(partial(start_job, access, "quick", handlers.make_workbook, **given))
+    made = await result_of(access, started["job"], request)
+    return await run_sync(_workbook, access, made["file_name"])
+
+
+def _streamed(access: Access, form: str, table: str | None, cohort: Cohort) -> StreamingResponse:
+    from antiphon.studies.exports import export
+
+    return _attached(export(access.site, access.study, form, table, actor=access.staff.name, cohort=cohort))
+
+
+def _workbook(access: Access, file_name: str) -> StreamingResponse:
+    from antiphon.studies.exports.workbook import kept_workbook
+
+    return _attached(kept_workbook(access.site, access.study, file_name))
+
+
+def _attached(made: "Export") -> StreamingResponse:
+    first = next(made.chunks)  # while a failure can still be explained
     return StreamingResponse(
         chain([first], made.chunks), headers=attachment(made.file_name), media_type=made.media_type
     )

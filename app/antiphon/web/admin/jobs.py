@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec
 
-from fastapi import APIRouter
+import anyio
+from fastapi import APIRouter, Request
 
-from antiphon.errors import NotFoundError
+from antiphon.errors import InputError, NotFoundError
 from antiphon.jobs.job import Job, release_upload
 from antiphon.storage import queue
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
 
 router = APIRouter(prefix="/api/admin/studies/{slug}/jobs", tags=["admin"])
 
+_POLL_SECONDS = 0.2
 
 Arguments = ParamSpec("Arguments")
 
@@ -26,6 +28,17 @@ def start_job(
 ) -> dict[str, int]:
     """Queue a job, and return the reply that the page's script watches."""
     return {"job": queue.submit(access.site.database, handler.__name__, access.study.id, given, lane)}
+
+
+async def result_of(access: Access, job_id: int, request: Request) -> Any:
+    """Wait for a job, for as long as the caller does."""
+    while (job := await anyio.to_thread.run_sync(_own_job, access, job_id)).state in queue.UNFINISHED:
+        if await request.is_disconnected():
+            break
+        await anyio.sleep(_POLL_SECONDS)
+    if job.state != "done":
+        raise InputError(job.error or "The job was cancelled.")
+    return job.result
 
 
 def latest_job(access: Access, handler: Callable[..., object]) -> queue.QueuedJob | None:

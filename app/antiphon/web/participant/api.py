@@ -7,6 +7,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
+from antiphon import limits
 from antiphon.errors import UnauthorisedError
 from antiphon.studies.running import asides, erasure, flow
 from antiphon.studies.running.enrolment import Arrival, enrol
@@ -80,7 +81,7 @@ def save_part(
     site: ThisSite,
     token: Token,
     step_id: StepId,
-    number: Annotated[int, Path(ge=0, lt=asides.MOST_PARTS)],
+    number: Annotated[int, Path(ge=0, lt=limits.STEP_PARTS)],
     body: Anything,
 ) -> None:
     asides.save_part(site, token, step_id, number, body)
