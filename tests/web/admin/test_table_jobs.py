@@ -58,3 +58,10 @@ def test_a_workbook_comes_from_a_job_and_goes_with_an_erasure(admin, site, make_
     remove_import(site, study.id, list_imports(site, study.id)[0].batch)
     assert not load_result(site.database, study.id, "test-comparisons.xlsx")
     assert "There is no table" in workbook(admin, site, table="nonsense").text
+
+
+def test_a_workbook_is_not_waited_for_without_a_worker(admin, make_study, monkeypatch):
+    make_study()
+    monkeypatch.setattr(queue, "LEASE_SECONDS", 0.1)
+    reply = admin.get("/api/admin/studies/test/export?format=xlsx")
+    assert (reply.status_code, "antiphon worker" in reply.text) == (409, True)

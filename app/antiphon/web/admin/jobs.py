@@ -1,12 +1,14 @@
 """Starting, watching and cancelling a study's background jobs."""
 
+import time
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec
 
 import anyio
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, Request
 
-from antiphon.errors import InputError, NotFoundError
+from antiphon.errors import ConflictError, InputError, NotFoundError
 from antiphon.jobs.job import Job, release_upload
 from antiphon.storage import queue
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
@@ -31,10 +33,15 @@ def start_job(
 
 
 async def result_of(access: Access, job_id: int, request: Request) -> Any:
-    """Wait for a job, for as long as the caller does."""
-    while (job := await anyio.to_thread.run_sync(_own_job, access, job_id)).state in queue.UNFINISHED:
-        if await request.is_disconnected():
-            break
+    """Wait for a job, for as long as the caller does and any worker is at work."""
+    database, last_work = access.site.database, time.monotonic()
+    while (job := await run_sync(_own_job, access, job_id)).state in queue.UNFINISHED:
+        if await run_sync(queue.count_jobs, database, "running"):
+            last_work = time.monotonic()
+        if time.monotonic() - last_work > queue.LEASE_SECONDS or await request.is_disconnected():
+            raise ConflictError(
+                "No worker has taken this job. Start one with `antiphon worker`.", "no_worker"
+            )
         await anyio.sleep(_POLL_SECONDS)
     if job.state != "done":
         raise InputError(job.error or "The job was cancelled.")
