@@ -15,7 +15,7 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import Words, identities, participants, problems, steps
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import of_cohort
-from antiphon.studies.running.flow import LONG_GAP_SECONDS
+from antiphon.studies.running.moves import LONG_GAP_SECONDS
 
 PAGE_SIZE = 20
 ACTIVE_SECONDS = 5 * 60

@@ -9,9 +9,9 @@ from antiphon.errors import InputError
 from antiphon.storage import tables
 from antiphon.storage.site import Site
 from antiphon.studies import Json
-from antiphon.studies.running.flow import current_step, ending, store_next
+from antiphon.studies.running.flow import current_step
+from antiphon.studies.running.moves import Move, store_moves
 from antiphon.studies.running.runs import step_at, step_in_hand
-from antiphon.studies.step_kit.kind import Ending
 from antiphon.studies.trials.panels import request_refit
 
 
@@ -40,7 +40,7 @@ def erase(site: Site, participant_id: int) -> None:
         identity = update(tables.identities).filter_by(participant_id=participant_id)
         connection.execute(identity.values(recruiter_id=None, parameters={}))
         emptied = replace(context, participant=replace(participant, position=0, n_comparisons=0))
-        store_next(connection, *ending(emptied, Ending("withdrawn")), None)
+        store_moves(connection, [Move.ending(emptied, "withdrawn")])
         request_refit(context, connection)
     site.database.scrub()
 

@@ -1,5 +1,6 @@
 """The calls that a participant's browser makes."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Path, Response
@@ -11,6 +12,7 @@ from antiphon import limits
 from antiphon.errors import UnauthorisedError
 from antiphon.studies.running import asides, erasure, flow
 from antiphon.studies.running.enrolment import Arrival, enrol
+from antiphon.studies.steps import KINDS
 from antiphon.web.dependencies import ThisSite
 from antiphon.web.participant.lanes import ANSWERS, ARRIVALS
 
@@ -27,6 +29,12 @@ async def _token(credentials: Annotated[HTTPAuthorizationCredentials | None, Dep
 Token = Annotated[str, Depends(_token)]
 StepId = Annotated[int, Path(ge=1, lt=2**31)]
 Anything = Annotated[dict[str, Any], Body(default_factory=dict)]
+
+
+def _answer_shapes() -> dict[str, Any]:
+    """Which shape applies depends on the step, so the route cannot declare one."""
+    shapes = [shape.model_json_schema() for shape in dict.fromkeys(kind.Answer for kind in KINDS.values())]
+    return {"requestBody": {"content": {"application/json": {"schema": {"anyOf": shapes}}}}}
 
 
 class Newcomer(BaseModel):
@@ -65,10 +73,10 @@ async def start(
     return Enrolled(token=await ARRIVALS.run(enrol, site, slug, Arrival(**newcomer.model_dump())))
 
 
-@router.put("/participant/steps/{step_id}", response_model=StepView)
+@router.put("/participant/steps/{step_id}", response_model=StepView, openapi_extra=_answer_shapes())
 async def answer(site: ThisSite, token: Token, step_id: StepId, body: Anything) -> Response:
     """Store an answer and get the next step. The same answer again gets the same reply; another gets 409."""
-    return JSONResponse(await ANSWERS.run(flow.answer_step, site, token, step_id, body))
+    return JSONResponse(await ANSWERS.answer(site, partial(flow.take_answer, site, token, step_id, body)))
 
 
 @router.get("/participant/step", response_model=StepView)

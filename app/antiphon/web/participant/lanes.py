@@ -5,13 +5,23 @@ in it, an answer never queues behind a rush of newcomers and their clips.
 """
 
 import asyncio
-from collections.abc import Callable
+import threading
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from antiphon.storage.site import Site
+from antiphon.studies import Json
+from antiphon.studies.running.flow import commit
+from antiphon.studies.running.moves import Move
 
 Result = TypeVar("Result")
 
 _LONGEST_GIVING_WAY_SECONDS = 0.02
+_LONGEST_BATCH_SECONDS = 0.008
 
 
 class Lane:
@@ -31,6 +41,69 @@ class Lane:
         return function(*arguments)
 
 
-ANSWERS = Lane("answers", 3)
+class Waiting(NamedTuple):
+    take: Callable[[], Json | Move]
+    reply: Future[Json]
+
+
+class AnswerLane(Lane):
+    """Answers that wait together share a transaction, and so one wait for the disk. None waits for more."""
+
+    def __init__(self, name: str, threads: int) -> None:
+        super().__init__(name, threads)
+        self._waiting: WeakKeyDictionary[Site, SimpleQueue[Waiting]] = WeakKeyDictionary()
+        self._turn = threading.Lock()
+
+    async def answer(self, site: Site, take: Callable[[], Json | Move]) -> Json:
+        reply: Future[Json] = Future()
+        reply.set_running_or_notify_cancel()  # an answer is stored even if its sender has gone
+        self._queue(site, Waiting(take, reply))
+        return await asyncio.wrap_future(reply)
+
+    def _queue(self, site: Site, answer: Waiting) -> None:
+        self._waiting.setdefault(site, SimpleQueue()).put(answer)
+        self._last = self._threads.submit(self._serve, site)
+
+    def _serve(self, site: Site) -> None:
+        # Another thread joins in only when the one at work is held up.
+        has_turn = self._turn.acquire(timeout=_LONGEST_GIVING_WAY_SECONDS)
+        taken: list[tuple[Waiting, Move]] = []
+        try:
+            taken = list(self._take_some(site))
+            views = commit(site, [move for _, move in taken]) if taken else []
+        except Exception as error:
+            for answer, _ in taken:
+                answer.reply.set_exception(error)
+        else:
+            for (answer, _), view in zip(taken, views, strict=True):
+                if view is None:
+                    self._queue(site, answer)
+                else:
+                    answer.reply.set_result(view)
+        finally:
+            if has_turn:
+                self._turn.release()
+
+    def _take_some(self, site: Site) -> Iterator[tuple[Waiting, Move]]:
+        deadline = time.perf_counter() + _LONGEST_BATCH_SECONDS
+        while True:
+            try:
+                answer = self._waiting[site].get_nowait()
+            except Empty:
+                return
+            try:
+                taken = answer.take()
+            except Exception as error:
+                answer.reply.set_exception(error)
+            else:
+                if isinstance(taken, Move):
+                    yield answer, taken
+                else:
+                    answer.reply.set_result(taken)
+            if time.perf_counter() > deadline:
+                return
+
+
+ANSWERS = AnswerLane("answers", 3)
 ARRIVALS = Lane("arrivals", 1, gives_way_to=ANSWERS)
 CLIPS = Lane("clips", 1, gives_way_to=ANSWERS)
