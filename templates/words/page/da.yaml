@@ -157,9 +157,9 @@ compare.count_at_most: Par {number} af højst {most}
 compare.clip: Klip {side}
 compare.choose: Vælg {side}
 compare.tie: Omtrent ens
-compare.grade_1: "{side}, lidt"
-compare.grade_2: "{side}, tydeligt"
-compare.grade_3: "{side}, langt mest"
+compare.grade_1: lidt
+compare.grade_2: tydeligt
+compare.grade_3: langt mest
 compare.press_play: Tryk på afspil for at lytte.
 compare.listen: Lyt til begge klip.
 compare.decide: Træf dit valg.

@@ -157,9 +157,9 @@ compare.count_at_most: Paar {number} von höchstens {most}
 compare.clip: Ausschnitt {side}
 compare.choose: "{side} wählen"
 compare.tie: Etwa gleich
-compare.grade_1: "{side}, etwas"
-compare.grade_2: "{side}, deutlich"
-compare.grade_3: "{side}, bei Weitem"
+compare.grade_1: etwas
+compare.grade_2: deutlich
+compare.grade_3: bei Weitem
 compare.press_play: Drücken Sie auf Abspielen.
 compare.listen: Hören Sie beide Ausschnitte an.
 compare.decide: Treffen Sie Ihre Wahl.

@@ -156,9 +156,9 @@ compare.count_at_most: Pair {number} of at most {most}
 compare.clip: Clip {side}
 compare.choose: Choose {side}
 compare.tie: About the same
-compare.grade_1: "{side}, slightly"
-compare.grade_2: "{side}, clearly"
-compare.grade_3: "{side}, by far"
+compare.grade_1: slightly
+compare.grade_2: clearly
+compare.grade_3: by far
 compare.press_play: Press play to listen.
 compare.listen: Listen to both clips.
 compare.decide: Make your choice.

@@ -157,9 +157,9 @@ compare.count_at_most: Par {number} de {most} como máximo
 compare.clip: Fragmento {side}
 compare.choose: Elegir {side}
 compare.tie: Más o menos igual
-compare.grade_1: "{side}, por poco"
-compare.grade_2: "{side}, claramente"
-compare.grade_3: "{side}, con mucho"
+compare.grade_1: por poco
+compare.grade_2: claramente
+compare.grade_3: con mucho
 compare.press_play: Pulse reproducir para escuchar.
 compare.listen: Escuche los dos fragmentos.
 compare.decide: Elija una opción.

@@ -157,9 +157,9 @@ compare.count_at_most: Paire {number} sur {most} au plus
 compare.clip: Extrait {side}
 compare.choose: Choisir {side}
 compare.tie: À peu près pareil
-compare.grade_1: "{side}, de peu"
-compare.grade_2: "{side}, nettement"
-compare.grade_3: "{side}, de loin"
+compare.grade_1: de peu
+compare.grade_2: nettement
+compare.grade_3: de loin
 compare.press_play: Lancez la lecture pour écouter.
 compare.listen: Écoutez les deux extraits.
 compare.decide: Faites votre choix.

@@ -157,9 +157,9 @@ compare.count_at_most: 第 {number} 对，最多 {most} 对
 compare.clip: 片段 {side}
 compare.choose: 选择 {side}
 compare.tie: 差不多
-compare.grade_1: "{side}，略微"
-compare.grade_2: "{side}，明显"
-compare.grade_3: "{side}，非常明显"
+compare.grade_1: 略微
+compare.grade_2: 明显
+compare.grade_3: 非常明显
 compare.press_play: 请点击播放。
 compare.listen: 请听完两个片段。
 compare.decide: 请做出选择。
