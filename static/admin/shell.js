@@ -96,11 +96,6 @@ for (const place of document.querySelectorAll("[data-job]")) {
     (error) => place.replaceChildren(errorNotice(error)),
   );
 }
-for (const input of document.querySelectorAll("[data-from-fragment]")) {
-  const fill = () => (input.value = location.hash.slice(1));
-  addEventListener("hashchange", fill);
-  fill();
-}
 for (const time of document.querySelectorAll("time[datetime]")) {
   time.textContent = new Date(time.dateTime).toLocaleString("en-GB", {
     dateStyle: "medium",

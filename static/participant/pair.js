@@ -25,7 +25,7 @@ export async function askPair(step, page, count, waitingSince = step.askedAt) {
     return new Player(page, page.part(`player-${side}`), step.clips[index], options);
   });
   const [a, b] = players;
-  const { buttons, keys, answer } = offerAnswers(page, step.answers ?? "binary");
+  const { buttons, keys, answer } = offerAnswers(page, step.answers);
 
   function update() {
     const mayChoose = a.heard && b.heard;

@@ -84,7 +84,7 @@ async function submit(step, answer) {
   leaveStage();
   const askedAt = performance.now();
   showSaving("saving");
-  const next = await send(`participant/steps/${step.id}`, answer);
+  const next = await send(`participant/steps/${step.id}?catch_up=true`, answer);
   remember("draft", null);
   showSaving(next.moved_on ? null : "saved");
   if (next.moved_on) note("moved_on");

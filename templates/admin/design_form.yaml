@@ -93,7 +93,7 @@ fields:
   Design.answers:
     label: Answer
     help: Ties suit excerpts that often sound alike. Grades also say by how much, and so need fewer pairs.
-    choices: {binary: A or B, ties: "A, B or no difference", graded: Seven grades from A to B}
+    choices: {binary: A or B, ties: "A, B or about the same", graded: "A or B, and by how much"}
   Design.selection:
     label: Next pair
     help: ""

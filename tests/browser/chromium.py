@@ -8,6 +8,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 LAN_HOST = "booth.local"
 """Resolves to loopback, but is no secure context: what a lab's plain HTTP looks like to the page."""
 

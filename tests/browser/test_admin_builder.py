@@ -219,3 +219,20 @@ def test_no_break_spaces_survive_export_and_import(admin_page, site, server, mak
     with admin_page.expect_navigation():
         admin_page.get_by_role("dialog").get_by_role("button", name="Import file").click()
     assert find_study(site, "test").draft["steps"] == study.draft["steps"]
+
+
+def test_a_removed_step_can_be_put_back_and_a_second_questionnaire_starts_afresh(
+    admin_page, site, server, make_study
+):
+    make_study(2, open=False, steps=[{"consent": {"text": "Approved"}}, "questionnaire", "debrief"])
+    page = admin_page
+    page.goto(f"{server}/admin/studies/test/design")
+    page.get_by_role("button", name="Remove Consent").click()
+    page.get_by_role("button", name="Undo").click()
+    add(page, "step", "Questionnaire")
+    page.get_by_text("New question").click()
+    field(page, "steps.2.questions.0").get_by_label("Question", exact=True).fill("Why?")
+    save(page)
+    consent, _, second, debrief, *_ = whole_design(site, find_study(site, "test")).steps
+    assert (consent.text, debrief.name()) == ("Approved", "debrief")
+    assert [question.text for question in second.questions] == ["Why?"]

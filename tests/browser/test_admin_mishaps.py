@@ -2,9 +2,11 @@
 
 from playwright.sync_api import expect
 
-from antiphon.accounts.roles import team_of
+from antiphon.accounts.roles import set_role, team_of
+from antiphon.accounts.setup import password_path
 from antiphon.studies.lookup import find_study
 from tests.browser.chromium import PHONE, assert_accessible, assert_fits
+from tests.browser.taking_part import at, choose, listen
 from tests.studies.support import write_tones
 from tests.web.admin.support import account, sign_in_page
 
@@ -107,3 +109,41 @@ def test_a_role_changes_only_when_asked_and_a_long_address_fits_a_phone(new_page
         else:
             expect(change).to_have_count(0)
     assert dict(team_of(site, study.id)) == {colleague.name: "editor", "owner": "owner"}
+
+
+def test_a_removed_editors_preview_ends(page, site, server, make_study):
+    study = make_study(3, open=False, seconds=0.5)
+    editor = account(site, "editor", study, "editor")
+    sign_in_page(page, site, server, editor).goto(f"{server}/admin/studies/test/preview")
+    with page.expect_response("**/api/clips/*") as clip:
+        listen(page)
+        page.reload()
+    set_role(site, study.id, editor, None)
+    assert page.request.get(clip.value.url).status == 404
+    choose(page)
+    at(page, "halt")
+
+
+def test_a_link_for_a_password_names_its_account_or_says_at_once_that_it_is_used(page, site, server):
+    link = server + password_path(site, account(site, "ada@example.org"))
+    page.goto(link)
+    expect(page.get_by_label("Name")).to_have_value("ada@example.org")
+    assert_accessible(page)
+    page.keyboard.type("a long password\n")
+    page.wait_for_url("**/admin")
+    page.goto(link)
+    expect(page.get_by_role("alert")).to_contain_text("expired or been used")
+    expect(page.get_by_label("Password", exact=True)).to_be_hidden()
+
+
+def test_removing_the_last_excerpt_of_a_page_shows_the_page_before(
+    admin_page, server, make_study, monkeypatch
+):
+    for module in ("studies.authoring.library_view", "web.admin.audio"):
+        monkeypatch.setattr(f"antiphon.{module}.PAGE_SIZE", 2)
+    make_study(3, open=False)
+    admin_page.goto(f"{server}/admin/studies/test/audio?page=2")
+    expect(admin_page.locator(".wave")).to_have_count(1)
+    admin_page.get_by_role("button", name="Remove tone02").click()
+    admin_page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+    expect(admin_page.locator(".excerpts strong")).to_have_text(["tone00", "tone01"])

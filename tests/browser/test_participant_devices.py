@@ -1,9 +1,11 @@
 """Tabs, devices and clocks that are out of step with the run."""
 
 from playwright.sync_api import expect
+from sqlalchemy import select
 
-from tests.browser.records import people, stored_steps
-from tests.browser.taking_part import at, begin, choose, confirm, go_on, part
+from antiphon.storage.tables import problems
+from tests.browser.records import let_time_pass, people, stored_steps
+from tests.browser.taking_part import at, begin, choose, complete, confirm, go_on, part
 
 SHORT = {"seconds": 0.5, "dimensions": ["arousal"], "comparisons": 3}
 
@@ -77,3 +79,35 @@ def test_the_screen_stays_on_while_a_pair_plays_and_not_for_ever(server, page, m
     assert page.evaluate(held) == ["screen"]
     page.clock.fast_forward(120_000)
     assert page.evaluate(held) == []
+
+
+def test_a_device_left_at_the_end_of_a_sitting_catches_up(site, server, new_page, make_study):
+    make_study(**SHORT | {"comparisons": 4}, sittings={"comparisons": 2})
+    left, other = new_page(), new_page()
+    begin(left, f"{server}/s/test")
+    complete(left, until="sitting")
+    other.goto(part(left, "link").input_value())
+    at(other, "sitting")
+    go_on(other)
+    choose(other)
+    go_on(left)
+    expect(part(left, "count")).to_have_text("Pair 4 of 4")
+    expect(left.locator("#status")).to_contain_text("already answered elsewhere")
+    expect(left.locator("#saving")).to_be_empty()
+
+
+def test_reports_add_up_and_a_clock_set_back_refuses_no_answer(site, server, page, make_study):
+    make_study(**SHORT, listening="full")
+    begin(page, f"{server}/s/test")
+    page.route("**/problem", lambda route: (route.fetch(), route.abort()), times=1)
+    page.get_by_role("button", name="Sound problem?").click()
+    for text in ("It crackles", "Now it is silent"):
+        page.get_by_label("What is wrong?").fill(text)
+        page.get_by_role("button", name="Send report").click()
+        expect(page.get_by_text("Your report has been sent")).to_be_visible()
+    page.keyboard.press("Escape")
+    assert site.database.scalars(select(problems.c.text)) == ["It crackles\nNow it is silent"]
+
+    let_time_pass(site, -3600)
+    choose(page)
+    assert len(stored_steps(site)) == 1

@@ -60,7 +60,7 @@ def test_an_excerpt_cannot_be_answered_early_or_unrated(tracked, client, monkeyp
     tracked()
     run = Run(client)
     assert "heard to its end" in run.put({}).json()["message"]
-    monkeypatch.setattr("antiphon.studies.steps.track.require_time", lambda *_: None)
+    monkeypatch.setattr("antiphon.studies.steps.track.require_played", lambda *_: None)
     send_second(run, 0, [[0] * 10])
     assert "only as far as 1 s" in run.put({}).json()["message"]
     for values in ([[1.5]], [[0] * 11], [], [[0]] * 3):

@@ -18,7 +18,7 @@ def rate(run, curve=lambda axis, seconds: math.sin(seconds + axis)):
         times = [sample / 10 for sample in range(10 * second, min(10 * second + 10, step["samples"]))]
         values = [[curve(axis, t) for t in times] for axis in range(len(step["axes"]))]
         assert send_second(run, second, values).status_code == 204
-    with patch("antiphon.studies.steps.track.require_time"):
+    with patch("antiphon.studies.steps.track.require_played"):
         return run.answer({})
 
 

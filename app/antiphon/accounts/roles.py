@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, delete, literal, select
 
-from antiphon.accounts.staff import Staff, lock_accounts
+from antiphon.accounts.staff import Staff, end_previews, lock_accounts
 from antiphon.errors import ConflictError
 from antiphon.storage import tables
 from antiphon.storage.rows import Study, columns_of
@@ -50,6 +50,8 @@ def set_role(site: Site, study_id: int, staff: Staff, role: Role | None) -> None
         is_last = list(connection.execute(owners).scalars()) == [staff.id]
         if is_last and role != "owner" and not staff.manages_site:
             raise ConflictError(f"“{staff.name}” is this study's only owner. Make someone else one first.")
+        if role in (None, "read-only") and not staff.manages_site:
+            end_previews(connection, staff, study_id)
         connection.execute(delete(roles).filter_by(study_id=study_id, staff_id=staff.id))
         if role is not None:
             add_role(connection, study_id, staff, role)

@@ -10,6 +10,8 @@ from antiphon.errors import ForbiddenError
 from antiphon.storage.site import Site
 from antiphon.storage.tokens import token_hash
 
+_SPENT = "This link has expired or been used. Ask a manager of this site for a new one."
+
 
 def setup_path(site: Site) -> str | None:
     """The link that makes the first account, until there is one. The last manager can never be removed."""
@@ -17,9 +19,13 @@ def setup_path(site: Site) -> str | None:
         return None if any_staff(connection) else f"/admin/setup#{site.sign('setup')}"
 
 
-def set_up(site: Site, secret: str, name: str, password: str) -> Staff:
+def check_setup_link(site: Site, secret: str) -> None:
     if not hmac.compare_digest(token_hash(secret), token_hash(site.sign("setup"))):
         raise ForbiddenError("Open the whole set-up link that the server printed when it started.")
+
+
+def set_up(site: Site, secret: str, name: str, password: str) -> Staff:
+    check_setup_link(site, secret)
     password_hash = hash_password(password)
     with site.database.write() as connection:
         lock_accounts(connection)
@@ -38,10 +44,16 @@ def reset_password(site: Site, staff: Staff) -> str:
     return password_path(site, staff)
 
 
+def owner_of_link(site: Site, secret: str) -> Staff:
+    if staff := holder_of(site, secret, "password"):
+        return staff
+    raise ForbiddenError(_SPENT)
+
+
 def choose_password(site: Site, secret: str, password: str) -> Staff:
-    staff = holder_of(site, secret, "password")
-    password_hash = hash_password(password) if staff else UNSET
-    if staff is None or not use_up(site, secret):
-        raise ForbiddenError("This link has expired or been used. Ask a manager of this site for a new one.")
+    staff = owner_of_link(site, secret)
+    password_hash = hash_password(password)
+    if not use_up(site, secret):
+        raise ForbiddenError(_SPENT)
     set_password(site, staff, password_hash, keep_api_tokens=False)
     return staff

@@ -69,6 +69,8 @@ def all_staff(site: Site) -> list[Staff]:
 def set_manager(site: Site, staff: Staff, manages_site: bool) -> None:
     with site.database.write() as connection:
         lock_accounts(connection)
+        if not manages_site:
+            end_previews(connection, staff)
         connection.execute(update(tables.staff).filter_by(id=staff.id).values(manages_site=manages_site))
         _require_a_manager(connection, staff)
 
@@ -77,8 +79,19 @@ def remove_staff(site: Site, staff: Staff) -> None:
     """Delete an account with its roles and tokens. Its studies and its lines in the log stay."""
     with site.database.write() as connection:
         lock_accounts(connection)
+        end_previews(connection, staff)
         connection.execute(delete(tables.staff).filter_by(id=staff.id))
         _require_a_manager(connection, staff)
+
+
+def end_previews(connection: Connection, staff: Staff, study_id: int | None = None) -> None:
+    """Before someone loses access: a preview's link is nobody's, so end all that they could have started."""
+    runs, roles = tables.participants, tables.roles
+    previews = delete(runs).filter_by(kind="preview")
+    if not staff.manages_site:
+        edited = select(roles.c.study_id).where(roles.c.staff_id == staff.id, roles.c.role != "read-only")
+        previews = previews.where(runs.c.study_id.in_(edited))
+    connection.execute(previews if study_id is None else previews.filter_by(study_id=study_id))
 
 
 def any_staff(connection: Connection) -> bool:

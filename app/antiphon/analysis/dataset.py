@@ -31,6 +31,8 @@ class Procedure:
     questions: Mapping[str, str] = field(default_factory=dict)
     instructions: Mapping[str, str] = field(default_factory=dict)
     """Both by dimension."""
+    excerpt_seconds: float | None = None
+    """The mean length of the excerpts as they were cut."""
 
 
 @dataclass(frozen=True)

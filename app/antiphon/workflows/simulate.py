@@ -173,13 +173,14 @@ def _need(curves: pd.DataFrame, goal: str, target: float) -> pd.DataFrame:
 def settings_like(dataset: Dataset, dimension: str | None) -> PlanSettings:
     """A study's own settings. With three or more participants on `dimension`, listeners resemble them."""
     design = dataset.design or Procedure(PlanSettings.selection, random_share=PlanSettings.random_share)
-    seconds = (dataset.recipe or {}).get("seconds") if design.listening == "full" else design.listening
+    length = design.excerpt_seconds or (dataset.recipe or {}).get("seconds") or 15
+    seconds = length if design.listening == "full" else min(length, design.listening)
     settings = PlanSettings(
         method=dataset.method,
         selection=design.selection,
         random_share=design.random_share,
         dimensions=max(len(design.questions or dataset.dimensions), 1),
-        seconds_per_comparison=2 * (seconds if isinstance(seconds, int | float) else 15) + SECONDS_TO_DECIDE,
+        seconds_per_comparison=2 * seconds + SECONDS_TO_DECIDE,
     )
     if dimension not in dataset.dimensions or len(answers := dataset.answers(dimension)) < 3:
         return settings

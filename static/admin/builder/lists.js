@@ -4,22 +4,33 @@ import { el } from "../../dom.js";
 import { iconButton } from "../ui.js";
 import { folding, group, idOf, sentence } from "./parts.js";
 
+const CLOSING = ["debrief", "finish"]; // new steps go before these
+
 /** A list of objects that can be added, ordered and removed. In a list of steps each has its `$kind`. */
 export function listField(form, schema, place, fieldsOf) {
   const items = place.value ?? [];
   const noun = schema.form.noun ?? String(place.key).replace(/s$/, "");
   const list = { form, schema, place, items, noun, fieldsOf };
   const rows = items.map((item, index) => itemRow(list, item, index));
-  return group(schema, place, el("ol", { class: "items" }, rows), form.canEdit && adder(list));
+  return group(schema, place, el("ol", { class: "items" }, rows), undoer(list), form.canEdit && adder(list));
+}
+
+/** One click removes a step with all its text, so the last removal can be taken back. */
+function undoer(list) {
+  const { path, index, item, called } = list.form.removed ?? {};
+  const onclick = () => change(list, (all) => all.splice(index, 0, item), [`fold-${path}.${index}`]);
+  const button = el("button", { id: idOf(list.place, "undo"), class: "link", onclick }, "Undo");
+  return path === list.place.path && el("p", { class: "help" }, `Removed ${called}. `, button);
 }
 
 /** Edit the list, draw it again with at most one item open, and focus the first id that can be. */
-function change({ form, place }, edit, focus, opened) {
+function change({ form, place }, edit, focus, opened, removed) {
   const copy = [...(place.value ?? [])];
   edit(copy);
   place.set(copy);
   for (const key of form.opened) if (key.startsWith(`${place.path}.`)) form.opened.delete(key);
   if (opened) form.opened.add(opened);
+  form.removed = removed;
   form.redraw(focus);
 }
 
@@ -57,32 +68,38 @@ function tools(list, index, called) {
     button.id = idOf(place.child(index), way);
     return button;
   };
-  const remove = () => change(list, (all) => all.splice(index, 1), [idOf(place, "add")]);
+  const remove = () => {
+    const removed = { path: place.path, index, item: items[index], called };
+    change(list, (all) => all.splice(index, 1), [idOf(place, "undo")], undefined, removed);
+  };
   const remover = iconButton("remove", `Remove ${called}`, remove, items.length <= (schema.minItems ?? 0));
   return el("div", { class: "tools" }, mover("up", index - 1), mover("down", index + 1), remover);
 }
 
 function offersFor({ schema, items, noun }) {
   if (schema.kinds) {
-    const kinds = Object.entries(schema.kinds).map(([$kind, { label, description }]) => ({
-      label,
-      description,
-      item: { $kind },
-    }));
+    const kinds = Object.entries(schema.kinds).map(([$kind, { label, description, properties }]) => {
+      // Two questionnaires cannot both ask the usual questions.
+      const isSecond = $kind === "questionnaire" && items.some((item) => item.$kind === $kind);
+      return { label, description, item: { $kind, ...(isSecond && { questions: [ownItem(properties.questions.items)] }) } };
+    });
     return kinds.sort((a, b) => a.label.localeCompare(b.label));
   }
   const unused = schema.items.presets.filter(({ name }) => !items.some((item) => item.name === name));
-  // Written out, or a built-in name would bring its own answers to the choices that the form shows.
-  const shown = Object.entries(schema.items.properties).filter(([, each]) => each.default != null);
   return [
-    { label: `Your own ${noun}`, item: Object.fromEntries(shown.map(([key, each]) => [key, each.default])) },
+    { label: `Your own ${noun}`, item: ownItem(schema.items) },
     ...unused.map((item) => ({ label: sentence(item.name), item })),
   ];
 }
 
+/** Its defaults are written out, or a built-in name would bring its own in place of those that the form shows. */
+function ownItem({ properties }) {
+  return Object.fromEntries(Object.entries(properties).flatMap(([key, each]) => (each.default == null ? [] : [[key, each.default]])));
+}
+
 function adder(list) {
   const { place, items, noun } = list;
-  const index = items.at(-1)?.$kind === "finish" ? items.length - 1 : items.length;
+  const index = items.findLastIndex((item) => !CLOSING.includes(item.$kind)) + 1;
   const path = `${place.path}.${index}`;
   const add = (item) => () =>
     change(list, (all) => all.splice(index, 0, structuredClone(item)), [`fold-${path}`], path);

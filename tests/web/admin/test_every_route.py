@@ -23,6 +23,7 @@ OPEN_TO_ALL = {
     ("POST", "/api/admin/sign-in"),
     ("POST", "/api/admin/setup"),
     ("POST", "/api/admin/welcome"),
+    ("POST", "/api/admin/link"),
 }
 TITLE, CODE, RECRUIT, PERSON = "Planted title", "PLANTED-CODE", "planted-recruit", "planted-person"
 PLANTED = (TITLE, CODE, RECRUIT, PERSON)

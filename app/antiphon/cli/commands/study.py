@@ -16,7 +16,7 @@ def create(
     from antiphon.storage.audit import COMMAND_LINE, log_action
     from antiphon.storage.site import open_site
     from antiphon.studies.authoring.creation import create_from_file
-    from antiphon.studies.authoring.readiness import minutes_for
+    from antiphon.studies.authoring.duration import minutes
     from antiphon.studies.lookup import study_by_id
     from antiphon.studies.versions import newest_version
 
@@ -28,8 +28,7 @@ def create(
     for note in (*notes, *version.notices):
         remark(note)
     slug, count = version.design.slug, len(version.items)
-    minutes = minutes_for(version.design, count)
-    typer.echo(f"Created “{slug}”: {count} excerpts, about {minutes} min per participant.")
+    typer.echo(f"Created “{slug}”: {count} excerpts, about {minutes(version.seconds)} min per participant.")
     if open_now:
         open_(slug)
         remark("The link works while `antiphon serve` runs.")

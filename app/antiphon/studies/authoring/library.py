@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select, update
 
@@ -35,6 +35,17 @@ class FileResult:
 
 def library_items(site: Site, study_id: int) -> tuple[str, ...]:
     return tuple(sorted(site.database.scalars(select(originals.c.item).filter_by(study_id=study_id))))
+
+
+class FileLength(NamedTuple):
+    item: str
+    seconds: float | None
+    start_s: float | None
+
+
+def file_lengths(site: Site, study_id: int) -> list[FileLength]:
+    wanted = columns_of(FileLength, originals, originals.c.overview["seconds"].as_float().label("seconds"))
+    return site.database.rows(FileLength, wanted.filter_by(study_id=study_id))
 
 
 def library_size(site: Site, study_id: int) -> int:

@@ -15,8 +15,8 @@ from antiphon.progress import Progress
 from antiphon.storage.site import Site
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
-from antiphon.studies.design.version import Excerpt, ExcerptSet, Length, Version, cut_name
+from antiphon.studies.design.schema import Design, Length
+from antiphon.studies.design.version import Excerpt, ExcerptSet, Version, cut_name
 from antiphon.studies.feature_table import StoredFeatures
 from antiphon.studies.study_file import parse_design
 

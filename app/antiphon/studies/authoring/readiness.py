@@ -1,4 +1,4 @@
-"""Whether a draft can open, how long it takes, and what opening it would change."""
+"""Whether a draft can open, and what opening it would change."""
 
 from antiphon import __version__
 from antiphon.errors import InputError
@@ -7,7 +7,6 @@ from antiphon.studies.authoring.preparation import Material, check_excerpts
 from antiphon.studies.design.schema import Design
 from antiphon.studies.versions import VersionRow, load_version
 
-_USUAL_EXCERPTS = 20
 _STARTS = "where excerpts start"
 
 
@@ -40,8 +39,3 @@ def hold_up(design: Design, items: tuple[str, ...], own_features: str | None) ->
     if design.has_own_features and own_features is None:
         return f"The design names a feature table, “{design.features}”. Add it on the Audio page."
     return None
-
-
-def minutes_for(design: Design, n_excerpts: int) -> int:
-    """One participant's time. Until there is audio, a usual number of excerpts is assumed."""
-    return max(1, round(design.seconds(n_excerpts if n_excerpts > 1 else _USUAL_EXCERPTS) / 60))

@@ -1,5 +1,6 @@
 """A study's answers as the Dataset that every analysis takes."""
 
+from statistics import fmean
 from typing import Any
 
 import pandas as pd
@@ -64,6 +65,7 @@ def study_dataset(
             excluded,
             imported,
             version.fingerprint,
+            excerpt_seconds=fmean(each.seconds for each in version.excerpts),
             questions={each.name: each.question or "" for each in design.dimensions},
             instructions={each.name: each.explanation or "" for each in design.dimensions},
         ),

@@ -1,6 +1,6 @@
 """A study's design: everything that its study file says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import ConfigDict, Field, model_validator
@@ -12,12 +12,16 @@ from antiphon.studies.design.dimensions import Dimension
 from antiphon.studies.design.options import Options, plain_name, problem_at, suggest
 from antiphon.studies.design.recruiters import Recruiter
 from antiphon.studies.design.sections import Checks, Excerpts, Sittings, Stop, is_off
-from antiphon.studies.design.words import Language, words_in
+from antiphon.studies.design.words import Language, page_words, words_in
 
 FORMAT = 1
 SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 _LATER_KEYS = ("answers",)
 BUILT_IN_FEATURES = ("audio", "none")
+
+Length = float | Literal["whole"]
+Lengths = Mapping[str, float]
+"""The seconds of each excerpt, by its id."""
 
 
 class Entry(Options):
@@ -25,16 +29,17 @@ class Entry(Options):
 
     model_config = ConfigDict(title="Step")
     ends_sitting: ClassVar[bool] = False
+    plays_pairs: ClassVar[bool] = False
 
     @classmethod
     def name(cls) -> str:
         return cls.__name__.removesuffix("Step").lower()
 
-    def seconds(self, design: "Design", n_excerpts: int) -> float:
+    def seconds(self, design: "Design", lengths: Lengths) -> float:
         """Estimate how long this entry takes."""
         return 20.0
 
-    def cut(self) -> float | Literal["whole"] | None:
+    def cut(self) -> Length | None:
         """The length of excerpts that this entry plays, if not the study's."""
         return None
 
@@ -155,6 +160,10 @@ class Design(Options):
     def in_sittings(self) -> bool:
         return bool(self.sittings.comparisons) or any(step.ends_sitting for step in self.steps)
 
+    @property
+    def plays_pairs(self) -> bool:
+        return any(step.plays_pairs for step in self.steps)
+
     def dimension(self, name: str) -> Dimension:
         return next(each for each in self.dimensions if each.name == name)
 
@@ -177,10 +186,16 @@ class Design(Options):
             }
         )
 
-    def seconds(self, n_excerpts: int) -> float:
-        """Estimate how long one participant takes."""
+    def usual_words(self) -> dict[str, str]:
+        """The built-in words. KEY.ties, KEY.graded or KEY.without_pairs stands in for KEY in such a study."""
+        words = page_words(self.language)
+        variant = self.answers if self.plays_pairs else "without_pairs"
+        return {key: words.get(f"{key}.{variant}", word) for key, word in words.items()}
+
+    def timeline(self, lengths_at: Callable[[Length], Lengths]) -> list[float]:
+        """Estimate the seconds of each step, given how long the excerpts come out when cut to a length."""
         design = self.resolved()
-        return sum(step.seconds(design, n_excerpts) for step in design.steps)
+        return [step.seconds(design, lengths_at(step.cut() or self.excerpt.seconds)) for step in design.steps]
 
     def _resolved_checks(self) -> Checks:
         counts = self.checks.model_dump(exclude_none=True)

@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any
 
-from antiphon.studies.design.schema import Design
-from antiphon.studies.design.words import page_words
-
-Length = float | Literal["whole"]
+from antiphon.studies.design.schema import Design, Length, Lengths
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +31,10 @@ class ExcerptSet:
     recipe: dict[str, Any]
     notices: list[str]
     excerpts: tuple[Excerpt, ...]
+
+    @cached_property
+    def lengths(self) -> Lengths:
+        return {excerpt.item: excerpt.seconds for excerpt in self.excerpts}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Version:
 
     @cached_property
     def words(self) -> dict[str, str]:
-        return page_words(self.design.language) | self.design.words
+        return self.design.usual_words() | self.design.words
 
     def progress(self, entry: int, fraction: float) -> float:
         """How much of the expected time lies behind someone part of the way through an entry."""
@@ -86,7 +87,7 @@ class Version:
 
     @cached_property
     def _timeline(self) -> list[float]:
-        return [0.0, *accumulate(step.seconds(self.design, len(self.items)) for step in self.design.steps)]
+        return [0.0, *accumulate(self.design.timeline(lambda length: self.cut(length).lengths))]
 
 
 def cut_name(length: Length) -> str:

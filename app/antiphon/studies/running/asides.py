@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 from sqlalchemy.exc import IntegrityError
 
 from antiphon.errors import ConflictError, InputError
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, parts, problems
-from antiphon.studies.running.flow import read_reply
+from antiphon.studies.running.flow import read_reply, require_running
 from antiphon.studies.running.runs import kind_of, step_by_id, step_in_hand
+
+_REPORTED_CHARACTERS = 20_000
 
 
 def save_part(site: Site, token: str, step_id: int, number: int, body: Any) -> None:
@@ -20,6 +22,7 @@ def save_part(site: Site, token: str, step_id: int, number: int, body: Any) -> N
         raise InputError(f"A {step.kind} step is answered in one piece.")
     if step.answer is not None or context.participant.outcome is not None:
         raise ConflictError("This step is already answered.", "already_answered")
+    require_running(context)
     content = read_reply(shape, body).model_dump(mode="json")
     part = site.database.upsert(parts).values(step_id=step.id, number=number, content=content)
     try:
@@ -30,19 +33,19 @@ def save_part(site: Site, token: str, step_id: int, number: int, body: Any) -> N
 
 
 def report_problem(site: Site, token: str, text: str) -> None:
-    """Keep a report beside the step in hand. A later one at the same step replaces it."""
+    """Keep a report beside the step in hand. A later one at the same step is added to it."""
     context, _ = step_in_hand(site, token)
     participant = context.participant
-    values = {"text": text, "reported_at": context.now}
-    report = site.database.upsert(problems).values(
-        participant_id=participant.id, position=participant.position, **values
-    )
+    place = {"participant_id": participant.id, "position": participant.position}
     present = update(participants).where(
         participants.c.id == participant.id, participants.c.outcome.is_distinct_from("withdrawn")
     )
     with site.database.write() as connection:
         if connection.execute(present.values(seen_at=context.now)).rowcount == 0:
             raise ConflictError("This participant has withdrawn, so nothing more is stored.", "ended")
-        connection.execute(
-            report.on_conflict_do_update(index_elements=["participant_id", "position"], set_=values)
-        )
+        earlier = connection.execute(select(problems.c.text).filter_by(**place)).scalar() or ""
+        is_retry = f"\n{text}\n" in f"\n{earlier}\n"
+        joined = earlier if is_retry else "\n".join(filter(None, [earlier, text]))
+        values = {"text": joined[:_REPORTED_CHARACTERS], "reported_at": context.now}
+        report = site.database.upsert(problems).values(place | values)
+        connection.execute(report.on_conflict_do_update(index_elements=list(place), set_=values))

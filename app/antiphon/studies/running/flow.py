@@ -20,10 +20,10 @@ from antiphon.studies.trials.task import Task
 def current_step(site: Site, token: str) -> Json:
     context, step = step_in_hand(site, token)
     if step is None:
-        _require_running(context)
+        require_running(context)
         return commit(site, [_next(context, None)])[0] or current_step(site, token)
     if context.participant.outcome is None:
-        _require_running(context)
+        require_running(context)
     return _view(context, step, returning=was_away(context, step))
 
 
@@ -34,7 +34,7 @@ def answer_step(site: Site, token: str, step_id: int, body: Any) -> Json:
     return view or answer_step(site, token, step_id, body)
 
 
-def take_answer(site: Site, token: str, step_id: int, body: Any) -> Json | Move:
+def take_answer(site: Site, token: str, step_id: int, body: Any, catch_up: bool = False) -> Json | Move:
     """The move to commit or, for a retry, the reply. The engine runs here, outside any transaction."""
     context, step = step_by_id(site, token, step_id)
     kind = kind_of(context.version, step)
@@ -43,11 +43,13 @@ def take_answer(site: Site, token: str, step_id: int, body: Any) -> Json | Move:
     if step.answer is not None:
         if not kind.same_answer(step.answer, answer):
             raise ConflictError("This step already has another answer, which stands.", "already_answered")
+        if catch_up and context.participant.position > step.position + 1:
+            return current_step(site, token) | {"moved_on": True}
         context, following = step_at(site, context.participant.id, step.position + 1)
         return _view(context, following) if following else current_step(site, token)
     if context.participant.outcome is not None:
         raise ConflictError("This run has ended, so it takes no more answers.", "ended")
-    _require_running(context)
+    require_running(context)
     answered = replace(step, answer=answer, evidence=kind.check(context, step, reply))
     verdicts = kind.judge(context, step, reply) if isinstance(kind, Task) else []
     return replace(_next(context, answered), answered=answered, verdicts=verdicts)
@@ -99,6 +101,6 @@ def _view(context: Context, step: Step, returning: bool = False) -> Json:
     return view
 
 
-def _require_running(context: Context) -> None:
+def require_running(context: Context) -> None:
     if context.participant.kind == "real" and context.participant.study_state == "closed":
-        raise ConflictError("This study has closed. The answers given until then are saved.", "closed")
+        raise ConflictError("This study has closed. Only the answers given until then are saved.", "closed")

@@ -1,18 +1,22 @@
 """The server's own check that there was time to listen."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from antiphon.errors import ConflictError
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
+from antiphon.studies.step_kit.picking import lengths_of
 
 _CLOCK_SLACK_SECONDS = 0.1
-_USUAL_PIECE_SECONDS = 30.0
+_PATIENCE_SECONDS = 30.0
 
 
 def time_left(context: Context, step: Step, seconds: float) -> float:
     """What remains of `seconds` since the step was issued. Previews and simulated listeners never wait."""
-    return max(0.0, step.issued_at + seconds - context.now) if context.participant.kind == "real" else 0.0
+    passed = max(0.0, context.now - step.issued_at)
+    return max(0.0, seconds - passed) if context.participant.kind == "real" else 0.0
 
 
 def require_time(context: Context, step: Step, seconds: float, what: str) -> None:
@@ -24,9 +28,16 @@ def require_heard(context: Context, step: Step, lengths: Iterable[float]) -> Non
     """Refuse an answer that comes before clips of these lengths can have been heard as the study asks."""
     listening = context.design.listening
     needed = sum(each if listening == "full" else min(each, listening) for each in lengths)
-    require_time(context, step, needed, "Every clip must be heard first")
+    require_played(context, step, needed, "Every clip must be heard first")
 
 
-def clip_seconds(design: Design) -> float:
-    """The length of an excerpt, for estimates."""
-    return _USUAL_PIECE_SECONDS if design.excerpt.seconds == "whole" else design.excerpt.seconds
+def require_played(context: Context, step: Step, seconds: float, what: str) -> None:
+    """A clock that has been set back to before the step cannot tell, so the page's own check stands."""
+    if context.now >= step.issued_at - _CLOCK_SLACK_SECONDS:
+        require_time(context, step, seconds, what)
+
+
+def listening_seconds(design: Design, lengths: Lengths, named: Sequence[str] | None = None) -> float:
+    """How long an excerpt is listened to, on average. Few hear a long piece out if they need not."""
+    most = math.inf if design.listening == "full" else max(design.listening, _PATIENCE_SECONDS)
+    return fmean(min(seconds, most) for seconds in lengths_of(named, lengths))

@@ -5,6 +5,7 @@ from typing import Literal
 
 from antiphon.errors import InputError
 from antiphon.studies.design.options import suggest
+from antiphon.studies.design.schema import Lengths
 from antiphon.studies.step_kit.context import Context
 
 
@@ -19,6 +20,11 @@ def how_many(count: int | Literal["all"], named: Sequence[str] | None, n_excerpt
     """How many one participant gets, of the named excerpts or of all."""
     available = len(set(named)) if named else n_excerpts
     return available if count == "all" else min(count, available)
+
+
+def lengths_of(named: Sequence[str] | None, lengths: Lengths) -> list[float]:
+    """The lengths of the named excerpts or, if a draft's library has none of them yet, of all."""
+    return [lengths[item] for item in named or [] if item in lengths] or list(lengths.values())
 
 
 def shuffled(context: Context, named: Sequence[str] | None) -> list[int]:

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.design.words import duration_in, filled
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Kind
@@ -21,7 +21,7 @@ class Reading(Kind):
     def show(self, context: Context, step: Step) -> Json:
         return self.page(context)
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
+    def seconds(self, design: Design, lengths: Lengths) -> float:
         return 5 + len(self.text) / _CHARACTERS_PER_SECOND if self.text else 20.0
 
     def page(self, context: Context) -> Json:

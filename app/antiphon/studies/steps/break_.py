@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.listening import require_time, time_left
 from antiphon.studies.step_kit.reading import Reading
@@ -22,5 +22,5 @@ class BreakStep(Reading):
     def check(self, context: Context, step: Step, answer: Any) -> None:
         require_time(context, step, self.least_seconds, "The break must be over first")
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
+    def seconds(self, design: Design, lengths: Lengths) -> float:
         return max(30.0, self.least_seconds)

@@ -6,7 +6,7 @@ from pydantic import Field, StrictBool
 
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Ending, Issued, Reply, Response
 from antiphon.studies.step_kit.prose import Title
@@ -39,5 +39,5 @@ class ConsentStep(Reading):
         agreed = bool(step.answer and step.answer["agree"])
         return [Response("consent", agreed), Response("consent_version", step.content["version"])]
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        return max(45.0, super().seconds(design, n_excerpts))
+    def seconds(self, design: Design, lengths: Lengths) -> float:
+        return max(45.0, super().seconds(design, lengths))

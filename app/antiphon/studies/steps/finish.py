@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Kind
 from antiphon.studies.step_kit.prose import Markdown, prose
@@ -27,7 +27,7 @@ class FinishStep(Kind):
         shown = {"outcome": outcome, "html": html, "redirect": self.redirect and html is None}
         return shown | {"code": way_out.code, "url": way_out.url}
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
+    def seconds(self, design: Design, lengths: Lengths) -> float:
         return 0.0
 
     def check_design(self, design: Design) -> None:

@@ -8,7 +8,7 @@ from antiphon.audio import checks
 from antiphon.errors import InputError
 from antiphon.studies import Json
 from antiphon.studies.design.options import problem_at
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Ending, Issued, Kind, Reply, Response
 from antiphon.studies.step_kit.listening import require_time
@@ -95,7 +95,7 @@ class HeadphonesStep(Kind):
             Response("headphones_attempts", step.content["attempt"]),
         ]
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
+    def seconds(self, design: Design, lengths: Lengths) -> float:
         return 25.0 + 8 * self.trials
 
     @property

@@ -3,10 +3,9 @@
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context
 from antiphon.studies.step_kit.reading import Reading
-from antiphon.studies.trials.pairs import PairStep
 
 
 class InstructionsStep(Reading):
@@ -15,17 +14,17 @@ class InstructionsStep(Reading):
     explain: bool = Field(True, description="List each dimension's question and explanation below the text.")
 
     def page(self, context: Context) -> Json:
-        dimensions = context.design.dimensions if self.explain and context.design.has_step(PairStep) else []
+        dimensions = context.design.dimensions if self.explain and context.design.plays_pairs else []
         listed = [{"question": each.question, "explanation": each.explanation} for each in dimensions]
         return super().page(context) | {"dimensions": listed}
 
     def usual_text(self, context: Context) -> str:
         return context.version.words[
-            "instructions.text" if context.design.has_step(PairStep) else "instructions.without_pairs"
+            "instructions.text" if context.design.plays_pairs else "instructions.without_pairs"
         ]
 
     def remind(self, context: Context) -> Json:
         return self.page(context)
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        return super().seconds(design, n_excerpts) + 10 * self.explain * len(design.dimensions)
+    def seconds(self, design: Design, lengths: Lengths) -> float:
+        return super().seconds(design, lengths) + 10 * self.explain * len(design.dimensions)

@@ -4,10 +4,10 @@ from pydantic import Field
 
 from antiphon.judgements.tasks import choice_of
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Response
-from antiphon.studies.step_kit.listening import clip_seconds
+from antiphon.studies.step_kit.listening import listening_seconds
 from antiphon.studies.step_kit.picking import require_known, shuffled
 from antiphon.studies.trials.pairs import PairStep, grade_in
 
@@ -52,8 +52,8 @@ class PracticeStep(PairStep):
             found if answer["choice"] else [*found, Response(f"{name}_grade", answer["grade"], found[1].item)]
         )
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        return self.pairs * (2 * clip_seconds(design) + 5)
+    def seconds(self, design: Design, lengths: Lengths) -> float:
+        return self.pairs * (2 * listening_seconds(design, lengths, self.excerpts) + 5)
 
     def check_design(self, design: Design) -> None:
         if self.excerpts and len(set(self.excerpts)) < 2:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from antiphon import limits
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Kind, Reply, Response
 from antiphon.studies.step_kit.prose import Markdown, Title, titled
@@ -37,7 +37,7 @@ class QuestionnaireStep(Kind):
     def responses(self, step: Step) -> list[Response]:
         return responses_to(self.questions, step.answer)
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
+    def seconds(self, design: Design, lengths: Lengths) -> float:
         return 5.0 + sum(25 if question.type == "text" else 8 for question in self.questions)
 
     def check_design(self, design: Design) -> None:

@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response
-from antiphon.studies.step_kit.listening import clip_seconds, require_heard
+from antiphon.studies.step_kit.listening import listening_seconds, require_heard
 from antiphon.studies.step_kit.picking import how_many, require_known, shuffled
 from antiphon.studies.step_kit.questions import FilledForm, Question, check_answers, check_names, responses_to
 
@@ -58,8 +58,9 @@ class RatingStep(Kind):
     def responses(self, step: Step) -> list[Response]:
         return responses_to(self.questions, step.answer, step.content["item"])
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        return self._count(n_excerpts) * (clip_seconds(design) + 3 * len(self.questions))
+    def seconds(self, design: Design, lengths: Lengths) -> float:
+        each = listening_seconds(design, lengths, self.excerpts) + 3 * len(self.questions)
+        return self._count(len(lengths)) * each
 
     def check_design(self, design: Design) -> None:
         check_names(self.questions)

@@ -1,6 +1,7 @@
 """Continuous rating: the participant moves a slider, or a point in a plane, while an excerpt plays."""
 
 import math
+from statistics import fmean
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -10,14 +11,13 @@ from antiphon import limits
 from antiphon.errors import ConflictError
 from antiphon.studies import Json
 from antiphon.studies.design.options import Options, problem_at
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Kind, Reply
-from antiphon.studies.step_kit.listening import require_time
-from antiphon.studies.step_kit.picking import how_many, require_known
+from antiphon.studies.step_kit.listening import require_played
+from antiphon.studies.step_kit.picking import how_many, lengths_of, require_known
 
 RATE = 10  # samples a second
-_USUAL_PIECE_SECONDS = 180.0
 _STARTING_SECONDS = 8.0
 
 Samples = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], Field(min_length=1, max_length=RATE)]
@@ -114,14 +114,14 @@ class TrackStep(Kind):
     def check(self, context: Context, step: Step, answer: Any) -> None:
         if context.participant.kind != "real":
             return
-        require_time(context, step, step.content["seconds"], "The excerpt must be heard to its end")
+        require_played(context, step, step.content["seconds"], "The excerpt must be heard to its end")
         saved = len(_unbroken(context.parts(step)))
         if saved * RATE < sample_count(step.content):
             raise ConflictError(f"The rating has been saved only as far as {saved} s.", "too_early")
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        each = _USUAL_PIECE_SECONDS if self.length == "whole" else self.length
-        return len(self._blocks(design)) * self._count(n_excerpts) * (each + _STARTING_SECONDS)
+    def seconds(self, design: Design, lengths: Lengths) -> float:
+        each = fmean(lengths_of(self.excerpts, lengths))
+        return len(self._blocks(design)) * self._count(len(lengths)) * (each + _STARTING_SECONDS)
 
     def cut(self) -> float | Literal["whole"]:
         return self.length
@@ -168,11 +168,14 @@ class TrackStep(Kind):
         words = context.version.words
         usual = {end: words.get(f"track.{name}_{end}", words[f"track.{end}"]) for end in ("low", "high")}
         own = next((scale.model_dump() for scale in self.scales if scale.dimension == name), usual)
+        called, dimension = words.get(f"track.{name}_name"), context.design.dimension(name)
         return {
-            "name": words.get(f"track.{name}_name", name),
+            # A dimension's own name is for plots and exports. Failing words, its question says it.
+            "name": called,
+            "question": dimension.question if own is usual and not called else None,
             "low": own["low"],
             "high": own["high"],
-            "explanation": context.design.dimension(name).explanation,
+            "explanation": dimension.explanation,
         }
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from antiphon.audio import checks
 from antiphon.studies import Json
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response
 from antiphon.studies.step_kit.picking import require_known, shuffled
@@ -59,7 +59,7 @@ class VolumeStep(Kind):
             return []
         return [Response("sides_correct", step.evidence["passed"], is_check=True)]
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
+    def seconds(self, design: Design, lengths: Lengths) -> float:
         return 35.0 if self.sides else 20.0
 
     def check_excerpts(self, items: tuple[str, ...]) -> None:

@@ -10,10 +10,10 @@ from antiphon.engine.panel import Panel
 from antiphon.judgements.tasks import CHOICES, choice_of
 from antiphon.studies import Json
 from antiphon.studies.design.dimensions import Name
-from antiphon.studies.design.schema import Design
+from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued
-from antiphon.studies.step_kit.listening import clip_seconds
+from antiphon.studies.step_kit.listening import listening_seconds
 from antiphon.studies.trials.blocks import Block, BlockPlan, PairTrial, block_length, next_trial, successors
 from antiphon.studies.trials.pairs import PairAnswer, PairStep, grade_in
 from antiphon.studies.trials.panels import load_panel, newest_fit
@@ -118,9 +118,9 @@ class CompareStep(PairStep, Task):
         melody, noise = catch_pair(step.content["seed"], context.version.loudness)
         return (melody if name == step.content["melody"] else noise).flac()
 
-    def seconds(self, design: Design, n_excerpts: int) -> float:
-        clip = clip_seconds(design)
-        return len(self.names(design)) * block_length(design, n_excerpts) * (2 * clip + _DECIDING_SECONDS)
+    def seconds(self, design: Design, lengths: Lengths) -> float:
+        clip = listening_seconds(design, lengths)
+        return len(self.names(design)) * block_length(design, len(lengths)) * (2 * clip + _DECIDING_SECONDS)
 
     def check_design(self, design: Design) -> None:
         names = self.names(design)

@@ -47,6 +47,7 @@ def grade_in(answer: Json) -> int:
 
 class PairStep(Kind):
     Answer: ClassVar[type[Reply]] = PairAnswer
+    plays_pairs: ClassVar[bool] = True
 
     def check(self, context: Context, step: Step, answer: PairAnswer) -> None:
         task = TASKS[context.design.answers]

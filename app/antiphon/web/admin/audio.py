@@ -34,6 +34,9 @@ def audio_page(
 ) -> HTMLResponse:
     design = without_paths(parse_design(access.study.draft))[0]
     entries, found = browse(access.site, access.study.id, design, search.strip(), page)
+    pages = math.ceil(found / PAGE_SIZE)
+    if page > pages > 0:  # as after removing the last page's last excerpt
+        return audio_page(request, access, search, pages)
     unmeasured = [entry.id for entry in entries if not entry.overview]
     return study_page(
         request,
@@ -44,7 +47,7 @@ def audio_page(
         found=found,
         search=search,
         page=page,
-        pages=math.ceil(found / PAGE_SIZE),
+        pages=pages,
         adding=unfinished_job(access, handlers.add_audio),
         endings=",".join((*AUDIO_ENDINGS, ".zip")),
         measuring=start_job(access, "quick", handlers.measure_audio, ids=unmeasured)["job"]

@@ -7,10 +7,10 @@ from fastapi.responses import HTMLResponse
 
 from antiphon.studies import Json
 from antiphon.studies.authoring import drafts
+from antiphon.studies.authoring.duration import draft_minutes
 from antiphon.studies.authoring.library import library_items
-from antiphon.studies.authoring.readiness import hold_up, minutes_for
+from antiphon.studies.authoring.readiness import hold_up
 from antiphon.studies.design.schema import Design
-from antiphon.studies.design.words import page_words
 from antiphon.studies.study_file import (
     as_given,
     drop_secrets,
@@ -88,8 +88,8 @@ def _outlook(access: Access, design: Design) -> Json:
     """What the builder shows beside the settings: the duration, and what empty fields will stand for."""
     items = library_items(access.site, access.study.id)
     return {
-        "minutes": minutes_for(design, len(items)),
+        "minutes": draft_minutes(access.site, access.study.id, design),
         "hold_up": hold_up(design, items, access.study.own_features) if len(items) > 1 else None,
         "resolved": design.resolved().model_dump(mode="json"),
-        "words": page_words(design.language),
+        "words": design.usual_words(),
     }

@@ -12,8 +12,9 @@ from antiphon.errors import ConflictError, InputError
 from antiphon.jobs import handlers
 from antiphon.studies.authoring import lifecycle
 from antiphon.studies.authoring.drafts import without_paths
+from antiphon.studies.authoring.duration import draft_minutes, minutes
 from antiphon.studies.authoring.library import library_items
-from antiphon.studies.authoring.readiness import draft_changes, hold_up, minutes_for
+from antiphon.studies.authoring.readiness import draft_changes, hold_up
 from antiphon.studies.collected.turnout import count_outside_data, turnouts
 from antiphon.studies.design.schema import Design
 from antiphon.studies.running import invitations
@@ -45,7 +46,7 @@ def overview_page(request: Request, access: AsReader) -> HTMLResponse:
         "admin/overview.html",
         design=design,
         n_excerpts=n_excerpts,
-        minutes=minutes_for(design, n_excerpts),
+        minutes=minutes(live.seconds) if live else draft_minutes(site, study.id, design),
         hold_up=hold_up(material.design, items, study.own_features),
         changes=draft_changes(site, material, opened[0]) if opened else [],
         notices=live.notices if live else [],

@@ -85,6 +85,15 @@ def choose_password(
     start_sign_in(request, response, site, staff)
 
 
+@router.post("/api/admin/link")
+def check_link(site: ThisSite, secret: Typed) -> dict[str, str]:
+    """Whose password a one-time link sets, without using it up. The set-up link is nobody's yet."""
+    if setup.setup_path(site) is None:
+        return {"name": setup.owner_of_link(site, secret).name}
+    setup.check_setup_link(site, secret)
+    return {"name": ""}
+
+
 @router.post("/api/admin/sign-out")
 def sign_out(request: Request, response: Response, site: ThisSite, _: InBrowser) -> None:
     use_up(site, request.cookies[cookie_name(site)])

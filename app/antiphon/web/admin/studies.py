@@ -10,8 +10,8 @@ from antiphon.accounts.staff import Staff
 from antiphon.storage.audit import log_action
 from antiphon.storage.site import Site
 from antiphon.studies.authoring.drafts import without_paths
+from antiphon.studies.authoring.duration import usual_minutes
 from antiphon.studies.authoring.lifecycle import insert_study
-from antiphon.studies.authoring.readiness import minutes_for
 from antiphon.studies.authoring.starting import clone_study, examples, find_example, free_slug
 from antiphon.studies.collected.turnout import turnouts
 from antiphon.studies.design.schema import Design
@@ -48,7 +48,7 @@ def studies_page(request: Request, site: ThisSite, staff: SignedIn) -> HTMLRespo
 
 @router.get("/admin/new", include_in_schema=False)
 def new_study_page(request: Request, staff: SignedIn) -> HTMLResponse:
-    return admin_page(request, staff, "admin/new_study.html", examples=examples(), minutes_for=minutes_for)
+    return admin_page(request, staff, "admin/new_study.html", examples=examples(), minutes=usual_minutes)
 
 
 @router.post("/api/admin/studies")

@@ -74,9 +74,15 @@ async def start(
 
 
 @router.put("/participant/steps/{step_id}", response_model=StepView, openapi_extra=_answer_shapes())
-async def answer(site: ThisSite, token: Token, step_id: StepId, body: Anything) -> Response:
-    """Store an answer and get the next step. The same answer again gets the same reply; another gets 409."""
-    return JSONResponse(await ANSWERS.answer(site, partial(flow.take_answer, site, token, step_id, body)))
+async def answer(
+    site: ThisSite, token: Token, step_id: StepId, body: Anything, catch_up: bool = False
+) -> Response:
+    """Store an answer and get the next step. The same answer again gets the same reply; another gets 409.
+
+    With `catch_up`, a run that has gone further on another device gets the step in hand instead.
+    """
+    take = partial(flow.take_answer, site, token, step_id, body, catch_up)
+    return JSONResponse(await ANSWERS.answer(site, take))
 
 
 @router.get("/participant/step", response_model=StepView)

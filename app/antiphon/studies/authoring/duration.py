@@ -1,0 +1,58 @@
+"""How long a draft will take a participant, from the lengths of its files."""
+
+import math
+from functools import cache
+
+from antiphon.storage.site import Site
+from antiphon.studies.authoring.library import file_lengths
+from antiphon.studies.design.schema import Design, Length, Lengths
+from antiphon.studies.design.version import cut_name
+from antiphon.studies.versions import last_prepared, load_version
+
+_USUAL_EXCERPTS = 20
+_USUAL_FILE_SECONDS = 30.0
+
+
+def minutes(seconds: float) -> int:
+    return max(1, round(seconds / 60))
+
+
+def usual_minutes(design: Design) -> int:
+    """Until there is audio, a usual number of excerpts is assumed."""
+    items = [str(number) for number in range(_USUAL_EXCERPTS)]
+    return minutes(sum(design.timeline(lambda length: dict.fromkeys(items, _usual(length)))))
+
+
+def draft_minutes(site: Site, study_id: int, design: Design) -> int:
+    files = file_lengths(site, study_id)
+    if len(files) < 2:
+        return usual_minutes(design)
+
+    @cache
+    def lengths_at(length: Length) -> Lengths:
+        most = math.inf if length == "whole" else length
+        # Files from the command line are measured only once the Audio page has shown them.
+        cut = {} if all(each.seconds for each in files) else _as_last_cut(site, study_id, length)
+        lengths = {}
+        for item, seconds, moved in files:
+            start = design.excerpt.starts.get(item, design.excerpt.start) if moved is None else moved
+            left = seconds - (0 if start == "middle" else start) if seconds else cut.get(item, _usual(length))
+            lengths[item] = min(max(left, 0.0), most)
+        return lengths
+
+    return minutes(sum(design.timeline(lengths_at)))
+
+
+def _as_last_cut(site: Site, study_id: int, length: Length) -> Lengths:
+    """The excerpts of the newest version that were cut to this length, or whose files ran out."""
+    last = last_prepared(site, study_id)
+    return {
+        each.item: each.seconds
+        for name, cut in (load_version(site, last.id).cuts if last else {}).items()
+        for each in cut.excerpts
+        if name in (cut_name(length), "whole") or each.seconds < float(name) - 0.1
+    }
+
+
+def _usual(length: Length) -> float:
+    return _USUAL_FILE_SECONDS if length == "whole" else length
