@@ -79,10 +79,13 @@ def test_a_double_click_makes_one_study(admin_page, site, server):
     # The second click falls after the reply, while the next page is on its way.
     page.route("**/audio", lambda route: held.append(route), times=1)
     page.evaluate(
-        """navigation.onnavigate = () => setTimeout(() => document.querySelector("form .primary").click())"""
+        """navigation.addEventListener("navigate", () =>
+          setTimeout(() => document.querySelector("form .primary").click()))"""
     )
     page.get_by_role("button", name="Create study").click(no_wait_after=True)
-    page.wait_for_timeout(700)
+    while not held:
+        page.wait_for_timeout(20)
+    page.wait_for_timeout(500)
     held[0].continue_()
     page.wait_for_url("**/once/audio")
     page.goto(f"{server}/admin")
