@@ -28,6 +28,16 @@ class NotFoundError(AntiphonError):
     code = "not_found"
 
 
+class LostFileError(NotFoundError):
+    """A stored file is missing, or no longer what was stored."""
+
+
+class UnavailableError(AntiphonError):
+    """The database or the store does not answer, and may later."""
+
+    code = "unavailable"
+
+
 class UnauthorisedError(AntiphonError):
     """The caller has not shown who they are."""
 

@@ -1,11 +1,14 @@
-"""Writing a file whole, or not at all."""
+"""Writing a file whole or not at all, and telling whether it still is whole."""
 
+import errno
+import hashlib
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 from uuid import uuid4
 
 
@@ -26,3 +29,24 @@ def whole_file(path: Path, *, private: bool = True, durable: bool = True) -> Ite
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def sha256_of(file: IO[bytes]) -> str:
+    return hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest()
+
+
+def is_intact(path: Path) -> bool:
+    """Whether a file that is named by its SHA-256 has that hash. It is read again only if it changes."""
+    try:
+        found = path.stat()
+        return _has_its_hash(path, (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.EIO):
+            return False
+        raise
+
+
+@lru_cache(maxsize=1 << 16)
+def _has_its_hash(path: Path, state: tuple[int, ...]) -> bool:
+    with path.open("rb") as file:
+        return sha256_of(file) == path.name

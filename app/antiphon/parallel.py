@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
@@ -24,6 +25,7 @@ Result = TypeVar("Result")
 _WORTH_SPREADING_SECONDS = 4.0
 # joblib has one pool a process, so cancelling one job would fail any other that shared it.
 _local_pool = threading.Lock()
+_TIDYING = "ignore:resource_tracker"
 # Long enough for a worker that is restarting, or starts together with its scheduler.
 _WAIT_FOR_WORKERS_SECONDS = 20.0
 
@@ -88,10 +90,17 @@ def _on_cores(
 ) -> Iterator[Result]:
     import joblib
 
-    with joblib.parallel_config(
-        "loky", n_jobs=cores or -1, inner_max_num_threads=1, initializer=end_with_parent
-    ):
+    # Work is stopped halfway on purpose. The process that then tidies up reads the environment's filter.
+    warnings.filterwarnings("ignore", r"\d+ tasks .*(cancelled|not used)", UserWarning)
+    if _TIDYING not in (filters := os.environ.get("PYTHONWARNINGS", "")):
+        os.environ["PYTHONWARNINGS"] = f"{filters},{_TIDYING}".lstrip(",")
+    with joblib.parallel_config("loky", n_jobs=cores or -1, inner_max_num_threads=1, initializer=_as_helper):
         yield from joblib.Parallel(return_as="generator")(joblib.delayed(function)(task) for task in tasks)
+
+
+def _as_helper() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends its helpers
+    end_with_parent()
 
 
 def _on_cluster(function: Callable[[Task], Result], tasks: Sequence[Task], address: str) -> Iterator[Result]:
@@ -111,12 +120,10 @@ def _on_cluster(function: Callable[[Task], Result], tasks: Sequence[Task], addre
 
 def _awaited(future: Any, client: Any, address: str) -> Any:
     """A task's result, for as long as the cluster has a worker that could give it."""
-    from distributed import wait
-
     staffed_at = monotonic()
     while not future.done():
         with suppress(TimeoutError):
-            wait(future, timeout=1)
+            return future.result(timeout=1)
         if client.nthreads():
             staffed_at = monotonic()
         elif monotonic() - staffed_at > _WAIT_FOR_WORKERS_SECONDS:

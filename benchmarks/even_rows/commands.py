@@ -57,7 +57,7 @@ SMALL_PLAN = "--participants 10 --answers 30 --repeats 1"
 SMALL_REPLAY = "--dimension arousal --arms individual,panel --answers 10 --seeds 1"
 COMMANDS = [
     Row("antiphon serve, to ready", "studies", serve),
-    command("worker", None, lambda i: i.site and "--until-stdin-closes", ", to ready"),
+    command("worker", None, lambda i: i.site and "--until-released free.lock", ", to ready"),
     command("demo", None, lambda _: "--no-serve", ", to its links", empty_home=True),
     command("study create", "files", lambda i: i.study_file("audio"), empty_home=True),
     command("study create", "short clips", lambda i: i.study_file("own"), ", catalogue", empty_home=True),

@@ -22,7 +22,8 @@ export async function watchJob(id, place, { cancellable = true } = {}) {
       if (job.state === "done") return job.result;
       if (job.state === "failed") throw new ApiError(400, { code: "failed", message: job.error });
       if (job.state === "cancelled") throw new ApiError(400, { code: "cancelled", message: "Cancelled." });
-      const what = job.what ?? (job.state === "queued" ? "Waiting for its turn" : "Working");
+      const doing = job.what ?? (job.state === "queued" ? "Waiting for its turn" : "Working");
+      const what = job.worker === "missing" ? "Waiting, since background work has stopped" : doing;
       status.textContent = job.total > 1 ? `${what}: ${job.done} of ${job.total}` : `${what}…`;
       if (job.total > 1) bar.value = job.done / job.total;
       else bar.removeAttribute("value");

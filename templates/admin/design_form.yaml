@@ -67,6 +67,11 @@ fields:
   Design.excerpt: {bare: true}
   Excerpts.seconds: {label: Length, help: "", number: Seconds, choices: {whole: The whole file}}
   Excerpts.start: {label: Position, help: "", number: Start at second, usual: 0, choices: {middle: The middle}}
+  Excerpts.fade: {label: Fade, help: "Seconds, so that a cut does not click."}
+  Excerpts.fade_at:
+    label: Where to fade
+    help: By default only at cuts, so a word keeps its first sound.
+    choices: {cuts: Only where a file was cut, ends: At both ends of every excerpt}
   Excerpts.starts: {label: Starts given by the study file, help: "Each excerpt's id, and its start in seconds.", if_set: true, noun: start}
   Design.loudness:
     help: Equal loudness keeps the louder recording from winning.

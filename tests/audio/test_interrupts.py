@@ -1,11 +1,12 @@
 import io
 import signal
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 
+from antiphon.audio import encode
 from antiphon.audio.decode import decode
-from antiphon.audio.encode import to_flac, transcode_file
 from antiphon.audio.source import AudioSource
 from tests.audio.sounds import ffmpeg_bytes, file_bytes, noise, stereo
 
@@ -52,6 +53,9 @@ def test_ctrl_c_is_never_lost_in_a_decoder(kind):
     assert_always_stops(data, lambda file: decode(AudioSource("a", "a", 1, lambda: nullcontext(file)), 2))
 
 
-def test_ctrl_c_is_never_lost_in_an_encoder():
-    flac = to_flac(stereo(noise(1)))
-    assert_always_stops(b"", lambda file: transcode_file(io.BytesIO(flac), file, "wav"))
+def test_ctrl_c_is_never_lost_in_an_encoder(monkeypatch):
+    def encoding_into(file):
+        monkeypatch.setattr(encode, "io", SimpleNamespace(BytesIO=lambda: file))
+        encode.to_flac(stereo(noise(1)))
+
+    assert_always_stops(b"", encoding_into)

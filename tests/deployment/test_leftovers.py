@@ -1,6 +1,7 @@
 """Processes end with whoever started them, and one job's end does not harm another."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ import psutil
 import pytest
 
 from antiphon import parallel
+from antiphon.storage import queue
 from tests.deployment.processes import Server
 
 SPREADING = """
@@ -56,7 +58,31 @@ def test_a_killed_server_leaves_no_processes(cluster):
         assert survivors_of_killing(server.ready().process) == []
 
 
-@pytest.mark.filterwarnings("ignore:.*tasks.*(cancelled|not used)")
+WORKING = """
+import time
+from antiphon import parallel
+from antiphon.jobs import handlers, process
+from antiphon.settings import load_settings
+parallel._WORTH_SPREADING_SECONDS = 0
+report = lambda what, done, total: done == 6 and print(flush=True)
+handlers.HANDLERS["trial"] = lambda job: parallel.fan_out(time.sleep, [0.1] * 500, what="", progress=report)
+process.run_worker(load_settings())
+"""
+
+
+@pytest.mark.parametrize(("stop", "number"), [(os.kill, signal.SIGTERM), (os.killpg, signal.SIGINT)])
+def test_a_worker_stops_in_the_middle_of_a_job_without_a_word_and_leaves_the_job(site, stop, number):
+    job = queue.submit(site.database, "trial", None, {}, "slow")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen(
+        [sys.executable, "-c", WORKING], env=os.environ | {"ANTIPHON_CORES": "2"}, **pipes
+    ) as worker:
+        worker.stdout.readline()
+        stop(worker.pid, number)
+        assert worker.communicate(timeout=60)[1] == ""
+    assert queue.find_job(site.database, job).state == "running"
+
+
 def test_cancelling_one_job_leaves_another_running(monkeypatch):
     monkeypatch.setenv("ANTIPHON_CORES", "2")
     monkeypatch.setattr(parallel, "_WORTH_SPREADING_SECONDS", 0)

@@ -6,13 +6,18 @@ The samples hold a study of three tones with one finished run, a panel fit, and 
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from fastapi.testclient import TestClient
 
 from antiphon.storage.site import open_site
+from antiphon.studies.authoring.lifecycle import open_study, save_draft
+from antiphon.studies.clips import clip_file
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.lookup import find_study
-from antiphon.studies.study_file import read_study_file
+from antiphon.studies.study_file import parse_design, read_study_file
+from antiphon.studies.versions import newest_version
 from tests.studies.support import Run, app_for
 
 FROZEN = Path(__file__).parents[1] / "frozen"
@@ -41,3 +46,28 @@ def test_a_study_file_of_format_1_with_every_key_opens():
     design = read_study_file((FROZEN / "study-1.yaml").read_bytes(), "study-1.yaml")
     assert design.recruiter.exits.completed.code == "007"
     assert len({step.name() for step in design.steps}) == 14
+
+
+def test_a_study_of_format_1_keeps_its_sound_through_edits_and_damage(home):
+    with zipfile.ZipFile(FROZEN / "home-1.zip") as archive:
+        archive.extractall(home)
+    site = open_site()
+    study = find_study(site, "frozen")
+
+    def sound(version):
+        return np.array([soundfile.read(clip_file(site, version, each.clip))[0] for each in version.excerpts])
+
+    def reopened(**changes):
+        save_draft(site, study.id, parse_design(study.draft | changes))
+        return open_study(site, study.id)
+
+    released = newest_version(site, study)
+    heard = sound(released)
+    assert reopened(title="Edited").excerpts == released.excerpts
+    for excerpt in released.excerpts:
+        site.store.local_path(excerpt.clip).unlink()
+    for version in (released, reopened(title="Edited again")):
+        # Processors round the last bit differently.
+        np.testing.assert_allclose(sound(version), heard, atol=2**-15)
+    unfaded = sound(reopened(excerpt={"seconds": "whole", "fade_at": "cuts"}))
+    assert np.abs(unfaded[:, :400]).max() > 20 * np.abs(heard[:, :400]).max()

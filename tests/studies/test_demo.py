@@ -1,4 +1,7 @@
+import pytest
+
 from antiphon.judgements.facets import Cohort
+from antiphon.studies.authoring import demo
 from antiphon.studies.collected.dataset import open_dataset
 from antiphon.studies.lookup import all_studies
 
@@ -13,3 +16,18 @@ def test_a_demo_of_ones_own_music_is_made_once_and_its_listeners_are_not_people(
     listeners = open_dataset(study.slug, cohort=Cohort(simulated=True)).participants
     assert len(listeners) == 10
     assert all(name.startswith("simulated-") for name in listeners)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_an_interrupted_demo_is_made_whole_the_next_time(site, music, monkeypatch, killed):
+    def interrupt(what, done, total):
+        if what == "Simulating listeners":
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        if killed:
+            patch.setattr(demo, "delete_study", lambda *_: None)
+        demo.make_demo(site, music, progress=interrupt)
+    assert len(all_studies(site)) == killed
+    slug = demo.make_demo(site, music).design.slug
+    assert len(open_dataset(slug, cohort=Cohort(simulated=True)).participants) == 10

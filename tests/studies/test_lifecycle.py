@@ -104,11 +104,16 @@ def test_answers_to_another_cut_of_an_excerpt_are_noted(site, client, make_study
     assert "tone00" not in note
 
 
-def test_deleting_a_study_deletes_its_compressed_clips(site, make_study):
-    study = make_study(2, delivery="compressed")
-    assert len(list(site.settings.cache.rglob("*.mp3"))) == 2
+def test_deleting_a_study_deletes_all_that_was_made_of_its_audio(site, make_study):
+    def cached():
+        return sorted(path for path in site.settings.cache.rglob("*") if path.is_file())
+
+    make_study(2, slug="kept", seconds=1.5, delivery="compressed", features="audio")
+    before = cached()
+    study = make_study(2, delivery="compressed", features="audio")
+    assert len(cached()) == 2 * len(before) == 8
     delete_study(site, study.id)
-    assert list(site.settings.cache.rglob("*.mp3")) == []
+    assert cached() == before
 
 
 def test_a_draft_edited_since_it_was_approved_does_not_open(site, make_study):

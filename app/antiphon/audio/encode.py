@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any, Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from antiphon.audio.interrupts import interrupts_held
 Encoding = Literal["flac", "wav", "mp3"]
 MEDIA_TYPES = {"flac": "audio/flac", "wav": "audio/wav", "mp3": "audio/mpeg"}
 
+_Block = NDArray[np.int16] | Samples
 _FULL_SCALE = 1 << 15
 _BLOCK_FRAMES = 1 << 17
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -33,34 +34,32 @@ def quantised(samples: Samples) -> Samples:
 def to_flac(samples: Samples) -> bytes:
     blocks = (samples[first : first + _BLOCK_FRAMES] for first in range(0, len(samples), _BLOCK_FRAMES))
     whole = (np.rint(block * _FULL_SCALE).clip(-_FULL_SCALE, _FULL_SCALE - 1) for block in blocks)
-    buffer = io.BytesIO()
-    _encode((block.astype(np.int16) for block in whole), buffer, "flac")
-    return buffer.getvalue()
+    return _encoded((block.astype(np.int16) for block in whole), "flac")
 
 
 def transcode(flac: bytes, to: Encoding) -> bytes:
     """A short clip in another encoding."""
-    if to == "flac":
-        return flac
+    return flac if to == "flac" else _encoded(_blocks(io.BytesIO(flac), to), to)
+
+
+def transcode_file(flac: Path, target: IO[bytes], to: Encoding) -> None:
+    """A clip of any length in another encoding, a block at a time. `target` is a file on disk."""
+    _encode(_blocks(flac, to), target.fileno(), to)
+
+
+def _blocks(flac: Path | IO[bytes], to: Encoding) -> Iterator[_Block]:
+    # libsndfile 1.2 garbles stereo MP3 that is written from integers.
+    yield from soundfile.blocks(flac, _BLOCK_FRAMES, dtype="float32" if to == "mp3" else "int16")
+
+
+def _encoded(blocks: Iterable[_Block], to: Encoding) -> bytes:
     buffer = io.BytesIO()
-    transcode_file(io.BytesIO(flac), buffer, to)
+    with interrupts_held():
+        _encode(blocks, buffer, to)
     return buffer.getvalue()
 
 
-def transcode_file(flac: IO[bytes], target: IO[bytes], to: Encoding) -> None:
-    """A clip of any length in another encoding, a block at a time."""
-    with _opened(flac) as clip:
-        # libsndfile 1.2 garbles stereo MP3 that is written from integers.
-        _encode(clip.blocks(_BLOCK_FRAMES, dtype="float32" if to == "mp3" else "int16"), target, to)
-
-
-def _encode(blocks: Iterable[NDArray[np.int16] | Samples], target: IO[bytes], to: Encoding) -> None:
-    with _opened(target, "w", RATE, 2, **_OPTIONS[to]) as sound:
+def _encode(blocks: Iterable[_Block], target: IO[bytes] | int, to: Encoding) -> None:
+    with soundfile.SoundFile(target, "w", RATE, 2, closefd=False, **_OPTIONS[to]) as sound:
         for block in blocks:
             sound.write(block)
-
-
-@contextmanager
-def _opened(file: IO[bytes], *arguments: Any, **options: Any) -> Iterator[Any]:
-    with interrupts_held(), soundfile.SoundFile(file, *arguments, **options) as sound:
-        yield sound

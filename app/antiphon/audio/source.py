@@ -1,6 +1,5 @@
 """An audio file wherever it is: on disk, in a zip, in a store or in memory."""
 
-import hashlib
 import io
 import unicodedata
 from collections import defaultdict
@@ -10,10 +9,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO
 
 from antiphon import limits
 from antiphon.errors import LimitError
+from antiphon.files import sha256_of
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -81,7 +81,7 @@ class AudioSource:
 
     def sha256(self) -> str:
         with self.open() as file:
-            return hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
+            return sha256_of(file)
 
     def in_memory(self) -> "AudioSource":
         """The same source, able to travel to another machine."""

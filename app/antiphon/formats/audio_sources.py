@@ -78,14 +78,18 @@ def list_audio(path: Path, *, name: str | None = None, unique: bool = True) -> l
         raise InputError(f"{shown} holds no audio, such as {USUAL_FORMATS} files.")
     if len(found) > limits.EXCERPTS:
         raise LimitError(f"{shown} holds more than {limits.EXCERPTS:,} audio files, which is the limit.")
-    # A name without audio's ending is kept whole, or "take 1.1" and "take 1.2" would be one.
-    ids = excerpt_ids([each.name if _has_ending(each.name) else f"{each.name}.wav" for each in found])
+    ids = ids_of([source.name for source in found])
     sources = [replace(source, id=item) for source, item in zip(found, ids, strict=True)]
     by_id: dict[str, AudioSource] = {}
     for source in sources:
         if (other := by_id.setdefault(source.id, source)) is not source and unique:
             raise InputError(f"{other.name} and {source.name} have the same id, {source.id}. Rename one.")
     return sorted(sources, key=lambda source: source.id)
+
+
+def ids_of(names: Sequence[str]) -> list[str]:
+    """A name without audio's ending is kept whole, or “take 1.1” and “take 1.2” would be one."""
+    return excerpt_ids([name if _has_ending(name) else f"{name}.wav" for name in names])
 
 
 def _has_ending(name: str) -> bool:

@@ -5,7 +5,7 @@ What is slow to import is imported on use, which keeps it out of the server's st
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from antiphon.errors import ConflictError
 from antiphon.formats.audio_sources import list_audio
@@ -22,10 +22,12 @@ from antiphon.studies.results.request import ResultKind, ResultOptions, ResultRe
 _MOST_LISTED = 500
 
 
-def add_audio(job: Job, *, name: str, actor: str, upload: str | None = None) -> Json:
+def add_audio(job: Job, *, name: str, actor: str, upload: str | None = None, item: str | None = None) -> Json:
     site = job.site
     with uploaded(job) as key:
         sources = list_audio(site.store.path(key), name=name, unique=False)
+        if item and not name.lower().endswith(".zip"):
+            sources = [replace(sources[0], id=item)]
         results = library.add_audio(site, job.study_id, sources, progress=job.progress)
     counts = Counter(each.outcome for each in results)
     if counts["added"]:

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from antiphon.errors import AntiphonError
 from antiphon.jobs.handlers import HANDLERS
 from antiphon.jobs.job import Job
+from antiphon.jobs.presence import keep_reporting
 from antiphon.storage import queue
 from antiphon.storage.site import Site
 
@@ -17,6 +18,7 @@ _POLL_SECONDS = 0.2
 _HEARTBEAT_SECONDS = 0.5
 _PROGRESS_SECONDS = 0.9
 _MOST_ATTEMPTS = 5
+_FAREWELL_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,12 @@ def work(site: Site, stop: threading.Event) -> None:
     """Serve every lane until told to stop. A job cut short runs again when its lease lapses."""
     for lane in get_args(queue.Lane):
         threading.Thread(target=_serve_lane, args=(site, lane, stop), daemon=True).start()
-    stop.wait()
+    reporter = threading.Thread(target=keep_reporting, args=(site.database, stop), daemon=True)
+    reporter.start()
+    # Without a timeout, Windows would not let Ctrl+C in.
+    while not stop.wait(1):
+        pass
+    reporter.join(_FAREWELL_SECONDS)
 
 
 def run_pending(site: Site) -> None:

@@ -2,7 +2,7 @@
 
 import base64
 import json
-import shutil
+import logging
 import time
 import zipfile
 import zlib
@@ -13,24 +13,27 @@ from typing import Any
 from sqlalchemy import JSON, Connection, LargeBinary, MetaData, Table, func, insert, select
 
 from antiphon import __version__
-from antiphon.errors import ConflictError, InputError
+from antiphon.errors import ConflictError, InputError, LostFileError, UnavailableError
 from antiphon.files import whole_file
 from antiphon.progress import Progress, silent
 from antiphon.settings import Settings
-from antiphon.storage.contents import stored_keys
+from antiphon.storage.contents import file_names, stored_keys
 from antiphon.storage.database import streamed
-from antiphon.storage.schema import revision_of, upgrade
+from antiphon.storage.schema import revision_of, setting_up, upgrade
 from antiphon.storage.site import Site, connect
-from antiphon.storage.store import Store
+from antiphon.storage.store import Store, copy_hashing
 from antiphon.storage.tables import metadata
 
 FORMAT = 1
 _MANIFEST = "backup.json"
 _BATCH = 200
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError)
+
+log = logging.getLogger(__name__)
 
 
-def back_up(site: Site, path: Path, *, progress: Progress = silent) -> None:
-    """Write a backup. Servers may go on running."""
+def back_up(site: Site, path: Path, *, progress: Progress = silent) -> list[str]:
+    """Write a backup, and name the files that could not be saved intact. Servers may go on running."""
     with (
         whole_file(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -41,19 +44,18 @@ def back_up(site: Site, path: Path, *, progress: Progress = silent) -> None:
             for done, table in enumerate(metadata.sorted_tables, 1):
                 _write_table(archive, connection, table)
                 progress("Saving tables", done, len(metadata.tables))
-            keys = sorted(stored_keys(connection))
-        for done, key in enumerate(keys, 1):
-            uncompressed = zipfile.ZipInfo(f"store/{key}")
-            with site.store.open(key) as source, archive.open(uncompressed, "w", force_zip64=True) as target:
-                shutil.copyfileobj(source, target)
-            progress("Saving files", done, len(keys))
+            keys, names = stored_keys(connection), file_names(connection)
+        return _named(keys - _write_files(archive, site.store, sorted(keys), progress), names)
 
 
-def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> None:
-    """Fill an installation that has no studies or staff yet: whole, or not at all."""
+def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> list[str]:
+    """Fill an installation that has no studies or staff yet, and name the files that the backup lacks.
+
+    The tables are restored whole, or not at all.
+    """
     database, store = connect(settings)
     try:
-        with zipfile.ZipFile(path) as archive, database.write() as connection:
+        with zipfile.ZipFile(path) as archive, setting_up(database), database.write() as connection:
             manifest = json.loads(archive.read(_MANIFEST))
             if manifest["format"] > FORMAT:
                 raise ConflictError(
@@ -68,8 +70,9 @@ def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> N
                 _read_table(archive, connection, table)
                 progress("Restoring tables", done, len(tables))
             upgrade(connection)
-            _read_files(archive, store, sorted(stored_keys(connection)), progress)
-    except (zipfile.BadZipFile, zlib.error, KeyError, json.JSONDecodeError):
+            keys = stored_keys(connection)
+            return _named(keys - _read_files(archive, store, sorted(keys), progress), file_names(connection))
+    except (*_DAMAGE, json.JSONDecodeError):
         raise InputError(f"{path.name} is not an Antiphon backup, or it is damaged.") from None
     finally:
         database.engine.dispose()
@@ -94,12 +97,40 @@ def _read_table(archive: zipfile.ZipFile, connection: Connection, table: Table) 
         )
 
 
-def _read_files(archive: zipfile.ZipFile, store: Store, keys: list[str], progress: Progress) -> None:
+def _write_files(archive: zipfile.ZipFile, store: Store, keys: list[str], progress: Progress) -> set[str]:
+    """Return the keys of those that were intact. No file's state keeps the answers from being saved."""
+    saved = set()
     for done, key in enumerate(keys, 1):
-        with archive.open(f"store/{key}") as file:
-            if store.put_file(file) != key:
-                raise zipfile.BadZipFile
+        uncompressed = zipfile.ZipInfo(f"store/{key}")
+        try:
+            with store.unchecked(key) as source, archive.open(uncompressed, "w", force_zip64=True) as target:
+                if copy_hashing(source, target) == key:
+                    saved.add(key)
+        except UnavailableError as error:
+            log.warning("%s", error)
+            break
+        except LostFileError:
+            pass
+        progress("Saving files", done, len(keys))
+    return saved
+
+
+def _read_files(archive: zipfile.ZipFile, store: Store, keys: list[str], progress: Progress) -> set[str]:
+    """Return the keys of those that were intact, or that the store has already."""
+    restored = set()
+    for done, key in enumerate(keys, 1):
+        try:
+            with archive.open(f"store/{key}") as file:
+                restored.add(store.put_file(file, expected=key))
+        except (*_DAMAGE, LostFileError):
+            restored.update([key] if store.is_intact(key) else [])
         progress("Restoring files", done, len(keys))
+    return restored
+
+
+def _named(keys: set[str], names: set[tuple[str, str]]) -> list[str]:
+    uploads = [f"an upload that was waiting ({key[:8]})" for key in keys.difference(dict(names))]
+    return sorted({name for key, name in names if key in keys}) + uploads
 
 
 def _reflect(connection: Connection) -> MetaData:

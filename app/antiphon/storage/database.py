@@ -1,12 +1,13 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
+import sqlite3
 import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Result, Select, Table, create_engine, event, make_url, select
+from sqlalchemy import URL, Connection, Result, Select, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
@@ -16,6 +17,7 @@ Shape = TypeVar("Shape")
 Query = Select[*tuple[Any, ...]]
 
 _SCRUB_AGAIN_SECONDS = 10.0
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
 _SQLITE_SETUP = (
     "PRAGMA synchronous=FULL",
     "PRAGMA foreign_keys=ON",
@@ -24,7 +26,7 @@ _SQLITE_SETUP = (
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str | URL) -> None:
         try:
             parsed = make_url(url)
         except (ArgumentError, ValueError):
@@ -33,11 +35,16 @@ class Database:
         if backend not in ("sqlite", "postgresql", "postgres"):
             raise InputError(f"Antiphon works with SQLite and PostgreSQL, not {backend}.")
         self.is_sqlite = backend == "sqlite"
-        self.address = parsed.render_as_string(hide_password=True)
+        self.address = (self.is_sqlite and parsed.database) or parsed.render_as_string(hide_password=True)
         self._write_lock: AbstractContextManager[Any] = nullcontext()
         # Transactions are begun by hand: a lone read then costs one round trip, not three.
         options: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
         if self.is_sqlite:
+            if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+                raise InputError(
+                    f"This Python comes with SQLite {sqlite3.sqlite_version}, and Antiphon needs 3.35 or "
+                    "later. Use a newer build of Python, or PostgreSQL."
+                )
             self.engine = create_engine(parsed, connect_args={"timeout": 60}, max_overflow=-1, **options)
             event.listen(self.engine, "connect", _set_up_sqlite)
             # SQLite's own lock polls, which starves threads under load.
@@ -47,7 +54,7 @@ class Database:
                 self.engine = create_engine(
                     parsed.set(drivername="postgresql+psycopg"),
                     pool_size=10,
-                    connect_args={"connect_timeout": 10},
+                    connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
                     **options,
                 )
             except ImportError:
@@ -74,9 +81,6 @@ class Database:
     def scalar(self, query: Query) -> Any:
         with self.read() as connection:
             return connection.scalar(query)
-
-    def ping(self) -> None:
-        self.scalar(select(1))
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

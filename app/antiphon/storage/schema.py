@@ -1,13 +1,18 @@
 """Bringing a database up to this release's tables."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from filelock import FileLock
 from sqlalchemy import Connection, inspect
+from sqlalchemy.exc import DBAPIError, OperationalError
 
-from antiphon.errors import ConflictError
+from antiphon.errors import AntiphonError, ConflictError, InputError, UnavailableError
 from antiphon.resources import MIGRATIONS
 from antiphon.storage.database import Database
 
 _MIGRATION_LOCK = 0x616E7469  # any number that all processes agree on
+_NO_RIGHTS = ("42501", "3F000")  # PostgreSQL's insufficient_privilege and invalid_schema_name
 
 
 def newest_revision() -> str:
@@ -31,7 +36,30 @@ def upgrade(connection: Connection, target: str = "head") -> None:
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     if not {revision_of(connection), target} <= {*known, None, "head"}:
         raise ConflictError("This data was written by a newer Antiphon. Upgrade Antiphon to open it.")
+    if revision_of(connection) is None and connection.dialect.name == "postgresql":
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            raise InputError(
+                f"The database's encoding is {encoding}, which cannot hold every language. Make one with "
+                "`createdb --encoding UTF8 --template template0`."
+            )
     command.upgrade(config, target)
+
+
+@contextmanager
+def setting_up(database: Database) -> Iterator[None]:
+    """Say what keeps Antiphon from opening a database or making its tables."""
+    try:
+        yield
+    except DBAPIError as error:
+        message = f"Cannot open the database at {database.address}: {str(error.orig).splitlines()[0]}"
+        if getattr(error.orig, "sqlstate", None) in _NO_RIGHTS:
+            raise InputError(
+                f"{message}. Make Antiphon's user the owner of the database and its tables, or give it room "
+                "with `GRANT ALL ON SCHEMA public TO its_name`."
+            ) from None
+        may_pass = isinstance(error, OperationalError) and not database.is_sqlite
+        raise (UnavailableError if may_pass else AntiphonError)(message) from None
 
 
 def migrate(database: Database) -> None:

@@ -4,19 +4,19 @@ import base64
 import hmac
 import json
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
-from sqlalchemy import select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, select
 
-from antiphon.errors import AntiphonError
 from antiphon.settings import Settings, load_settings
 from antiphon.storage import tables
 from antiphon.storage.database import Database
-from antiphon.storage.schema import migrate
+from antiphon.storage.schema import migrate, setting_up
 from antiphon.storage.store import Store
 
 
@@ -46,11 +46,7 @@ class Site:
 def connect(settings: Settings) -> tuple[Database, Store]:
     home = settings.home.expanduser().resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    database = Database(settings.database_url or f"sqlite:///{home / 'antiphon.sqlite'}")
-    try:
-        database.read().close()
-    except DBAPIError as error:
-        raise AntiphonError(f"Cannot open the database at {database.address}: {error.orig}") from None
+    database = Database(settings.database_url or _sqlite_in(home))
     return database, Store(settings.store_url or str(home / "store"), settings.cache)
 
 
@@ -58,9 +54,21 @@ def open_site(settings: Settings | None = None) -> Site:
     """Open the installation that the settings name, creating or migrating it as needed."""
     settings = settings or load_settings()
     database, store = connect(settings)
-    migrate(database)
     fresh = database.upsert(tables.secrets).values(name="site", value=secrets.token_bytes(32))
-    with database.write() as connection:
-        connection.execute(fresh.on_conflict_do_nothing())
-        secret = connection.execute(select(tables.secrets.c.value).filter_by(name="site")).scalar_one()
+    with setting_up(database):
+        migrate(database)
+        with database.write() as connection:
+            connection.execute(fresh.on_conflict_do_nothing())
+            secret = connection.execute(select(tables.secrets.c.value).filter_by(name="site")).scalar_one()
     return Site(settings, database, store, secret)
+
+
+def _sqlite_in(home: Path) -> URL:
+    path = home / "antiphon.sqlite"
+    # Release 0.1 took a question mark for the end of the path, and kept the database there.
+    stray = Path(str(path).partition("?")[0])
+    if not path.exists() and stray.is_file() and Path(f"{stray}.lock").exists():
+        for ending in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                Path(f"{stray}{ending}").rename(f"{path}{ending}")
+    return URL.create("sqlite", database=str(path))

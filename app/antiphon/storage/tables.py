@@ -289,3 +289,21 @@ audit_log = _numbered(
     _required("detail", Words),
     _required("logged_at", Double),
 )
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Words, primary_key=True),
+    _required("seen_at", Double),
+    _required("starved", Boolean),  # it gets almost none of the processor's time
+)
+
+# Excerpts that were asked for when neither their clip nor their original was intact.
+lost_clips = Table(
+    "lost_clips",
+    metadata,
+    _owner("study_id", "studies", primary_key=True),
+    Column("item", Words, primary_key=True),
+    _required("clip", Words),
+    _required("original", Words),
+)

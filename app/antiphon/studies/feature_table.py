@@ -7,6 +7,7 @@ import numpy as np
 
 from antiphon import archive
 from antiphon.arrays import Floats
+from antiphon.errors import LostFileError
 from antiphon.features.groups import FeatureSet
 from antiphon.storage.site import Site
 from antiphon.studies.design.schema import Design
@@ -39,5 +40,10 @@ class StoredFeatures:
 
 @lru_cache(maxsize=4)
 def load_feature_table(site: Site, key: str) -> StoredFeatures:
-    details, arrays = archive.unpack(site.store.get(key), _KIND, _FORMAT)
+    try:
+        details, arrays = archive.unpack(site.store.get(key), _KIND, _FORMAT)
+    except LostFileError:
+        raise LostFileError(
+            "This study's stored table of features is missing or damaged. Opening the study makes it again."
+        ) from None
     return StoredFeatures(details["items"], details["columns"], arrays["values"])

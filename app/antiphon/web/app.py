@@ -1,6 +1,7 @@
 """The web application."""
 
 import gc
+import mimetypes
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
@@ -18,6 +19,8 @@ from antiphon.web.guards import Guards
 from antiphon.web.headers import SecurityHeaders
 from antiphon.web.observer import Observer
 from antiphon.web.participant import api, clips, page
+
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(site: Site | None = None) -> FastAPI:
@@ -37,6 +40,9 @@ def create_app(site: Site | None = None) -> FastAPI:
         app.include_router(router)
     access.install(app)
     app.add_route("/", lambda _: RedirectResponse(f"{site.root}/admin"), include_in_schema=False)
+    # Windows' registry may call a script plain text, which browsers then refuse to run.
+    for ending, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guards, site=site)
     app.add_middleware(SecurityHeaders)

@@ -83,6 +83,7 @@ def handle_failures(app: FastAPI) -> None:
     @app.exception_handler(exc.OperationalError)
     @app.exception_handler(exc.TimeoutError)
     @app.exception_handler(OSError)
+    @app.exception_handler(errors.UnavailableError)
     async def unavailable(request: Request, error: Exception) -> Response:
         log.error("Storage failed: %s", getattr(error, "orig", error))
         message = "The server cannot reach its storage just now. Try again."

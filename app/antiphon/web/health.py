@@ -1,10 +1,15 @@
 """Whether this server is alive, and whether it can work."""
 
+import anyio
 from fastapi import APIRouter
 
+from antiphon.errors import UnavailableError
+from antiphon.storage.workers import worker_health
 from antiphon.web.dependencies import ThisSite
 
 router = APIRouter(tags=["health"])
+
+_PATIENCE_SECONDS = 3
 
 
 @router.get("/healthz")
@@ -13,6 +18,12 @@ async def alive() -> dict[str, str]:
 
 
 @router.get("/readyz")
-def ready(site: ThisSite) -> dict[str, str]:
-    site.database.ping()
-    return {"status": "ok"}
+async def ready(site: ThisSite) -> dict[str, str]:
+    """Fails without the database. Without a worker it is degraded, since participants can still be served."""
+    with anyio.move_on_after(_PATIENCE_SECONDS):
+        # A thread of its own, because a frozen database holds up all those that requests share.
+        worker = await anyio.to_thread.run_sync(
+            worker_health, site.database, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1)
+        )
+        return {"status": "ok" if worker == "ok" else "degraded", "worker": worker}
+    raise UnavailableError(f"The database has not answered in {_PATIENCE_SECONDS} s.")

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import sys
 import tempfile
 from contextlib import ExitStack
 
@@ -40,6 +41,7 @@ def base_url(site: Site, host: str, port: int) -> str:
 
 def serve(site: Site, host: str, port: int, *, workers: int = 1, jobs: bool = True) -> None:
     """Serve until interrupted, letting requests under way finish."""
+    _allow_many_connections()
     with ExitStack() as stack:
         if jobs:
             stack.enter_context(companion_worker())
@@ -61,6 +63,18 @@ def serve(site: Site, host: str, port: int, *, workers: int = 1, jobs: bool = Tr
             timeout_keep_alive=120,  # longer than a pair takes, and than a proxy keeps its connections
             timeout_graceful_shutdown=15,
         )
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, a browser opens six, and macOS starts a program with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = 10_240 if sys.platform == "darwin" else 1 << 16  # macOS's setrlimit(2) names OPEN_MAX
+        if 0 <= soft < most:
+            wanted = most if hard == resource.RLIM_INFINITY else min(most, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _app() -> ASGIApp:

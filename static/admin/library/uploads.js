@@ -1,7 +1,7 @@
 // Dropping or choosing files, and what became of each.
 
 import { byId, el } from "../../dom.js";
-import { studyApi, upload } from "../api.js";
+import { api, studyApi, upload } from "../api.js";
 import { watchJob } from "../jobs.js";
 
 const AT_ONCE = 4;
@@ -12,7 +12,7 @@ const OUTCOMES = {
   refused: ["Not added", "bad"],
 };
 // What lies beside music in a folder. Anything else is sent, so that the server says what is wrong with it.
-const COMPANION = /^\.(?!\.)|\.(jpe?g|png|gif|txt|pdf|nfo|log|cue|m3u8?|db|ini|csv|xlsx|ya?ml|md)$/i;
+const COMPANION = /^\.(?![.\d])|\.(jpe?g|png|gif|txt|pdf|nfo|log|cue|m3u8?|db|ini|csv|xlsx|ya?ml|md)$/i;
 
 export function acceptUploads(refresh) {
   const [drop, input, panel] = ["drop", "files", "uploads"].map((id) => byId(id));
@@ -39,21 +39,20 @@ export function acceptUploads(refresh) {
       const [words, tone] = OUTCOMES[outcome];
       const badge = el("span", {}, el("span", { class: `badge ${tone}` }, words));
       list[outcome === "refused" ? "prepend" : "append"](
-        el("li", {}, el("span", {}, name), reason && el("p", { class: "problem" }, reason), badge),
+        el("li", {}, el("span", {}, name), reason && el("p", { class: outcome === "refused" ? "problem" : "quiet" }, reason), badge),
       );
     }
   }
 
-  async function send({ file, name, row, state }) {
+  async function send({ file, name, item, row, state }) {
     if (COMPANION.test(file.name)) return report(row, [{ name, outcome: "skipped" }], { skipped: 1 });
     const bar = el("progress", { value: 0, "aria-label": `Upload of ${file.name}` });
     state.replaceChildren(bar);
     try {
-      const { job } = await upload(`${studyApi}/upload/audio`, file, (share) => (bar.value = share));
+      const place = new URLSearchParams({ folder: name.split("/").slice(0, -1).join("/"), item: await item });
+      const { job } = await upload(`${studyApi}/upload/audio?${place}`, file, (share) => (bar.value = share));
       const result = await watchJob(job, state, { cancellable: /\.zip$/i.test(file.name) });
-      // The server is not told which dropped folder a file was in.
-      const files = result.files.map((each) => (each.name === file.name ? { ...each, name } : each));
-      report(row, files, result.counts);
+      report(row, result.files, result.counts);
     } catch (error) {
       report(row, [{ name, outcome: "refused", reason: error.message }], { refused: 1 });
     }
@@ -74,9 +73,14 @@ export function acceptUploads(refresh) {
 
   function take(files) {
     if (!files.length) return;
-    for (const { file, name = file.name } of files) {
+    const names = files.map(({ file, name }) => name ?? file.name);
+    // Files are sent one at a time, but whether an id holds its folder depends on the others.
+    const ids = api("POST", `${studyApi}/audio/ids`, { names });
+    for (const [index, { file }] of files.entries()) {
+      const [name, item] = [names[index], ids.then((all) => all[index], () => "")];
       const state = el("div", { class: "quiet" }, "Waiting");
-      waiting.push({ file, name, state, row: list.appendChild(el("li", {}, el("span", {}, name), state)) });
+      const row = list.appendChild(el("li", {}, el("span", {}, name), state));
+      waiting.push({ file, name, item, state, row });
     }
     left += files.length;
     [panel.hidden, details.open] = [false, true];

@@ -209,3 +209,22 @@ def test_two_files_of_one_name_do_not_stop_the_rest_of_a_zip(send, site, study_i
     assert refused["name"] == "Disc 2/Intro.wave"
     assert "same id as Disc 2/Intro.wav" in refused["reason"]
     assert library_items(site, study_id) == ("Disc 1/Intro", "Disc 2/Intro")
+
+
+def test_folders_sent_a_file_at_a_time_keep_their_namesakes_apart(admin, site, study_id):
+    def send(folder, seed, item=""):
+        place = {"name": "01.wav", "folder": folder, "item": item}
+        reply = admin.post(f"{API}/upload/audio", params=place, content=sound(seed))
+        return finished(admin, site, reply)["result"]["counts"]
+
+    folders = ["all/happy", "all/sad"]
+    ids = admin.post(f"{API}/audio/ids", json={"names": [f"{each}/01.wav" for each in folders]}).json()
+    assert [send(folders[n], n, ids[n]) for n in range(2)] == [{"added": 1}] * 2
+    assert [send("calm", 3), send("tense", 4), send("tense", 4)] == [
+        {"added": 1},
+        {"added": 1},
+        {"present": 1},
+    ]
+    assert send("", 1) == {"present": 1}
+    assert library_items(site, study_id) == ("01", "happy/01", "sad/01", "tense/01")
+    assert entries(site)["sad/01"].file_name == "all/sad/01.wav"

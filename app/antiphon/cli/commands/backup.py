@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from antiphon.cli.terminal import progress_bars
+from antiphon.cli.terminal import progress_bars, remark
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
@@ -14,9 +14,10 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")])
 
     site = open_site()
     with progress_bars() as progress:
-        back_up(site, file, progress=progress)
+        damaged = back_up(site, file, progress=progress)
     log_action(site.database, COMMAND_LINE, "made a backup")
     typer.echo(f"Saved {file}. It holds personal data and the site's secret: keep it safe.")
+    _name(damaged, "saved, being missing, damaged or deleted meanwhile")
 
 
 def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
@@ -25,5 +26,12 @@ def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrot
     from antiphon.storage import backup as backups
 
     with progress_bars() as progress:
-        backups.restore(load_settings(), file, progress=progress)
+        damaged = backups.restore(load_settings(), file, progress=progress)
     typer.echo(f"Restored {file}.")
+    _name(damaged, "restored, being missing or damaged in the backup")
+
+
+def _name(damaged: list[str], fate: str) -> None:
+    if damaged:
+        remark("\n  ".join([f"Every answer is there. These files could not be {fate}:", *damaged]))
+        remark("A clip is made again from its original. Add a lost original again on its study's Audio page.")

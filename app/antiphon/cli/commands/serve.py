@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,10 +29,10 @@ def serve(
 
 
 def worker(
-    until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
+    until_released: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Run background jobs: audio, panel fits, evaluations."""
     from antiphon.jobs.process import run_worker
-    from antiphon.storage.site import open_site
+    from antiphon.settings import load_settings
 
-    run_worker(open_site(), until_stdin_closes=until_stdin_closes)
+    run_worker(load_settings(), until_released=until_released)

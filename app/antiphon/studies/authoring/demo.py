@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import select
 
 from antiphon.analysis.simulation import simulate_listeners
 from antiphon.arrays import Floats
@@ -11,14 +12,17 @@ from antiphon.audio.composer import PIECES, compose
 from antiphon.engine.observations import AnswerScale
 from antiphon.formats.audio_sources import list_audio
 from antiphon.progress import Progress, silent
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
+from antiphon.storage.tables import participants
 from antiphon.studies.authoring.creation import create_study
-from antiphon.studies.authoring.lifecycle import open_study
+from antiphon.studies.authoring.lifecycle import delete_study, open_study
+from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.feature_table import StoredFeatures, load_feature_table
 from antiphon.studies.lookup import all_studies
 from antiphon.studies.running.simulated import run_simulated
-from antiphon.studies.study_file import parse_design
+from antiphon.studies.study_file import as_given, parse_design
 from antiphon.studies.versions import newest_version
 
 _LISTENERS = 10
@@ -40,14 +44,26 @@ def make_demo(
         slug += (
             "-" + hashlib.sha256(repr([(each.id, each.size) for each in sources]).encode()).hexdigest()[:4]
         )
+    design = parse_design({"slug": slug, "answers": answers, **_SETTINGS})
     for study in all_studies(site):
         if study.slug == slug:
-            return newest_version(site, study)
-    design = parse_design({"slug": slug, "answers": answers, **_SETTINGS})
+            if not _is_half_made(site, study, design):
+                return newest_version(site, study)
+            delete_study(site, study.id)
     study_id = create_study(site, design, sources or compose(progress=progress), progress=progress)
-    version = open_study(site, study_id)
-    _add_listeners(site, version, composed=sources is None, progress=progress)
+    try:
+        version = open_study(site, study_id)
+        _add_listeners(site, version, composed=sources is None, progress=progress)
+    except BaseException:
+        delete_study(site, study_id)
+        raise
     return version
+
+
+def _is_half_made(site: Site, study: Study, design: Design) -> bool:
+    """Whether this is a demo whose making was killed, and that nobody has used or edited since."""
+    kinds = site.database.scalars(select(participants.c.kind).filter_by(study_id=study.id))
+    return study.draft == as_given(design) and set(kinds) <= {"simulated"} and len(kinds) < _LISTENERS
 
 
 def _add_listeners(site: Site, version: Version, *, composed: bool, progress: Progress) -> None:

@@ -1,7 +1,8 @@
 """A study's audio library: adding and removing originals, their starts and their details."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select, update
@@ -19,7 +20,7 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import originals
 from antiphon.studies import Json
 from antiphon.studies.authoring.drafts import forget_starts
-from antiphon.studies.authoring.preparation import stored_audio
+from antiphon.studies.clips import stored_audio
 from antiphon.studies.versions import load_version, opened_versions
 
 if TYPE_CHECKING:
@@ -159,6 +160,17 @@ def _inspect(source: AudioSource) -> tuple[str, Overview] | FileResult:
 def _add(
     site: Site, study_id: int, source: AudioSource, key: str, measured: Overview, heard: Mapping[str, str]
 ) -> FileResult:
+    library = select(originals.c.sha256, originals.c.file_name).filter_by(study_id=study_id)
+    with site.database.read() as connection:
+        holder = connection.execute(library.filter_by(item=source.id)).first()
+        copies = connection.execute(library.add_columns(originals.c.item).filter_by(sha256=key)).all()
+    folder = PurePosixPath(source.name).parent.name
+    if same := [each.item for each in copies if f"/{each.file_name}".endswith(f"/{source.name}")]:
+        # The same file again, perhaps without its folders, and perhaps to mend its stored copy.
+        source = replace(source, id=same[0])
+    elif holder and holder.sha256 != key and folder not in ("", PurePosixPath(holder.file_name).parent.name):
+        # Its namesake from another folder came earlier, and keeps its id.
+        source = replace(source, id=f"{folder}/{source.id}")
     if heard.get(source.id, key) != key:
         return _refusal(
             source,
@@ -168,7 +180,7 @@ def _add(
         site.store.put_file(file)
     row = {"item": source.id, "file_name": source.name, "sha256": key, "overview": asdict(measured)}
     added = site.database.upsert(originals).values(study_id=study_id, details={}, **row)
-    same_id = select(originals.c.sha256, originals.c.file_name).filter_by(study_id=study_id, item=source.id)
+    same_id = library.filter_by(item=source.id)
     with site.database.write() as connection:
         if connection.execute(added.on_conflict_do_nothing().returning(originals.c.id)).first():
             return FileResult(source.name, "added")

@@ -9,13 +9,15 @@ from sqlalchemy import Connection, func, select
 from antiphon.audio.cut import measure_cut, render_cut
 from antiphon.audio.encode import to_flac
 from antiphon.audio.levelling import CEILING_DBTP
-from antiphon.audio.recipe import Recipe
 from antiphon.storage.rows import LibraryFile, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals
 from antiphon.studies import Json
 from antiphon.studies.authoring.library import audio_of
+from antiphon.studies.authoring.preparation import recipe_for
+from antiphon.studies.clips import ONE_CUT_AT_A_TIME
 from antiphon.studies.design.schema import Design
+from antiphon.studies.versions import last_prepared, load_version
 
 PAGE_SIZE = 50
 LONGEST_AUDITION_SECONDS = 60.0
@@ -65,22 +67,21 @@ def browse(
     return entries, len(found)
 
 
-def audition(site: Site, original: LibraryFile, design: Design) -> bytes:
+def audition(site: Site, study_id: int, original: LibraryFile, design: Design) -> bytes:
     """One excerpt of the draft as FLAC, at the design's loudness or as near as it goes without clipping."""
-    start, length = _own_start(original, design), design.excerpt.seconds
-    recipe = Recipe(
-        None if length == "whole" else length,
-        design.excerpt.start if start is None else start,
-        design.loudness,
-    )
+    last = last_prepared(site, study_id)
+    recipe = recipe_for(design, design.excerpt.seconds, load_version(site, last.id) if last else None)
+    if (start := _own_start(original, design)) is not None:
+        recipe = replace(recipe, start=start)
     source = audio_of(site, original)
-    cut = measure_cut(source, recipe)
+    with ONE_CUT_AT_A_TIME:
+        cut = measure_cut(source, recipe)
     if recipe.loudness != "keep":
         loudest = cut.loudness + CEILING_DBTP - cut.peak
         recipe = replace(recipe, loudness=min(float(recipe.loudness), loudest))
-    return to_flac(
-        render_cut(source, replace(cut, seconds=min(cut.seconds, LONGEST_AUDITION_SECONDS)), recipe)
-    )
+    if cut.seconds > LONGEST_AUDITION_SECONDS:
+        cut = replace(cut, seconds=LONGEST_AUDITION_SECONDS, to_end=False)
+    return to_flac(render_cut(source, cut, recipe))
 
 
 def _own_start(original: LibraryFile, design: Design) -> float | None:

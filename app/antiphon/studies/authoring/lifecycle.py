@@ -12,11 +12,11 @@ from antiphon.storage.contents import drop_unused, lacks_files, stored_keys
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, participants, studies, versions
-from antiphon.studies.authoring.preparation import Material, Original, build_version, stored_audio
+from antiphon.studies.authoring.preparation import Material, Original, build_version
+from antiphon.studies.clips import forget_copies, make_ready, stored_audio
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import study_by_id
-from antiphon.studies.running.sounds import compressed_clip, compressed_path
 from antiphon.studies.study_file import as_given, parse_design
 from antiphon.studies.trials.panels import queue_refit
 from antiphon.studies.versions import last_prepared, load_version
@@ -85,10 +85,14 @@ def prepare(
         raise ConflictError(
             "The draft changed while it waited to open. Check it, and open it again.", "stale"
         )
-    if last and last.source_hash == source_hash:
-        return load_version(site, last.id)
+    earlier = load_version(site, last.id) if last else None
+    unchanged = earlier if last and last.source_hash == source_hash else None
+    if unchanged and _has_features(site, unchanged):
+        return unchanged
     sources = [stored_audio(site, each.item, each.file_name, each.sha256) for each in material.originals]
-    row = build_version(site, material, sources, load_version(site, last.id) if last else None, progress)
+    row = build_version(site, material, sources, earlier, progress)
+    if unchanged and _has_features(site, unchanged):
+        return unchanged  # building has mended its table
     with site.database.write() as connection:
         added = insert(versions).values(study_id=study_id, **row).returning(versions.c.id)
         version_id = connection.execute(added).scalar_one()
@@ -102,10 +106,7 @@ def open_study(
 ) -> Version:
     """Admit people to the present draft, as a new version if it changed. Those under way keep theirs."""
     version = prepare(site, study_id, approved=approved, progress=progress)
-    if version.design.delivery == "compressed":
-        for done, excerpt in enumerate(version.excerpts, 1):
-            compressed_clip(site, excerpt.clip)
-            progress("Compressing clips", done, len(version.excerpts))
+    make_ready(site, version, progress)
     with site.database.write() as connection:
         connection.execute(update(studies).filter_by(id=study_id).values(state="open", version_id=version.id))
         _require_same_answers(connection, version)
@@ -132,9 +133,7 @@ def delete_study(site: Site, study_id: int) -> None:
     with site.database.write() as connection:
         keys = stored_keys(connection, study_id)
         connection.execute(delete(studies).filter_by(id=study_id))
-    drop_unused(site, keys)
-    for key in keys:
-        compressed_path(site, key).unlink(missing_ok=True)
+    forget_copies(site, drop_unused(site, keys))
     site.database.scrub()
 
 
@@ -150,6 +149,10 @@ def _require_same_answers(connection: Connection, version: Version) -> None:
             raise ConflictError(
                 f"answers: must stay “{was}”, as participants have begun with it. Clone the study instead."
             )
+
+
+def _has_features(site: Site, version: Version) -> bool:
+    return version.features_key is None or site.store.is_readable(version.features_key)
 
 
 def _slug_taken(slug: str) -> ConflictError:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from math import comb
 from typing import Any
 
@@ -15,6 +15,7 @@ from antiphon.progress import Progress
 from antiphon.storage.site import Site
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
+from antiphon.studies.clips import stored_audio
 from antiphon.studies.design.schema import Design, Length
 from antiphon.studies.design.version import Excerpt, ExcerptSet, Version, cut_name
 from antiphon.studies.feature_table import StoredFeatures
@@ -60,8 +61,15 @@ def check_excerpts(design: Design, items: tuple[str, ...]) -> None:
         step.check_excerpts(items)
 
 
-def stored_audio(site: Site, item: str, name: str, key: str) -> AudioSource:
-    return replace(AudioSource.of_path(site.store.path(key), name), id=item)
+def recipe_for(design: Design, length: Length, earlier: Version | None) -> Recipe:
+    """A study from release 0.1 faded both ends unasked, and keeps its sound until it is told otherwise."""
+    excerpt, unasked = design.excerpt, Recipe()
+    if earlier and earlier.design.excerpt.fade_at is None:
+        unasked = Recipe.from_json(earlier.cut().recipe)
+    seconds = None if length == "whole" else length
+    return Recipe(
+        seconds, excerpt.start, design.loudness, excerpt.fade, fade_at=excerpt.fade_at or unasked.fade_at
+    )
 
 
 def build_version(
@@ -114,13 +122,19 @@ def _cut(
     progress: Progress,
 ) -> ExcerptSet:
     design = material.design
-    recipe = Recipe(None if length == "whole" else length, design.excerpt.start, design.loudness)
+    recipe = recipe_for(design, length, earlier)
     starts = design.excerpt.starts | {
         each.item: each.start_s for each in material.originals if each.start_s is not None
     }
-    made_from = json_hash([recipe.as_json(), starts, [asdict(each) for each in material.originals]])
+    # Hashed as release 0.1 did, so that its clips are reused.
+    settings = {key: value for key, value in recipe.as_json().items() if (key, value) != ("fade_at", "ends")}
+    made_from = json_hash([settings, starts, [asdict(each) for each in material.originals]])
     known = earlier.cuts.get(cut_name(length)) if earlier else None
-    if known and known.made_from == made_from:
+    if (
+        known
+        and known.made_from == made_from
+        and all(site.store.is_readable(each.clip) for each in known.excerpts)
+    ):
         return known
     plan = plan_excerpts(sources, recipe, starts=starts, progress=progress)
     excerpts = tuple(

@@ -150,7 +150,11 @@ class Design(Options):
     def hashed(self) -> Json:
         """What hashes take: a key newer than the first release changes none while it has its default."""
         unused = {key for key in _LATER_KEYS if getattr(self, key) == Design.model_fields[key].default}
-        return self.model_dump(mode="json", exclude=unused)
+        settings = self.model_dump(mode="json", exclude=unused)
+        for key in ("fade", "fade_at"):
+            if getattr(self.excerpt, key) == Excerpts.model_fields[key].default:
+                del settings["excerpt"][key]
+        return settings
 
     @property
     def has_own_features(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from antiphon import limits
+from antiphon.audio.recipe import LONGEST_FADE_SECONDS, FadeAt
 from antiphon.studies import Json
 from antiphon.studies.design.options import Options, plain_name
 
@@ -21,6 +22,8 @@ class Excerpts(Options):
         "middle", description="Where excerpts begin: middle, or seconds."
     )
     starts: dict[str, Seconds] = Field({}, description="Starts of single excerpts, by id.")
+    fade: float = Field(0.1, ge=0, le=LONGEST_FADE_SECONDS, description="Seconds of each fade.")
+    fade_at: FadeAt | None = Field(None, description="Fade only at cuts, or also at a file's own ends.")
 
     @classmethod
     def expand(cls, given: Any) -> Any:

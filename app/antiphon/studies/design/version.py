@@ -61,6 +61,10 @@ class Version:
     def index_of(self) -> dict[str, int]:
         return {item: index for index, item in enumerate(self.items)}
 
+    @cached_property
+    def by_clip(self) -> dict[str, tuple[ExcerptSet, Excerpt]]:
+        return {excerpt.clip: (cut, excerpt) for cut in self.cuts.values() for excerpt in cut.excerpts}
+
     @property
     def notices(self) -> list[str]:
         """What the experimenter should know of how the excerpts came out."""

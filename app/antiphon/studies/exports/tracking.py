@@ -9,6 +9,7 @@ import numpy as np
 from antiphon.errors import InputError
 from antiphon.formats.spreadsheets import csv_chunks
 from antiphon.storage.tables import participants
+from antiphon.studies.clips import heard_clip
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import Passage, mean_curves, passages, takes
 from antiphon.studies.exports.scope import (
@@ -98,7 +99,10 @@ def _files(scope: Scope, rated: list[Passage]) -> Iterator[File]:
             header, rows = deam_table(raters)
             path = f"raters/{_file_name(dimension)}/{_file_name(passage.name)}.csv"
             yield path, csv_chunks(["WorkerId", *header[1:]], rows)
-        yield f"audio/{_file_name(passage.name)}.flac", [scope.site.store.get(passage.clip)]
+        yield (
+            f"audio/{_file_name(passage.name)}.flac",
+            [heard_clip(scope.site, scope.study.id, passage.clip).read_bytes()],
+        )
 
 
 def _file_name(name: str) -> str:

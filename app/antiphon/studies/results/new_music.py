@@ -17,7 +17,7 @@ from antiphon.storage.contents import drop_unused
 from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import new_music
-from antiphon.studies.authoring.preparation import stored_audio
+from antiphon.studies.clips import stored_audio
 from antiphon.studies.versions import newest_version
 
 

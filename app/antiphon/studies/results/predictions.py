@@ -8,7 +8,7 @@ from antiphon.formats.tables import Upload
 from antiphon.judgements.facets import PEOPLE
 from antiphon.progress import Progress
 from antiphon.studies import Json
-from antiphon.studies.authoring.preparation import stored_audio
+from antiphon.studies.clips import stored_audio
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.new_music import list_new_music
 from antiphon.studies.results.request import ResultRequest

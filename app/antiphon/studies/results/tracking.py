@@ -2,13 +2,13 @@
 
 import json
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from antiphon.analysis.av_space import default_axes
 from antiphon.analysis.prediction import Model
-from antiphon.audio.source import excerpt_id
+from antiphon.audio.source import AudioSource, excerpt_id
 from antiphon.errors import InputError, NotFoundError
 from antiphon.judgements.facets import Cohort, Facet
 from antiphon.progress import Progress, silent
@@ -16,7 +16,7 @@ from antiphon.storage.results import load_result, save_result, stamp_of
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.studies import Json
-from antiphon.studies.authoring.preparation import stored_audio
+from antiphon.studies.clips import heard_clip, stored_audio
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import mean_curves, passages
 from antiphon.studies.results.fitted import everyone
@@ -38,7 +38,10 @@ def train_study_trackers(site: Site, study: Study, method: str, progress: Progre
     rated = passages(site, included(study.id))
     if not rated:
         raise InputError("Nobody has rated an excerpt to its end yet, so there is nothing to learn from.")
-    clips = [stored_audio(site, passage.name, f"{passage.name}.flac", passage.clip) for passage in rated]
+    clips = [
+        replace(AudioSource.of_path(heard_clip(site, study.id, each.clip), f"{each.name}.flac"), id=each.name)
+        for each in rated
+    ]
     loudness = newest_version(site, study).design.loudness
     songs = matched(songs_from_audio(clips, loudness, progress), mean_curves(rated))
     trackers = train_trackers(songs, method, progress=progress)

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
-from antiphon.audio.encode import transcode
+from antiphon.audio.encode import Encoding, transcode
 from antiphon.errors import NotFoundError
-from antiphon.files import whole_file
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants
+from antiphon.studies.clips import clip_at_hand, clip_file
 from antiphon.studies.running.runs import kind_of, step_at
 from antiphon.studies.step_kit.links import Link, read_link
 from antiphon.studies.versions import load_version
-
-Encoding = Literal["flac", "wav", "mp3"]
 
 _STANDING = select(participants.c.version_id, participants.c.outcome).filter_by(id=bindparam("who"))
 
@@ -25,7 +23,7 @@ class Sound(NamedTuple):
     make: Callable[[], Path | bytes]
     """May be slow: it fetches, encodes or synthesises."""
     path: Path | None = None
-    """Where `make` leaves the file, if it keeps one."""
+    """The file, if it is at hand. It is named by its hash, and has not been checked."""
 
 
 def find_sound(site: Site, token: str, *, wav: bool = False) -> Sound:
@@ -40,11 +38,8 @@ def find_sound(site: Site, token: str, *, wav: bool = False) -> Sound:
         return Sound(encoding, lambda: transcode(_test_sound(site, link), encoding))
     version = load_version(site, participant.version_id)
     key = (version.cuts[link.name].excerpts if link.name else version.excerpts)[link.number].clip
-    if wav:
-        return Sound("wav", lambda: transcode(site.store.get(key), "wav"))
-    if version.design.delivery == "compressed":
-        return Sound("mp3", lambda: compressed_clip(site, key), compressed_path(site, key))
-    return Sound("flac", lambda: site.store.path(key), site.store.local_path(key))
+    encoding = "wav" if wav else "mp3" if version.design.delivery == "compressed" else "flac"
+    return Sound(encoding, lambda: clip_file(site, version, key, encoding), clip_at_hand(site, key, encoding))
 
 
 def _test_sound(site: Site, link: Link) -> bytes:
@@ -52,15 +47,3 @@ def _test_sound(site: Site, link: Link) -> bytes:
     if step is None:
         raise NotFoundError("There is no such clip.")
     return kind_of(context.version, step).sound(context, step, link.name)
-
-
-def compressed_path(site: Site, key: str) -> Path:
-    return site.settings.cache / "mp3" / f"{key}.mp3"
-
-
-def compressed_clip(site: Site, key: str) -> Path:
-    path = compressed_path(site, key)
-    if not path.exists():
-        with whole_file(path) as file:
-            file.write(transcode(site.store.get(key), "mp3"))
-    return path

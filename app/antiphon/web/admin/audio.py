@@ -9,18 +9,21 @@ from fastapi.responses import FileResponse, HTMLResponse
 from antiphon import limits
 from antiphon.audio.encode import MEDIA_TYPES
 from antiphon.errors import NotFoundError
-from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
+from antiphon.formats.audio_sources import AUDIO_ENDINGS, ids_of, list_audio
 from antiphon.jobs import handlers
 from antiphon.storage.queue import Lane
 from antiphon.studies.authoring import library
 from antiphon.studies.authoring.drafts import use_own_features, without_paths
 from antiphon.studies.authoring.library_view import PAGE_SIZE, audition, browse
+from antiphon.studies.clips import clip_file
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import load_version, newest_version, opened_versions
 from antiphon.web.admin.access import AsEditor, AsReader, RowId
 from antiphon.web.admin.jobs import start_job, unfinished_job
 from antiphon.web.admin.shell import study_page
 from antiphon.web.admin.uploads import AudioUpload, TableUpload
+
+Label = Annotated[str, Query(max_length=1000)]
 
 router = APIRouter(tags=["admin"])
 _API = "/api/admin/studies/{slug}"
@@ -57,13 +60,23 @@ def audio_page(
 
 
 @router.post(f"{_API}/upload/audio")
-def upload_audio(access: AsEditor, file: AudioUpload) -> dict[str, int]:
-    """Add the audio file or zip in the request's body. The job's result says what became of each file."""
+def upload_audio(access: AsEditor, file: AudioUpload, folder: Label = "", item: Label = "") -> dict[str, int]:
+    """Add the audio file or zip in the request's body. The job's result says what became of each file.
+
+    A file from a folder may come with that `folder`, and with the id that `audio/ids` gave it as `item`.
+    """
     # What holds no audio is refused before it is stored.
     list_audio(file.path, name=file.name, unique=False)
     key = file.put_in(access.site.store)
     lane: Lane = "quick" if file.path.stat().st_size < _QUICK_BYTES else "slow"
-    return start_job(access, lane, handlers.add_audio, upload=key, name=file.name, actor=access.staff.name)
+    name, actor = f"{folder}/{file.name}" if folder else file.name, access.staff.name
+    return start_job(access, lane, handlers.add_audio, upload=key, name=name, actor=actor, item=item)
+
+
+@router.post(f"{_API}/audio/ids")
+def audio_ids(access: AsEditor, names: Annotated[list[str], Body(embed=True)]) -> list[str]:
+    """The ids that files with these paths get together, for uploading a folder one file at a time."""
+    return ids_of(names)
 
 
 @router.post(f"{_API}/upload/details")
@@ -103,7 +116,7 @@ def remove_audio(access: AsEditor, original_id: RowId) -> None:
 def listen(access: AsReader, original_id: RowId) -> Response:
     """An excerpt as the draft would cut it."""
     original = library.find_original(access.site, access.study.id, original_id)
-    sound = audition(access.site, original, parse_design(access.study.draft))
+    sound = audition(access.site, access.study.id, original, parse_design(access.study.draft))
     return Response(sound, media_type=MEDIA_TYPES["flac"])
 
 
@@ -117,5 +130,5 @@ def clip(access: AsReader, item: str) -> FileResponse:
     for version in (load_version(site, version_id) for version_id in ids):
         if item in version.index_of:
             key = version.excerpts[version.index_of[item]].clip
-            return FileResponse(site.store.path(key), media_type=MEDIA_TYPES["flac"])
+            return FileResponse(clip_file(site, version, key), media_type=MEDIA_TYPES["flac"])
     raise NotFoundError(f"This study has no audio for “{item}”.")

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Request
 from antiphon.errors import ConflictError, InputError, NotFoundError
 from antiphon.jobs.job import Job, release_upload
 from antiphon.storage import queue
+from antiphon.storage.workers import worker_health
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
 
 router = APIRouter(prefix="/api/admin/studies/{slug}/jobs", tags=["admin"])
@@ -61,9 +62,8 @@ def unfinished_job(access: Access, handler: Callable[..., object]) -> int | None
 @router.get("/{job_id}")
 def job_state(access: AsReader, job_id: RowId) -> dict[str, Any]:
     job = _own_job(access, job_id)
-    return {
-        key: getattr(job, key) for key in ("id", "kind", "state", "what", "done", "total", "result", "error")
-    }
+    shown = ("id", "kind", "state", "what", "done", "total", "result", "error")
+    return {key: getattr(job, key) for key in shown} | {"worker": worker_health(access.site.database)}
 
 
 @router.post("/{job_id}/cancel")

@@ -7,6 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
 from antiphon.storage.queue import UNFINISHED, count_jobs
+from antiphon.storage.workers import worker_health
 from antiphon.web.admin.access import SignedIn
 from antiphon.web.dependencies import ThisSite
 from antiphon.web.observer import request_metrics
@@ -19,5 +20,7 @@ def metrics(site: ThisSite, staff: SignedIn) -> Response:
     waiting = GaugeMetricFamily("antiphon_jobs", "Unfinished jobs.", labels=["state"])
     for state in UNFINISHED:
         waiting.add_metric([state], count_jobs(site.database, state))
-    queue = generate_latest(SimpleNamespace(collect=lambda: [waiting]))
+    is_well = worker_health(site.database) == "ok"
+    worker = GaugeMetricFamily("antiphon_worker_ok", "1 while a worker runs and is not starved.", is_well)
+    queue = generate_latest(SimpleNamespace(collect=lambda: [waiting, worker]))
     return Response(request_metrics() + queue, media_type=CONTENT_TYPE_LATEST)

@@ -10,7 +10,9 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from antiphon.accounts.staff import Staff
-from antiphon.phrases import counted
+from antiphon.phrases import counted, some_of
+from antiphon.storage.workers import worker_health
+from antiphon.studies.clips import lost_excerpts
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, csrf_token
 from antiphon.web.pages import render
@@ -26,6 +28,7 @@ def admin_page(request: Request, staff: Staff | None, template: str, /, **values
     """Render a template that extends admin/layout.html."""
     csrf = csrf_token(request.app.state.site, request)
     shared: dict[str, Any] = {"staff": staff, "csrf": csrf, "study": None}
+    shared["worker"] = worker_health(request.app.state.site.database) if staff else "ok"
     return render(request, template, **shared | values)
 
 
@@ -40,6 +43,7 @@ def study_page(request: Request, access: Access, template: str, /, **values: Any
         "study_title": study.draft.get("title") or study.slug,
         "study_url": f"{root}{path}",
         "study_api": f"{root}/api{path}",
+        "lost_excerpts": lost_excerpts(access.site, study.id),
         "tabs": TABS,
         "tab": tab.capitalize() or "Overview",
     }
@@ -59,4 +63,6 @@ def _when(seconds: float) -> Markup:
     )
 
 
-templates.filters.update(json_text=json.dumps, when=_when, counted=counted, number="{:,}".format)
+templates.filters.update(
+    json_text=json.dumps, when=_when, counted=counted, some_of=some_of, number="{:,}".format
+)

@@ -14,6 +14,7 @@ from antiphon.errors import InputError, NotFoundError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
 from antiphon.jobs import handlers
 from antiphon.storage.queue import UNFINISHED
+from antiphon.studies.clips import heard_clip
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import Passage, any_ratings, of_item, passages
 from antiphon.studies.collected.roster import tally
@@ -80,7 +81,7 @@ def rated_clip(access: AsReader, item: Item, key: str) -> FileResponse:
     """An excerpt as its raters heard it."""
     if not any(passage.clip == key for passage in _passages_of(access, item)):
         raise NotFoundError("There is no such clip.")
-    return FileResponse(access.site.store.path(key), media_type=MEDIA_TYPES["flac"])
+    return FileResponse(heard_clip(access.site, access.study.id, key), media_type=MEDIA_TYPES["flac"])
 
 
 @router.post(f"{_API}/trackers")

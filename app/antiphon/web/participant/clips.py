@@ -1,5 +1,6 @@
 """Serving sound."""
 
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,9 @@ from fastapi.responses import FileResponse
 
 from antiphon import limits
 from antiphon.audio.encode import MEDIA_TYPES
+from antiphon.errors import LostFileError
 from antiphon.storage.site import Site
+from antiphon.storage.store import checked_content
 from antiphon.studies.running.sounds import Sound, find_sound
 from antiphon.web.participant.lanes import CLIPS
 
@@ -41,10 +44,12 @@ async def clip(request: Request, link: str, format: Literal["wav"] | None = None
 def _find(site: Site, link: str, wav: bool) -> tuple[Sound, bytes | None]:
     """The sound, and its content if that is at hand. Streaming a file costs several times as much."""
     sound = find_sound(site, link, wav=wav)
-    at_hand = sound.path and sound.path.exists() and sound.path.stat().st_size <= _LARGEST_HELD
-    return sound, _content(sound.path) if at_hand else None
+    with suppress(FileNotFoundError, LostFileError):
+        if sound.path and sound.path.stat().st_size <= _LARGEST_HELD:
+            return sound, _content(sound.path)
+    return sound, None
 
 
 @lru_cache(maxsize=_HELD_CLIPS)
 def _content(path: Path) -> bytes:
-    return path.read_bytes()
+    return checked_content(path)

@@ -1,0 +1,113 @@
+"""A missing or starved worker, and a database that is down or frozen, are noticed."""
+
+import itertools
+import mimetypes
+import os
+import resource
+import signal
+import socket
+import threading
+import time
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from antiphon.jobs import presence
+from antiphon.storage import workers
+from antiphon.storage.site import open_site
+from antiphon.web import health
+from antiphon.web.app import create_app
+from tests.deployment.processes import Process, Server
+from tests.storage.postgres import Cluster
+
+
+def eventually(check):
+    deadline = time.monotonic() + 60
+    while not check():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.both_databases
+def test_pages_and_readyz_tell_of_the_workers(site, client, admin, make_study, monkeypatch):
+    def told():
+        pages = [admin.get(page).text for page in ("/admin", "/admin/studies/test/audio")]
+        shown = {words for words in ("has stopped", "is very slow") if all(words in page for page in pages)}
+        return client.get("/readyz").raise_for_status().json(), shown
+
+    make_study(2)
+    missing = ({"status": "degraded", "worker": "missing"}, {"has stopped"})
+    assert told() == missing
+    workers.report_alive(site.database, "one", starved=True)
+    assert told() == ({"status": "degraded", "worker": "starved"}, {"is very slow"})
+    workers.report_alive(site.database, "two")
+    assert told() == ({"status": "ok", "worker": "ok"}, set())
+    monkeypatch.setattr(workers, "LEASE_SECONDS", 0)
+    assert told() == missing
+
+
+@pytest.mark.parametrize(
+    ("ran", "waited", "expected"), [(0.01, 0.99, "starved"), (0.25, 0.75, "ok"), (0, 0.1, "ok")]
+)
+def test_a_worker_that_only_waits_for_the_processor_is_starved(site, monkeypatch, ran, waited, expected):
+    assert sum(ran for ran, _ in presence._thread_times().values()) > 0
+    ticks, stop, seen = itertools.count(), threading.Event(), []
+    monkeypatch.setattr(presence, "REPORT_SECONDS", 1)
+    monkeypatch.setattr(presence, "_thread_times", lambda: {"lane": (ran * (n := next(ticks)), waited * n)})
+    monkeypatch.setattr(
+        stop, "wait", lambda _: seen.append(workers.worker_health(site.database)) or len(seen) > 1
+    )
+    presence.keep_reporting(site.database, stop)
+    assert [*seen, workers.worker_health(site.database)] == ["ok", expected, "missing"]
+
+
+def test_a_worker_waits_for_its_database(monkeypatch, capfd):
+    cluster = Cluster()
+    try:
+        monkeypatch.setenv("ANTIPHON_DATABASE_URL", cluster.new_database())
+        cluster.crash()
+        with Process("worker"):
+            try:
+                eventually(lambda: "Waiting for the database" in capfd.readouterr().err)
+            finally:
+                cluster.start()
+            database = open_site().database
+            eventually(lambda: workers.worker_health(database) == "ok")
+        assert workers.worker_health(database) == "missing"
+    finally:
+        cluster.remove()
+
+
+@pytest.mark.parametrize("database_kind", ["postgresql"])
+def test_readyz_does_not_hang_on_a_frozen_database(site, client, monkeypatch):
+    monkeypatch.setattr(health, "_PATIENCE_SECONDS", 0.5)
+    with site.database.read() as connection:
+        backend = connection.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+    assert site.database.engine.pool.checkedin() == 1
+    os.kill(backend, signal.SIGSTOP)
+    try:
+        assert client.get("/readyz").status_code == 503
+    finally:
+        os.kill(backend, signal.SIGCONT)
+
+
+def test_a_server_started_with_the_open_files_of_a_mac_takes_a_crowd():
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limit[1]))
+    try:
+        server = Server("--no-jobs")
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limit)
+    with server, ExitStack() as crowd:
+        address = httpx.URL(server.ready().url)
+        for _ in range(400):
+            crowd.enter_context(socket.create_connection((address.host, address.port)))
+        assert httpx.get(f"{server.url}/static/base.css", trust_env=False).status_code == 200
+
+
+def test_scripts_are_scripts_whatever_the_system_says(site):
+    mimetypes.add_type("text/plain", ".js")
+    reply = TestClient(create_app(site), base_url="http://localhost").get("/static/dom.js")
+    assert reply.headers["content-type"].startswith("text/javascript")

@@ -1,0 +1,65 @@
+"""A machine that is not set up as Antiphon needs gets a message that says what to change."""
+
+import sqlite3
+
+import psycopg
+import pytest
+
+from antiphon.storage.site import open_site
+
+
+def run_as_owner(url, *statements):
+    with psycopg.connect(url, autocommit=True) as connection:
+        for statement in statements:
+            connection.execute(statement)
+
+
+def test_an_old_sqlite(antiphon, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "needs 3.35 or later" in antiphon("study", "list").err
+
+
+def test_a_user_without_rights_on_the_schema(cluster, antiphon, monkeypatch):
+    url = cluster.new_database()
+    run_as_owner(url, "CREATE ROLE guest LOGIN", "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    monkeypatch.setenv("ANTIPHON_DATABASE_URL", url.replace("antiphon@", "guest@"))
+    for command in (("study", "list"), ("restore", "tests/frozen/backup-1.zip")):
+        assert "GRANT ALL ON SCHEMA public" in antiphon(*command).err
+    run_as_owner(url, "GRANT ALL ON SCHEMA public TO guest")
+    assert antiphon("study", "list").code == 0
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_every_language(cluster, antiphon, monkeypatch, encoding):
+    url, name = cluster.new_database(), encoding.lower()
+    run_as_owner(url, f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
+    monkeypatch.setenv("ANTIPHON_DATABASE_URL", f"{url.rpartition('/')[0]}/{name}")
+    assert f"encoding is {encoding}" in antiphon("study", "list").err
+
+
+@pytest.mark.parametrize("name", ["100%", "a%20b", "why?", "a?mode=ro", "#1 [x]*", "a::b", "Søren’s 音"])
+def test_everything_stays_in_a_home_of_any_name(tmp_path, monkeypatch, name):
+    home = tmp_path / "homes" / name
+    monkeypatch.setenv("ANTIPHON_HOME", str(home))
+    site = open_site()
+    key = site.store.put(b"sound")
+    assert (site.store.keys(), site.store.get(key)) == ([key], b"sound")
+    assert list(home.parent.iterdir()) == [home]
+    assert (home / "antiphon.sqlite").is_file() and site.store.path(key).is_relative_to(home)
+
+
+def test_a_database_that_the_first_release_put_beside_such_a_home_is_moved_in(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "why?"))
+    monkeypatch.setenv("ANTIPHON_DATABASE_URL", f"sqlite:///{tmp_path / 'why?' / 'antiphon.sqlite'}")
+    before = open_site()
+    before.database.engine.dispose()
+    assert (tmp_path / "why").is_file()
+    monkeypatch.delenv("ANTIPHON_DATABASE_URL")
+    assert open_site().secret == before.secret
+    assert not (tmp_path / "why").exists()
+
+
+def test_a_file_that_is_not_a_database(home, antiphon):
+    home.mkdir()
+    (home / "antiphon.sqlite").write_bytes(b"words" * 1000)
+    assert "file is not a database" in antiphon("study", "list").err

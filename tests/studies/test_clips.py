@@ -1,0 +1,109 @@
+"""Participants get a clip whole or not at all, whatever has happened to the store."""
+
+import io
+
+import numpy as np
+import pytest
+import soundfile
+
+from antiphon.errors import LostFileError
+from antiphon.studies import clips
+from antiphon.studies.authoring.lifecycle import open_study
+from antiphon.studies.feature_table import load_feature_table
+from antiphon.studies.versions import newest_version
+from tests.studies.support import Run, pair_in_hand
+from tests.web.admin.support import finished
+
+DAMAGE = {
+    "truncated": lambda path: path.write_bytes(path.read_bytes()[: path.stat().st_size // 2]),
+    "zeroed": lambda path: path.write_bytes(bytes(path.stat().st_size)),
+    "missing": lambda path: path.unlink(),
+}
+each_damage = pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+
+
+def first_clip(site, client, study):
+    """The link of a newcomer's first clip, and its excerpt."""
+    run = Run(client, study.slug)
+    return run.step["clips"][0], newest_version(site, study).excerpts[pair_in_hand(site, run)[0]]
+
+
+@each_damage
+@pytest.mark.parametrize(
+    "settings", [{}, {"excerpt": 0.6, "loudness": "keep"}, {"excerpt": {"fade_at": "ends"}}]
+)
+def test_a_damaged_clip_is_made_again_from_its_original(site, client, make_study, damage, settings):
+    link, excerpt = first_clip(site, client, make_study(**settings))
+    intact = site.store.get(excerpt.clip)
+    damage(site.store.local_path(excerpt.clip))
+    assert client.get(link).content == intact
+    assert site.store.is_intact(excerpt.clip)
+    damage(site.store.local_path(excerpt.clip))
+    assert client.get(link, headers={"Range": "bytes=100-"}).content == intact[100:]
+
+
+def test_a_clip_is_made_again_though_a_new_codec_gives_other_bytes(site, client, make_study, monkeypatch):
+    link, excerpt = first_clip(site, client, make_study())
+    intact, to_flac = site.store.get(excerpt.clip), clips.to_flac
+    monkeypatch.setattr(clips, "to_flac", lambda samples: to_flac(samples).replace(b"libFLAC", b"newFLAC"))
+    site.store.local_path(excerpt.clip).unlink()
+    served = client.get(link).content
+    assert served != intact
+    np.testing.assert_array_equal(*(soundfile.read(io.BytesIO(each))[0] for each in (served, intact)))
+
+
+@each_damage
+def test_a_new_study_reuses_no_damaged_file(site, make_study, damage):
+    make_study(features="audio")
+    for key in (keys := site.store.keys()):
+        damage(site.store.local_path(key))
+    make_study(slug="again", features="audio", open=False)
+    assert all(map(site.store.is_intact, keys))
+
+
+def test_opening_mends_clips_and_features(site, make_study):
+    study = make_study(features="audio")
+    version = newest_version(site, study)
+    for key in (keys := [version.features_key, *version.by_clip]):
+        DAMAGE["truncated"](site.store.local_path(key))
+    with pytest.raises(LostFileError, match="Opening the study makes it again"):
+        load_feature_table(site, version.features_key)
+    assert open_study(site, study.id).id == version.id
+    assert all(map(site.store.is_intact, keys))
+
+
+@pytest.mark.both_databases
+def test_a_lost_excerpt_is_named_to_staff_alone_until_it_is_added_again(site, client, admin, make_study):
+    study = make_study()
+    link, excerpt = first_clip(site, client, study)
+    intact, original = site.store.get(excerpt.clip), site.store.get(excerpt.original)
+    for key in (excerpt.clip, excerpt.original):
+        DAMAGE["truncated"](site.store.local_path(key))
+    refusal = client.get(link)
+    assert refusal.status_code == 404
+    assert excerpt.item not in refusal.text and excerpt.original not in refusal.text
+    assert f"Participants cannot hear {excerpt.item}" in admin.get("/admin/studies/test/participants").text
+    with pytest.raises(LostFileError, match=excerpt.file_name):
+        open_study(site, study.id)
+
+    sent = admin.post(f"/api/admin/studies/test/upload/audio?name={excerpt.file_name}", content=original)
+    assert finished(admin, site, sent)["result"]["counts"] == {"present": 1}
+    assert "Participants cannot hear" not in admin.get("/admin/studies/test").text
+    assert client.get(link).content == intact
+
+
+@pytest.mark.parametrize(("delivery", "query"), [("lossless", "?format=wav"), ("compressed", "")])
+def test_another_encoding_is_made_once_takes_ranges_and_is_checked(
+    site, client, make_study, monkeypatch, delivery, query
+):
+    made, transcode = [], clips.transcode_file
+    link, excerpt = first_clip(site, client, make_study(delivery=delivery))
+    whole = client.get(link + query).content
+    assert soundfile.info(io.BytesIO(whole)).duration == pytest.approx(1, abs=0.01)
+    monkeypatch.setattr(clips, "transcode_file", lambda *given: made.append(transcode(*given)))
+    part = client.get(link + query, headers={"Range": "bytes=1000-1999"})
+    assert (part.status_code, part.content, made) == (206, whole[1000:2000], [])
+    [copy] = (site.settings.cache / "clips" / excerpt.clip).glob("*/*")
+    DAMAGE["truncated"](copy)
+    assert client.get(link + query, headers={"Range": "bytes=0-"}).content == whole
+    assert len(made) == 1
