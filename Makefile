@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint installs programs
+.PHONY: demo test lint installs browsers programs
 
 # make demo, or make demo FOLDER=~/Music
 demo: $(VENV)/.installed
@@ -20,6 +20,9 @@ lint: $(VENV)/.installed-dev
 
 installs: $(VENV)/.installed-dev
 	$(BIN)/python .ci/check-installs
+
+browsers: $(VENV)/.installed-dev
+	$(BIN)/pytest -m other_browsers tests/browser/test_other_browsers.py
 
 programs:
 	@sh .ci/install-programs
