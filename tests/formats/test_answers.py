@@ -24,6 +24,8 @@ def grades(values, title="grade", **layout):
         ("item_a,item_b,chosen,k / x,y,x,45 / x,y,y,15 / x,y,=,340", {"count": "k"}),
         ("item_a,item_b,chosen,tie,count / x,y,x,no,45 / x,y,y,,15 / x,y,,yes,300 / x,y,x,TRUE,40", {}),
         ("winner,loser,count,draw / x,y,45,0 / y,x,15,0 / y,x,340,1", {}),
+        ("winner,loser,result,count / x,y,win,45 / y,x,win,15 / y,x,Draw,340", {}),
+        ("a,b,n_a,n_b,num_ties,neither / x,y,45,15,300,40", {}),
         ("winner,loser,wins,ties / x,y,45,340 / y,x,15,0", {}),
         ("player1,player2,win1,tie,win2 / x,y,45,340,15", {}),
         ("field1,field2,win1,tie,win2,win1.adj,win2.adj / y,x,15,340,45,185,215", {}),
@@ -44,6 +46,9 @@ def test_counted_wins_and_ties_stay_as_they_are(text, layout):
         ("winner,loser,count / x,y,-2", "line 2: -2 .* not a count"),
         ("winner,loser,count / x,y,2 / y,x,", "line 3: 'count' has no count"),
         ("winner,loser,count / x,y,1 / y,x,2 / x,z,3 / y,z,4", "--count count.*--count none"),
+        ("winner,loser,n_responses / x,y,10 / y,x,2", "--count n_responses"),
+        ("listener,winner,loser,sample_weight / p,x,y,2 / p,y,x,3", "--count sample_weight"),
+        ("listener,winner,loser,weight / p,x,y,70 / p,y,x,70 / q,x,y,82", "--count weight"),
         ("listener,winner,loser,frequency / p,x,y,440 / p,y,x,880", "--count frequency.*--count none"),
     ],
 )
@@ -131,6 +136,7 @@ def test_grades_beside_choices():
     head = "item_a,item_b,chosen,grade / "
     assert read(head + "x,y,y,2 / x,y,,0").judgements.grade.tolist() == [2, 0]
     assert read(head + "x,y,x,9 / x,y,y,10").judgements.grade.tolist() == [-1, 1]
+    assert read("a,b,response,grade / x,y,A,9 / x,y,B,10").judgements.grade.tolist() == [-1, 1]
     with pytest.raises(InputError, match="line 2: 'chosen' and 'grade' disagree"):
         read(head + "x,y,x,2 / x,y,y,-1")
 
@@ -141,6 +147,8 @@ def test_two_columns_name_an_excerpt(a, b):
     assert wins(read(text, item_a=a, item_b=b)) == {("aac_64", "aac_32"): 1, ("original", "aac_64"): 1}
     with pytest.raises(InputError, match=r"--item-a c1\+r1 --item-b c2\+r2"):
         read(text)
+    with pytest.raises(InputError, match=r"--item-a sound1\+r1"):
+        read(text.replace("c1", "sound1").replace("c2", "sound2"))
 
 
 @pytest.mark.parametrize(

@@ -49,10 +49,15 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     if wins := _columns_of_wins(table, layout, played=bool(played)):
         weight = layout.count or table.find("weight", "weights") or NONE  # `count` or `n` would be the total
         rows = win_counts.from_columns(table, pairs, wins)
+        between = table.frame.loc[:, wins[0] : wins[-1]].columns[1:-1]
+        if unread := [c for c in between if not usual_names.counts_ties(c) and table.numeric_share(c) == 1]:
+            notes.append(f"Column {listing(unread)} was not used. If it counts ties, rename it to 'ties'.")
         return Answers(table, win_counts.repeated(table, rows, weight, [], notes), False)
     column, grades = _grades(table, pairs, sides, layout, notes) if played else ("", np.full(len(pairs), A))
-    if tie := table.find(*usual_names.TIE_FLAGS):
+    if tie := table.find(*usual_names.TIE_FLAGS, *(() if played else sorted(usual_names.TIE_WORDS))):
         grades[table.flags(tie).to_numpy()] = TIE
+    elif not played and (tie := table.find("result", "outcome")):
+        grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
     read = [*facet, *sides[0], *sides[1], *filter(None, [column, tie])]
     rows = win_counts.repeated(table, pairs.assign(grade=grades), layout.count, read, notes)
     side = table.find("side")  # an export leaves it empty for imported answers that had none
@@ -73,7 +78,10 @@ def _matrix(table: Table) -> tuple[str, list[str]] | None:
 def _columns_of_wins(table: Table, layout: Layout, *, played: bool) -> list[str]:
     """Those that count A's wins and B's, if a row counts more than one outcome."""
     if played:
-        found = None if layout.chosen or layout.grade else _sides(table, (None, None), usual_names.WINS)
+        perhaps = [] if table.find(*usual_names.CHOICES, "grade") else usual_names.PERHAPS_WINS
+        found = (
+            None if layout.chosen or layout.grade else _sides(table, (None, None), usual_names.WINS + perhaps)
+        )
         return [*found[0], *found[1]] if found else []
     wins, losses = table.find("wins", "count"), table.find("losses")
     return [wins, *filter(None, [losses])] if wins and (losses or table.find("ties", "draws")) else []
@@ -92,10 +100,16 @@ def _sides(
 
 def _played(table: Table, layout: Layout, *, guess: bool) -> Sides | None:
     sides = _sides(table, (layout.item_a, layout.item_b), usual_names.PAIRS)
-    if sides or not guess or layout.item_a or layout.item_b:
+    if layout.item_a or layout.item_b or not (sides or guess):
         return sides
-    tallies = {"win", "wins", "winner", "votes"}
+    tallies = {"win", "wins", "winner", "votes", "count", "n"}
     twins = usual_names.twins(c for c in table.frame.columns if tallies.isdisjoint(words(c)))
+    if sides:
+        # Many pairs of an excerpt with itself, which other columns tell apart: those are part of the name.
+        (a,), (b,) = sides
+        alike = table.frame[(table.frame[a] == table.frame[b]) & (table.frame[a] != "")]
+        apart = [pair for pair in twins if (alike[pair[0]] != alike[pair[1]]).all()]
+        twins = [(a, b), *(apart if len(alike) > len(table.frame) / 10 else [])]
     if len(twins) > 1:
         firsts, seconds = ("+".join(side) for side in zip(*twins[:2], strict=True))
         raise InputError(
@@ -116,8 +130,9 @@ def _grades(
     usual = table.find(*usual_names.A_CHOSEN, *usual_names.CHOICES) or pressed_key(table)
     chosen = table.require(layout.chosen) if layout.chosen else usual
     graded = None if layout.chosen else table.find("grade")
-    if graded and chosen != table.find("chosen", "choice", "winner", *usual_names.A_CHOSEN):
-        chosen = None  # a `label` or `response` beside the grade is not the answer
+    is_vague = chosen != table.find("chosen", "choice", "winner", *usual_names.A_CHOSEN)
+    if graded and is_vague and table.numeric_share(graded) == 1 and are_seven_points(table.numbers([graded])):
+        chosen = None  # a `label` or `response` beside the grades is not the answer
     if chosen is None and graded:
         return graded, read_grades(table, graded, None, notes)
     if chosen is None:

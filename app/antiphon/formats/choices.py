@@ -27,7 +27,10 @@ READINGS = {
     "01": "0 for A and 1 for B",
 }
 _LABELS = ("", "item", "option", "clip", "sound", "audio", "sample", "model", "key")
-_LEFT, _RIGHT = ("l", "first", "arrowleft", "leftarrow"), ("r", "second", "arrowright", "rightarrow")
+_LEFT, _RIGHT = (
+    ("l", "first", "arrowleft", "leftarrow", "leftvote"),
+    ("r", "second", "arrowright", "rightarrow", "rightvote"),
+)
 _WORDS = {
     "id": {},
     "ab": {
@@ -41,6 +44,7 @@ _WORDS = {
 _TIES = (
     *("tie", "tied", "draw", "equal", "same", "both", "neither", "ab", "=", "0.5", "undecided"),
     *("nopreference", "nodifference", "aboutthesame", "tiebothbad", "bothbad", "bothgood"),
+    *("tievote", "bothbadvote"),
 )
 _BLANKS = (*MISSING, "notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing")
 _NEUTRAL = dict.fromkeys(_BLANKS, BLANK) | dict.fromkeys(_TIES, TIE)
@@ -84,10 +88,10 @@ def read_choices(
 
 def _readings(table: Table, titles: tuple[str, str], choice: Choice) -> dict[str, dict[str, int]]:
     """The readings to try, each with its words for A and B."""
-    if not isinstance(choice, str) or "=" in choice:
+    if isinstance(choice, Mapping) or "=" in str(choice):
         return {"own": _own_words(choice)}
     known = _WORDS | {"ab": {_word(titles[0]): A, _word(titles[1]): B} | _WORDS["ab"]}
-    name = choice.lower().replace("/", "")
+    name = str(choice).lower().replace("/", "")
     if name == "auto":
         plugin = table.find("trial_type")
         if plugin and any("button" in kind for kind in table.frame[plugin].unique()):

@@ -54,7 +54,7 @@ def _ends(scale: str | Sequence[float]) -> tuple[float, float]:
     if isinstance(scale, str):
         ends = [float(end) for end in found.groups()] if (found := _ENDS.fullmatch(scale)) else []
     else:
-        ends = [float(end) for end in scale]
+        ends = [float(end) for end in np.atleast_1d(scale)]
     if len(ends) != 2 or ends[0] == ends[1]:
         raise InputError(f"A scale is its two ends, A's first, such as 1..7 or 100..-100, not {scale!r}.")
     return ends[0], ends[1]

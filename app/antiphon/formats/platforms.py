@@ -17,7 +17,10 @@ from antiphon.formats.tables import Table
 from antiphon.phrases import listing
 
 # Of MTurk, Toloka, Prolific and Qualtrics.
-_VOID = {"rejected", "expired", "skipped", "returned", "timedout", "surveypreview", "surveytest", "spam"}
+_VOID = {
+    *("reject", "rejected", "expired", "skipped", "returned", "timedout"),
+    *("surveypreview", "surveytest", "spam"),
+}
 _INPUT, _OUTPUT = re.compile(r"(?i)input[.:]"), re.compile(r"(?i)answer\.|output:")
 _WEBMUSHRA = ("trial_id", "choice_reference", "choice_non_reference", "choice_answer")
 _WEBMUSHRA_ANSWERS = {"a": "correct", "b": "incorrect", "tie": "undecided", "blank": "unknown"}
@@ -27,11 +30,11 @@ def without_rejected(table: Table) -> Table:
     """Leave out work that was rejected or excluded, and Toloka's control tasks."""
     for column in table.frame.columns:
         key, cells = name_key(column), table.frame[column]
-        if key in ("status", "assignmentstatus", "submissionstatus"):
+        if key.endswith("status"):
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
         elif key in ("reject", "rejected", "exclude", "excluded"):  # MTurk's holds the reason
             void = ~cells.str.lower().isin(NO | MISSING)
-        elif key in ("approved", "accepted"):
+        elif key in ("approved", "accepted", "include", "included"):
             void = cells.str.lower().isin(NO)
         elif column.startswith("GOLDEN:"):
             void = cells != ""

@@ -8,7 +8,7 @@ import chardet
 
 from antiphon.errors import InputError
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _ASIAN = ("cp874", "cp932", "gb18030", "cp949", "big5hkscs")
 # What Windows writes in text files, and in the names inside a zip. The Western code page is first.
 _IN_FILES = ("cp1252", "cp1250", "cp1251", *(f"cp{page}" for page in range(1253, 1258)), *_ASIAN, *_UNICODE)
@@ -34,6 +34,8 @@ def decoded_names(names: Sequence[bytes], holder: str) -> list[str]:
 
 
 def _decoded(data: bytes, encodings: Sequence[str], refusal: str) -> Text:
+    if data.isascii():
+        return Text(data.decode(), None)
     # Numbers and English headers would drown the few words that tell. UTF-16 cannot be cut into words.
     sample = data if b"\0" in data else b" %b " % b" ".join(dict.fromkeys(_TELLING_WORD.findall(data)))
     if len(set(sample).difference(range(128))) == 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from antiphon.formats.cells import words
+from antiphon.formats.cells import name_key, words
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 
 _THINGS = (
@@ -28,15 +28,20 @@ WINS = [
     *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in _SIDES.items()),
     ("winner_model_a", "winner_model_b"),
 ]
-TIE_FLAGS = ("tie", "tied", "draw", "is_tie", "is_draw", "winner_tie", "no_preference", "ties", "draws")
-TIE_COUNTS = (*TIE_FLAGS, "n_ties", "n_tie", "tie_count", "equal", "same", "undecided", "no_difference")
+PERHAPS_WINS = [(f"{word}_{a}", f"{word}_{b}") for word in ("count", "n") for a, b in _SIDES.items()]
+TIE_FLAGS = ("tie", "tied", "draw", "is_tie", "is_draw", "no_preference", "ties", "draws")
+TIE_WORDS = {"tie", "ties", "tied", "draw", "draws", "equal", "same", "neither", "both", "undecided"}
 COUNTS = ("count", "counts", "weight", "weights")
-PERHAPS_COUNTS = ("wins", "n", "freq", "frequency", "times", "votes", "n_votes", "number")
+PERHAPS_COUNTS = ("wins", "n", "freq", "frequency", "times", "votes", "number", "num", "total")
 EXPECTED = (
     *(name for pair in (*PAIRS, *WINS) for name in pair if len(name) > 1),  # A and B stand in data rows too
     *(*PARTICIPANT_COLUMNS, *DIMENSIONS, *CHOICES, *A_CHOSEN, "grade", "loser", "comparisons"),
     *("hit_id", "assignment_status", "choice_reference", "choice_answer"),
 )
+
+
+def counts_ties(column: str) -> bool:
+    return name_key(column) in ("nopreference", "nodifference") or not TIE_WORDS.isdisjoint(words(column))
 
 
 def twins(columns: Iterable[str]) -> list[tuple[str, str]]:

@@ -9,8 +9,9 @@ from antiphon import limits
 from antiphon.arrays import Floats
 from antiphon.errors import InputError, LimitError
 from antiphon.formats import usual_names
-from antiphon.formats.cells import MISSING, name_key
+from antiphon.formats.cells import MISSING, name_key, words
 from antiphon.formats.choices import TIE, A, B
+from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import NONE
 from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
@@ -60,27 +61,30 @@ def from_columns(table: Table, pairs: pd.DataFrame, wins: Sequence[str]) -> pd.D
     if (lone := counts[:, 0] % 1 != counts[:, 1] % 1).any():
         raise table.error(pairs.index[lone.argmax()], _LONE_HALF)
     counts[:, 2] = counts[:, 0] % 1 > 0
-    for column in dict.fromkeys(filter(None, map(table.find, usual_names.TIE_COUNTS))):
+    for column in filter(usual_names.counts_ties, table.frame.columns):
         counts[:, 2] += _whole(table, column, "")
     return _expand(table, pairs, counts)
 
 
-def _count_column(table: Table, named: str | None, read: Sequence[str]) -> str | None:
-    """The column that says how often each row's answer was given."""
-    if named is not None:
-        return None if named.lower() == NONE else table.require(named)
-    sure = table.find(*usual_names.COUNTS)
-    column = sure or table.find(*usual_names.PERHAPS_COUNTS)
+def _count_column(table: Table, read: Sequence[str]) -> str | None:
+    """The column that says how often each row's answer was given. Where that is doubtful, the user says."""
+    others = [column for column in table.frame.columns if column and column not in read]
+    # A tally has each answer once, and nothing but its number.
+    is_tally = len(others) == 1 and not table.frame.duplicated(list(read)).any()
+    telling = {*usual_names.COUNTS, *usual_names.PERHAPS_COUNTS} if is_tally else {"weight", "weights"}
+    sure, likely = table.find(*usual_names.COUNTS), table.find(*usual_names.PERHAPS_COUNTS)
+    column = sure or likely or next((other for other in others if telling.intersection(words(other))), None)
     if column is None or not table.numeric_share(column) > 0.5:
         return None
-    values = table.numbers([column])[:, 0]
-    numbers_the_rows = len(values) > 3 and np.mean(np.diff(values) == 1) > 0.6
-    # `n` or `frequency` is a count where the table is a tally: it has nothing else, and each answer once.
-    others = set(table.frame.columns) - {column, "", *read}
-    is_tally = not others and not table.frame.duplicated(list(read)).any()
+    values = pd.Series(table.numbers([column])[:, 0], table.frame.index)
     if (values == 1).all():
         return None
-    if numbers_the_rows or not (sure or is_tally):
+    numbers_the_rows = len(values) > 3 and (values.diff()[1:] == 1).mean() > 0.6
+    who = table.find(*PARTICIPANT_COLUMNS)
+    describes_people = (
+        who and "weight" in name_key(column) and values.groupby(table.frame[who]).std().max() == 0
+    )
+    if numbers_the_rows or describes_people or not (sure or (likely and is_tally)):
         raise InputError(
             f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
             f"--count {column}. If it is something else, add --count none."
@@ -92,7 +96,9 @@ def repeated(
     table: Table, rows: pd.DataFrame, named: str | None, read: Sequence[str], notes: list[str]
 ) -> pd.DataFrame:
     """Each row as often as its line's count says. `read` are the columns that make up an answer."""
-    if (column := _count_column(table, named, read)) is None:
+    if named is not None and named.lower() == NONE:
+        return rows
+    if (column := table.require(named) if named else _count_column(table, read)) is None:
         return rows
     if (empty := table.frame[column].str.lower().isin(MISSING)).any():
         raise table.error(empty.idxmax(), f"{quoted(column)} has no count. Write 1 for a single answer.")
