@@ -88,7 +88,7 @@ def build(site, count, rng):
             rows = [{**row, "participant_id": key} for row in given]
             for row in rows:
                 a, b = rng.choice(EXCERPTS, 2, replace=False)
-                grade = -1 if panels[row["dimension"]][number].prefers(a, b, rng) else 1
+                grade = panels[row["dimension"]][number].grade(a, b, rng)
                 row.update(item_a=version.items[a], item_b=version.items[b], reason="random", grade=grade)
             connection.execute(insert(judgements), rows)
     return first

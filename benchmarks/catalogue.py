@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from antiphon import Panel, PreferenceModel
-from antiphon.engine.likelihood import ROUGH_ERROR, rough_information
+from antiphon.engine.likelihood import ROUGH_ERROR
 from benchmarks.engine import made_up, milliseconds
 
 
@@ -22,8 +22,8 @@ def models(features, others):
 def best_evoi(posterior):
     """By scoring every pair."""
     mean, variance, covariance = posterior.mean, posterior.variance, posterior.covariance
-    rough = rough_information(
-        (mean[:, None] - mean) / 2**0.5, abs(variance[:, None] + variance - 2 * covariance) / 2
+    rough = posterior.likelihood.rough_information(
+        mean[:, None] - mean, abs(variance[:, None] + variance - 2 * covariance)
     )
     a, b = np.nonzero(np.triu(rough >= rough.max() - 2 * ROUGH_ERROR))
     keep = np.argsort(-rough[a, b])[:100_000]

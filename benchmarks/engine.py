@@ -31,7 +31,7 @@ def made_up(n_items, n_answers, n_features, rng, people=1, signal=2.0):
     for listener in simulate_listeners(people, features=raw, signal=signal, rng=rng):
         a = rng.integers(n_items, size=n_answers)
         b = (a + rng.integers(1, n_items, size=n_answers)) % n_items
-        answers.append(listener.answer(np.column_stack([a, b]), rng))
+        answers.append(listener.answer(np.column_stack([a, b]), rng).wins())
     return Scaler.fit(raw).transform(raw), answers
 
 

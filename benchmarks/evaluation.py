@@ -73,7 +73,7 @@ def simulated_study(data: Path, participants: int):
     items, pairs, rows = features.index, np.array(list(combinations(range(EXCERPTS), 2))), []
     listeners = simulate_listeners(PARTICIPANTS, rng=rng, features=features.to_numpy())
     for number, listener in enumerate(listeners[:participants]):
-        for winner, loser in zip(*listener.answer(pairs, rng), strict=True):
+        for winner, loser in zip(*listener.answer(pairs, rng).wins(), strict=True):
             rows.append((f"p{number}", "arousal", items[winner], items[loser], items[winner]))
     table = pd.DataFrame(rows, columns=["participant", "dimension", "item_a", "item_b", "chosen"])
     return Dataset(

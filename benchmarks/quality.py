@@ -26,7 +26,7 @@ DESIGN = parse_design({"slug": "quality"}).resolved()
 def answer_block(course, name, panel, listener, role, rng):
     block, trials = Block(len(name), name, None, 0, [], ""), []
     while trial := next_trial(course, block, panel):
-        chose_a = role == "clicker" or bool(listener.prefers(trial.a, trial.b, rng))
+        chose_a = role == "clicker" or listener.grade(trial.a, trial.b, rng) < 0
         trials.append(
             Judgement(
                 role, name, str(trial.a), str(trial.b), -1 if chose_a else 1, trial.reason, trial.probability

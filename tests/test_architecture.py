@@ -37,7 +37,7 @@ def test_routes_hold_no_sql():
 
 
 def test_no_class_name_is_used_twice():
-    bodies = (ast.parse(text).body for name, text in MODULES.items() if not name.startswith("engine/"))
+    bodies = (ast.parse(text).body for text in MODULES.values())
     names = Counter(node.name for body in bodies for node in body if isinstance(node, ast.ClassDef))
     assert names["Study"] == 1
     assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []

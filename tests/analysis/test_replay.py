@@ -6,6 +6,7 @@ import pytest
 
 from antiphon.analysis import replay as protocol
 from antiphon.analysis.replay import ARMS, Case, Respondent, replay
+from antiphon.engine.observations import Observations
 from antiphon.errors import InputError
 from antiphon.workflows.load import load_dataset
 from antiphon.workflows.replay import case_of, replay_dataset, verdicts
@@ -15,11 +16,11 @@ from tests.engine.made_up import problem
 
 def test_a_hidden_pair_is_never_on_offer_even_if_it_was_repeated():
     _, _, [answers] = problem(8, 400)
-    respondent = Respondent(answers, 8, np.random.default_rng(0))
+    respondent = Respondent(Observations.checked(8, "binary", *answers), 8, np.random.default_rng(0))
     hidden = {frozenset(pair) for pair in zip(*respondent.hidden, strict=True)}
     assert (len(hidden), len(respondent.offered)) == (7, 21)
     assert not hidden & {frozenset(pair) for pair in respondent.offered}
-    assert all(respondent.prefers(a, b) != respondent.prefers(b, a) for a, b in respondent.offered)
+    assert all(respondent.grade(a, b) == -respondent.grade(b, a) for a, b in respondent.offered)
 
 
 @pytest.mark.parametrize("arm", ARMS)
@@ -32,7 +33,7 @@ def test_hidden_answers_reach_no_arm(arm, monkeypatch):
             self.hidden = self.hidden[::-1]
 
     features, _, answers = problem(8, 60, people=4)
-    case = Case(8, answers, features)
+    case = Case(8, [Observations.checked(8, "binary", *one) for one in answers], features)
     straight = replay(case, arm, 10, seed=0).error
     monkeypatch.setattr(protocol, "Respondent", Contrary)
     assert straight < 0.45

@@ -19,8 +19,8 @@ from tests.engine.made_up import problem
 def test_a_listener_follows_the_probit_law():
     listener, rng = Listener(np.array([1.0, 0.0]), noise=2), np.random.default_rng(0)
     expected = pytest.approx(norm.cdf(1 / (2 * 2**0.5)), abs=0.015)
-    assert np.mean(listener.answer([(1, 0)] * 10_000, rng)[0] == 0) == expected
-    assert np.mean([listener.prefers(0, 1, rng) for _ in range(10_000)]) == expected
+    assert np.mean(listener.answer([(1, 0)] * 10_000, rng).grades > 0) == expected
+    assert np.mean([listener.grade(0, 1, rng) < 0 for _ in range(10_000)]) == expected
 
 
 def test_listeners_have_the_agreement_and_signal_asked_for():

@@ -15,4 +15,8 @@ def problem(n_items, count, seed=0, people=1, n_features=3, **tastes):
     rng = np.random.default_rng(seed)
     features = rng.normal(size=(n_items, n_features)) / np.sqrt(2 * n_features)
     listeners = simulate_listeners(people, rng=rng, features=features, consensus=features[:, 0], **tastes)
-    return features, listeners, [one.answer(random_pairs(n_items, count, rng), rng) for one in listeners]
+    return (
+        features,
+        listeners,
+        [one.answer(random_pairs(n_items, count, rng), rng).wins() for one in listeners],
+    )

@@ -3,6 +3,8 @@ import pytest
 
 from antiphon.engine.batch import individual_leads, paper_leads
 from antiphon.engine.individual import IndividualModel
+from antiphon.engine.likelihood import Likelihood
+from antiphon.engine.observations import Observations
 from antiphon.engine.paper.model import PreferenceModel
 
 
@@ -19,13 +21,19 @@ def test_a_batch_of_uneven_sets_predicts_what_each_model_would_alone(n_items, wi
     rng = np.random.default_rng(n_items)
     features = rng.normal(size=(n_items, width)) / 6**0.5
     scores = 3 * features.sum(1) + rng.normal(size=n_items)
-    trainings = [draw(rng, scores, count) for count in (40, 0, 1, 3, 12, 17, 55, 70)]
+    trainings = [
+        Observations.checked(n_items, "binary", *draw(rng, scores, count))
+        for count in (40, 0, 1, 3, 12, 17, 55, 70)
+    ]
     pairs = [draw(rng, scores, count) for count in (1, 2, 9, 4, 4, 7, 30, 3)]
     if method == "individual":
-        found = individual_leads(features, trainings, pairs)
+        found = individual_leads(features, trainings, pairs, Likelihood())
     else:
         found = paper_leads(features, trainings, pairs, tuned=method == "paper")
     for training, (first, second), leads in zip(trainings, pairs, found, strict=True):
-        model = IndividualModel(features) if method == "individual" else PreferenceModel(features)
-        mean = (model.tuned(*training) if method == "paper" else model).posterior(*training).mean
+        if method == "individual":
+            mean = IndividualModel(features).posterior(training, Likelihood()).mean
+        else:
+            model, wins = PreferenceModel(features), training.wins()
+            mean = (model.tuned(*wins) if method == "paper" else model).posterior(*wins).mean
         assert leads == pytest.approx(mean[first] - mean[second], abs=1e-6 if method == "untuned" else 0.05)

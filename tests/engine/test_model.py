@@ -9,12 +9,14 @@ from scipy import integrate, optimize, stats
 
 from antiphon import PreferenceModel, SquaredExponential
 from antiphon.engine import gaussians
-from antiphon.engine.inference.approximations import spaces
-from antiphon.engine.likelihood import ROUGH_ERROR, information, rough_information
+from antiphon.engine.inference import spaces
+from antiphon.engine.likelihood import ROUGH_ERROR, Likelihood
+from antiphon.engine.observations import Observations
 from antiphon.engine.paper.tuning import Evidence
 from antiphon.errors import InputError, LimitError
 from tests.engine.made_up import problem
 
+information, rough_information = Likelihood(noise=1).information, Likelihood(noise=1).rough_information
 INFERENCES = ["laplace", "ep"]
 BOTORCH = json.loads((Path(__file__).parent / "botorch_posteriors.json").read_text())
 
@@ -106,7 +108,7 @@ def test_gradients_match_finite_differences(inference, count):
     at = np.array([[0.5, -0.2]])
 
     def evidence(logs):
-        return Evidence(features, answers, 1.0, inference)(logs)
+        return Evidence(features, [Observations.checked(12, "binary", *answers[0])], 1.0, inference)(logs)
 
     slopes = [(evidence(at + step)[0] - evidence(at - step)[0])[0] / 2e-3 for step in 1e-3 * np.eye(2)]
     np.testing.assert_allclose(evidence(at)[1][0], slopes, atol=2e-4)

@@ -18,7 +18,7 @@ def sitting(panel, listener, policy, arrival=0, count=None):
         a, b = np.array([choice[:2] for choice in choices], int).reshape(-1, 2).T
         observed = Observations(a, b, np.where(a == winners, -1, 1))
         choice = choose_pair(panel, observed, policy=policy, arrival=arrival, study_seed=7, rng=rng)
-        won, lost = choice[:2] if listener.prefers(choice.a, choice.b, rng) else (choice.b, choice.a)
+        won, lost = choice[:2] if listener.grade(choice.a, choice.b, rng) < 0 else (choice.b, choice.a)
         choices.append(choice)
         winners.append(won)
         losers.append(lost)

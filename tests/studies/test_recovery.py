@@ -24,7 +24,7 @@ def recovery(site, client, slug, seed):
 
     def choose(step):
         a, b = pair_in_hand(site, run)
-        answers.append((a, b) if listener.prefers(a, b, rng) else (b, a))
+        answers.append((a, b) if listener.grade(a, b, rng) < 0 else (b, a))
         return "a" if answers[-1][0] == a else "b"
 
     run.finish(choose)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.checks import Answers, one_of
-from antiphon.engine.observations import Observations
-from antiphon.engine.panel import Panel
+from antiphon.engine.checks import one_of
+from antiphon.engine.observations import AnswerScale, Observations
+from antiphon.engine.panel import METHODS, Panel
 from antiphon.engine.paper.model import PreferenceModel
-from antiphon.engine.policy import Policy, choose_pair
+from antiphon.engine.policy import Policy, choose_pair, foreseen
 from antiphon.engine.posterior import Posterior
 from antiphon.engine.selection.pairs import all_pairs, pair_codes, without
 
@@ -26,9 +26,11 @@ ARMS = {
     "random": "the paper's model with its starting hyperparameters and random pairs",
     "individual": "method individual with EVOI",
     "panel": "method panel with EVOI",
+    "panel-random": "method panel with random pairs",
     "live": "method panel as a study runs it: some random pairs, varied openings, rests for excerpts",
 }
 BASELINES = ("paper", "paper-untuned")
+_UNTUNED, _AT_RANDOM = ("paper-untuned", "random"), ("random", "panel-random")
 _REFIT_GROWTH = 1.1
 
 
@@ -37,9 +39,10 @@ class Case:
     """A near-full design."""
 
     n_items: int
-    answers: Sequence[Answers]
+    answers: Sequence[Observations]
     features: Floats | None = None
     groups: Sequence[str] | None = None
+    scale: AnswerScale = "binary"
 
 
 class Score(NamedTuple):
@@ -50,20 +53,17 @@ class Score(NamedTuple):
 class Respondent:
     """A participant's recorded answers, split into those that may be asked for and those that are hidden."""
 
-    def __init__(self, answers: Answers, n_items: int, rng: np.random.Generator) -> None:
-        winners, losers = answers
-        shuffled = rng.permutation(len(winners))
-        codes = pair_codes(winners, losers, n_items)
+    def __init__(self, answers: Observations, n_items: int, rng: np.random.Generator) -> None:
+        shuffled, codes = rng.permutation(len(answers.a)), pair_codes(answers.a, answers.b, n_items)
         # Of a repeated pair, one random answer is on offer, or all its answers are hidden.
         rows = rng.permutation(shuffled[np.unique(codes[shuffled], return_index=True)[1]])
         hidden_rows, rows = np.split(rows, [len(rows) // 4])
-        hidden = np.isin(codes, codes[hidden_rows])
-        self.hidden: Answers = winners[hidden], losers[hidden]
+        self.hidden = answers.take(np.flatnonzero(np.isin(codes, codes[hidden_rows]))).wins()
         self.offered: Integers = np.column_stack(np.divmod(codes[rows], n_items))
-        self._wins = set(zip(winners[rows].tolist(), losers[rows].tolist(), strict=True))
+        self._grades = {(a, b): grade for a, b, grade in np.transpose(answers.take(rows)).tolist()}
 
-    def prefers(self, a: int, b: int) -> bool:
-        return (a, b) in self._wins
+    def grade(self, a: int, b: int) -> int:
+        return int(self._grades[a, b] if (a, b) in self._grades else -self._grades[b, a])
 
     def score(self, posterior: Posterior) -> Score:
         right = np.clip(posterior.probability(*self.hidden), 1e-12, 1)
@@ -71,28 +71,26 @@ class Respondent:
         return Score(float(wrong.mean()), float(-np.log(right).mean()))
 
 
-Picker = Callable[[Integers, Integers, Integers], tuple[int, int]]
-"""From the winners, losers and pairs so far to the next pair."""
+Picker = Callable[[Observations], tuple[int, int]]
+"""From the answers so far to the next pair."""
 
 
-def interview(pick: Picker, prefers: Callable[[int, int], bool], count: int) -> Answers:
-    asked, outcomes = np.empty((count, 2), np.intp), np.empty((2, count), np.intp)
+def interview(pick: Picker, grade: Callable[[int, int], int], count: int) -> Observations:
+    given = np.empty((3, count), np.intp)
     for turn in range(count):
-        asked[turn] = a, b = pick(outcomes[0, :turn], outcomes[1, :turn], asked[:turn])
-        outcomes[:, turn] = (a, b) if prefers(a, b) else (b, a)
-    return outcomes[0], outcomes[1]
+        a, b = pick(Observations(*given[:, :turn]))
+        given[:, turn] = a, b, grade(a, b)
+    return Observations(*given)
 
 
 def adaptive(
-    model: Panel | PreferenceModel,
+    infer: Callable[[Observations], Posterior],
     offered: Integers | None,
     rng: np.random.Generator,
     selection: str = "evoi",
 ) -> Picker:
     """The model's best pair, and nothing of a live study's policy."""
-    return lambda winners, losers, asked: model.posterior(winners, losers).next_pair(
-        selection, offered, asked, rng
-    )
+    return lambda given: infer(given).next_pair(selection, offered, given.pairs, rng)
 
 
 def live(
@@ -103,22 +101,18 @@ def live(
     rng: np.random.Generator,
     never: Integers | None = None,
 ) -> Picker:
-    def pick(winners: Integers, losers: Integers, asked: Integers) -> tuple[int, int]:
-        choice = choose_pair(
-            panel,
-            Observations(asked[:, 0], asked[:, 1], np.where(winners == asked[:, 0], -1, 1)),
-            policy=policy,
-            arrival=arrival,
-            study_seed=seed,
-            rng=rng,
-            never=never,
-        )
-        return choice.a, choice.b
-
-    return pick
+    return lambda given: choose_pair(
+        panel,
+        foreseen(given, panel.answers),
+        policy=policy,
+        arrival=arrival,
+        study_seed=seed,
+        rng=rng,
+        never=never,
+    )[:2]
 
 
-def refitted(panel: Panel, answers: Sequence[Answers]) -> Panel:
+def refitted(panel: Panel, answers: Sequence[Observations]) -> Panel:
     """Fitted again once the panel has grown by a tenth: at first, after every participant."""
     return panel.fitted(answers) if len(answers) > _REFIT_GROWTH * panel.n_participants else panel
 
@@ -128,29 +122,33 @@ def replay(case: Case, arm: str, n_answers: int, seed: int) -> Score:
     one_of(arm, list(ARMS), "arm")
     rng, n = np.random.default_rng(seed), case.n_items
     respondents = [Respondent(case.answers[i], n, rng) for i in rng.permutation(len(case.answers))]
-    method = {"live": "panel", "paper-untuned": "paper", "random": "paper"}.get(arm, arm)
-    panel = Panel(n, case.features, method, case.groups)
-    fixed = None
-    if arm in ("paper-untuned", "random"):
-        fixed = PreferenceModel(
-            np.empty((n, 0)) if case.features is None else panel.scaler.transform(case.features)
-        )
+    method = "paper" if arm in _UNTUNED else arm if arm in METHODS else "panel"
+    panel = Panel(n, case.features, method, case.groups, answers=case.scale)
+    fixed = PreferenceModel(
+        panel.scaler.transform(np.empty((n, 0)) if case.features is None else case.features)
+    )
 
-    given: list[Answers] = []
+    def infer(answers: Observations) -> Posterior:
+        return fixed.posterior(*answers.wins()) if arm in _UNTUNED else panel.posterior_of(answers)
+
+    given: list[Observations] = []
     for arrival, respondent in enumerate(respondents):
-        panel = refitted(panel, given)
+        if arm not in _AT_RANDOM:
+            panel = refitted(panel, given)
         if arm == "live":
             policy, never = Policy(aim="participant", comparisons=n_answers), _others(respondent.offered, n)
             pick = live(panel, policy, arrival, seed, rng, never)
         else:
-            pick = adaptive(fixed or panel, respondent.offered, rng, "random" if arm == "random" else "evoi")
-        given.append(interview(pick, respondent.prefers, min(n_answers, len(respondent.offered))))
+            pick = adaptive(infer, respondent.offered, rng, "random" if arm in _AT_RANDOM else "evoi")
+        given.append(interview(pick, respondent.grade, min(n_answers, len(respondent.offered))))
 
     panel = panel.fitted(given)
-    finals = (fixed.posterior(*one) if fixed else panel.member(i) for i, one in enumerate(given))
-    return Score(
-        *np.mean([r.score(final) for r, final in zip(respondents, finals, strict=True)], axis=0).tolist()
-    )
+    scores = [
+        respondent.score(infer(given[i]) if arm in _UNTUNED else panel.member(i))
+        for i, respondent in enumerate(respondents)
+        if len(respondent.hidden[0])  # A tie has no right side to predict.
+    ]
+    return Score(*np.mean(scores, axis=0).tolist())
 
 
 def _others(pairs: Integers, n_items: int) -> Integers:

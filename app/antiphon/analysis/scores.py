@@ -127,11 +127,11 @@ class DimensionFit:
         if participant not in self.answers:
             raise InputError(f"No participant named {participant!r} has compared on {self.dimension}.")
         own = self.answers[participant]
+        posterior = self.panel.member(self._positions[participant])
         if self.unfitted.method == "panel" and len(self.answers) > 1:
-            posterior = self.panel.member(self._positions[participant])
             return self._scores(participant, WITH_PANEL, posterior, own, self._joint_groups)
         basis = WITH_FEATURES if self.has_features else OWN_ANSWERS
-        return self._scores(participant, basis, self.unfitted.posterior(*own), own, self.linked(own))
+        return self._scores(participant, basis, posterior, own, self.linked(own))
 
     @cached_property
     def consensus(self) -> Scores:

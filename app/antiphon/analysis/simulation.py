@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from antiphon.arrays import Floats, Integers
+from antiphon.arrays import Floats
 from antiphon.engine.checks import as_features
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.priors.scaling import Scaler
 from antiphon.errors import InputError
+from antiphon.judgements.tasks import TASKS
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +24,15 @@ class Listener:
     def guesser(cls, n_items: int) -> "Listener":
         return cls(np.zeros(n_items))
 
-    def prefers(self, a: int, b: int, rng: np.random.Generator) -> bool:
-        return bool(self.scores[a] - self.scores[b] > rng.normal(0, 2**0.5 * self.noise))
+    def grade(self, a: int, b: int, rng: np.random.Generator, scale: AnswerScale = "binary") -> int:
+        return int(TASKS[scale].simulate(self.scores[b] - self.scores[a], rng, self.noise))
 
-    def answer(self, pairs: ArrayLike, rng: np.random.Generator) -> tuple[Integers, Integers]:
-        """The winners and losers of (M, 2) pairs."""
+    def answer(
+        self, pairs: ArrayLike, rng: np.random.Generator, scale: AnswerScale = "binary"
+    ) -> Observations:
+        """To (M, 2) pairs."""
         a, b = np.asarray(pairs, np.intp).reshape(-1, 2).T
-        first = self.scores[a] - self.scores[b] > rng.normal(0, 2**0.5 * self.noise, len(a))
-        return np.where(first, a, b), np.where(first, b, a)
+        return Observations(a, b, TASKS[scale].simulate(self.scores[b] - self.scores[a], rng, self.noise))
 
 
 def standardised(values: Floats) -> Floats:

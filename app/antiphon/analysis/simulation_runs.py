@@ -10,7 +10,7 @@ from scipy.stats import kendalltau
 from antiphon.analysis.replay import interview, live, refitted
 from antiphon.analysis.simulation import draw_taste, simulate_listeners
 from antiphon.arrays import Floats
-from antiphon.engine.checks import Answers
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.policy import Policy
 
@@ -29,6 +29,7 @@ class SimulatedStudy:
     agreement: float
     signal: float
     seed: int
+    answers: AnswerScale = "binary"
 
 
 def ordered_right(estimate: Floats, truth: Floats) -> float:
@@ -43,7 +44,7 @@ def ordered_right(estimate: Floats, truth: Floats) -> float:
 def run_study(study: SimulatedStudy) -> list[tuple[int, float, float]]:
     """For each size of panel: the size, the accuracy of a participant's scores, and of the consensus."""
     rng, n = np.random.default_rng(study.seed), study.n_items
-    panel = Panel(n, study.features, study.method, study.groups)
+    panel = Panel(n, study.features, study.method, study.groups, answers=study.answers)
     scaled = np.empty((n, 0)) if study.features is None else panel.scaler.transform(study.features)
     consensus = draw_taste(scaled, rng)
     listeners = simulate_listeners(
@@ -54,13 +55,15 @@ def run_study(study: SimulatedStudy) -> list[tuple[int, float, float]]:
         agreement=study.agreement,
         signal=study.signal,
     )
-    given: list[Answers] = []
+    given: list[Observations] = []
     rows = []
     for arrival, listener in enumerate(listeners):
         # A large catalogue is slow to fit, so its panel is refitted only where it is measured.
         panel = refitted(panel, given) if n <= 100 else panel
         pick = live(panel, study.policy, arrival, study.seed, rng)
-        given.append(interview(pick, partial(listener.prefers, rng=rng), study.policy.comparisons))
+        given.append(
+            interview(pick, partial(listener.grade, rng=rng, scale=study.answers), study.policy.comparisons)
+        )
         if len(given) in study.participants:
             panel = panel.fitted(given)
             scored = range(0, len(given), -(-len(given) // _PEOPLE_SCORED))
@@ -72,8 +75,8 @@ def run_study(study: SimulatedStudy) -> list[tuple[int, float, float]]:
 def pilot_tastes(panel: Panel) -> tuple[float, float]:
     """The agreement and signal of simulated listeners who resemble a fitted panel."""
     population, items = panel.population, np.arange(panel.n_items)[:: -(-panel.n_items // 300)]
-    beliefs = population.consensus.joint(items), population.priors[0].joint(items)
+    beliefs = population.pooled.joint(items), population.newcomer().joint(items)
     shared, total = (
         mean.var() + covariance.diagonal().mean() - covariance.mean() for mean, covariance in beliefs
     )
-    return float(shared * population.estimates.followers / total), float(np.sqrt(total))
+    return float(shared / total), float(np.sqrt(total))

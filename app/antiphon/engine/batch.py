@@ -5,56 +5,57 @@ It returns f[first] − f[second] for those pairs, as the model fitted to that s
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import softmax
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine import mixture
-from antiphon.engine.checks import Answers
 from antiphon.engine.gaussians import Dense, Gaussian
 from antiphon.engine.individual import IndividualModel
 from antiphon.engine.inference.approximations import Solution, laplace, propagate
 from antiphon.engine.inference.linalg import times
 from antiphon.engine.inference.spaces import Space, space_of
 from antiphon.engine.inference.systems import System
+from antiphon.engine.likelihood import NOISE, Likelihood
+from antiphon.engine.observations import Observations
 from antiphon.engine.paper.model import PreferenceModel
 from antiphon.engine.paper.tuning import Evidence
+from antiphon.engine.posterior import EP_TOLERANCE
 from antiphon.engine.priors.kernels import KernelPrior
 
 # A batch's matrices have about this many entries in all, so that they stay in the processor's cache.
 _ENTRIES = 60_000
 
-Solver = Callable[[Sequence[Answers], Integers], Floats]
+Pairs = tuple[Integers, Integers]
+Solver = Callable[[Sequence[Observations], Integers], Floats]
 """From sets of answers and (B, m) excerpts to those excerpts' means."""
 
 
 def paper_leads(
-    features: Floats, trainings: Sequence[Answers], pairs: Sequence[Answers], *, tuned: bool = True
+    features: Floats, trainings: Sequence[Observations], pairs: Sequence[Pairs], *, tuned: bool = True
 ) -> list[Floats]:
     model = PreferenceModel(features)
 
-    def solve(answers: Sequence[Answers], wanted: Integers) -> Floats:
+    def solve(answers: Sequence[Observations], wanted: Integers) -> Floats:
         priors: Gaussian | list[Gaussian] = model.prior
         if tuned:
             kernels = Evidence(features, answers, model.noise, model.inference).maximise(model.kernel)
             priors = [KernelPrior(features, kernel) for kernel in kernels]
         space = space_of(answers, len(features))
-        return _means(priors, space, wanted, lambda system: laplace(system, mixture.NOISE))[0]
+        return _means(priors, space, wanted, lambda system: laplace(system, NOISE))[0]
 
-    return _leads(solve, len(features), trainings, pairs)
+    return _leads(solve, len(features), [one.decided() for one in trainings], pairs)
 
 
 def individual_leads(
-    features: Floats, trainings: Sequence[Answers], pairs: Sequence[Answers]
+    features: Floats, trainings: Sequence[Observations], pairs: Sequence[Pairs], likelihood: Likelihood
 ) -> list[Floats]:
-    priors = IndividualModel(features)._priors
+    priors = IndividualModel(features).priors
 
-    def infer(system: System) -> Solution:
-        return propagate(system, mixture.NOISE, tolerance=mixture.TOLERANCE)
-
-    def solve(answers: Sequence[Answers], wanted: Integers) -> Floats:
+    def solve(answers: Sequence[Observations], wanted: Integers) -> Floats:
         space = space_of(answers, len(features))
+        infer = partial(propagate, bounds=likelihood.bounds(space.strengths), tolerance=EP_TOLERANCE)
         means, evidence = zip(*(_means(prior, space, wanted, infer) for prior in priors), strict=True)
         averaged: Floats = np.einsum("sb,sbm->bm", softmax(np.array(evidence), axis=0), np.array(means))
         return averaged
@@ -63,10 +64,10 @@ def individual_leads(
 
 
 def _leads(
-    solve: Solver, n_items: int, trainings: Sequence[Answers], pairs: Sequence[Answers]
+    solve: Solver, n_items: int, trainings: Sequence[Observations], pairs: Sequence[Pairs]
 ) -> list[Floats]:
     leads = [np.zeros(len(first)) for first, _ in pairs]
-    for batch in _batches([len(winners) for winners, _ in trainings], n_items):
+    for batch in _batches([len(one.a) for one in trainings], n_items):
         answers = [trainings[index] for index in batch]
         most = max(len(pairs[index][0]) for index in batch)
         if n_items <= 2 * most:

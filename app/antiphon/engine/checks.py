@@ -8,9 +8,6 @@ from numpy.typing import ArrayLike
 from antiphon.arrays import Floats, Integers
 from antiphon.errors import InputError
 
-Answers = tuple[Integers, Integers]
-"""One participant's winners and losers."""
-
 
 def one_of(value: str, choices: Sequence[str], name: str) -> None:
     if value not in choices:
@@ -31,7 +28,7 @@ def as_excerpts(values: ArrayLike, n_items: int, name: str) -> Integers:
     return array
 
 
-def as_answers(winners: ArrayLike, losers: ArrayLike, n_items: int) -> Answers:
+def as_answers(winners: ArrayLike, losers: ArrayLike, n_items: int) -> tuple[Integers, Integers]:
     won, lost = as_excerpts(winners, n_items, "winners"), as_excerpts(losers, n_items, "losers")
     if won.ndim != 1 or won.shape != lost.shape:
         raise InputError(f"winners and losers must be lists of one length, not {won.shape} and {lost.shape}.")

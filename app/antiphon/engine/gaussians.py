@@ -66,7 +66,7 @@ class Gaussian(ABC):
         return reach
 
     def covariance_with(self, weights: Floats) -> Floats:
-        """Each excerpt's covariance with a weighted sum of the excerpts."""
+        """The covariance matrix times `weights`."""
         used = np.flatnonzero(weights)
         return np.concatenate([self.block(rows, used) @ weights[used] for rows in chunks(self.n_items)])
 
@@ -83,6 +83,13 @@ class Dense(Gaussian):
 
     def whole(self) -> tuple[Floats, Floats]:
         return self.mean, self.covariance
+
+    def covariance_with(self, weights: Floats) -> Floats:
+        return self.covariance @ weights
+
+    def widened(self, factor: Floats, own: Floats | float = 0.0) -> "Dense":
+        """With factor·factorᵀ + diag(own) added."""
+        return Dense(self.mean, self.covariance + factor @ factor.T + own * np.eye(self.n_items))
 
     def pairs(self, a: Integers, b: Integers) -> tuple[Floats, Floats]:
         variance = self.covariance.diagonal()
@@ -119,10 +126,10 @@ class LowRank(Gaussian):
         return reach
 
     def covariance_with(self, weights: Floats) -> Floats:
-        return self.factor @ (weights @ self.factor) + self.own * weights
+        return self.factor @ (self.factor.T @ weights) + (self.own * weights.T).T
 
-    def __add__(self, other: "LowRank") -> "LowRank":
-        return LowRank(self.mean + other.mean, np.hstack([self.factor, other.factor]), self.own + other.own)
+    def widened(self, factor: Floats, own: Floats | float = 0.0) -> "LowRank":
+        return LowRank(self.mean, np.hstack([self.factor, factor]), self.own + own)
 
 
 def add_own(block: Floats, rows: Integers, columns: Integers, own: Floats) -> Floats:
@@ -172,16 +179,11 @@ class Conditioned(Gaussian):
 
 
 class Mixture(Gaussian):
-    """The Gaussian with the mean and covariance of a mixture.
+    """The Gaussian with the mean and covariance of a mixture."""
 
-    `stretch` is the standard deviation of a factor by which all the scores may be too large or small.
-    """
-
-    def __init__(self, parts: Sequence[Gaussian], weights: Floats, stretch: float = 0.0) -> None:
+    def __init__(self, parts: Sequence[Gaussian], weights: Floats) -> None:
         self.n_items, self._parts, self._weights = parts[0].n_items, parts, weights
-        self._apart_by = np.vstack(
-            [(np.eye(len(parts)) - weights) * np.sqrt(weights)[:, None], stretch * weights]
-        )
+        self._apart_by = (np.eye(len(parts)) - weights) * np.sqrt(weights)[:, None]
 
     def _apart(self, means: Sequence[Floats]) -> tuple[Floats, Floats]:
         """The overall mean, and a root of the covariance between the parts' means."""

@@ -1,21 +1,37 @@
-"""The probit likelihood, and what one answer can tell about it."""
+"""An answer bounds a noisy difference of scores. Every formula of that stands here (docs/methods.md, 1).
 
+With d the winner's score less the loser's, an answer says lower < d + ε < upper, where ε ~ N(0, noise).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
 from math import log, pi, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import entr, erfcx, ndtr
+from scipy.special import entr, erfcx, log_ndtr, ndtr
 
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, Integers
+from antiphon.engine.observations import AnswerScale
+
+NOISE = 2.0
+"""The variance that an answer adds to a difference: 2σ², with σ = 1 as the unit of all scores."""
+ROUGH_ERROR = 0.006
+"""The most by which a choice's `rough_information` differs from its `information`, in bits."""
 
 # The entropy of a coin with bias Φ(x) is close to exp(−x² / 2C) bits (Houlsby et al. 2011).
 _C = pi * log(2) / 2
-ROUGH_ERROR = 0.006
-"""The most by which `rough_information` differs from `information`, in bits."""
-
-_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(12)
-_WEIGHTS = _WEIGHTS / sqrt(2 * pi)
 _CERTAIN = 30.0
+_FAR = 1e6  # stands for infinity, and unlike it can be multiplied by a density of 0
+
+
+def _normal_quadrature(count: int) -> tuple[Floats, Floats]:
+    nodes, weights = np.polynomial.hermite_e.hermegauss(count)
+    return nodes, weights / weights.sum()
+
+
+_FEW_NODES, _MANY_NODES = _normal_quadrature(12), _normal_quadrature(48)
 
 
 def hazard(z: Floats) -> Floats:
@@ -24,30 +40,124 @@ def hazard(z: Floats) -> Floats:
     return ratio
 
 
-def entropy(z: Floats) -> Floats:
+class Bounds(NamedTuple):
+    """Of some answers. The methods take the mean and sd of d + ε; Z is P(lower < d + ε < upper)."""
+
+    noise: Floats | float
+    limits: Floats | None = None
+    """The lower and the upper ones. None for plain choices, whose bounds are 0 and infinity."""
+
+    def log_probability(self, mean: Floats, sd: Floats | float) -> Floats:
+        if self.limits is None:
+            return np.asarray(log_ndtr(mean / sd))
+        low, high = (self.limits - mean) / sd
+        # Mirrored into the lower tail, where Φ keeps its precision.
+        less, more = log_ndtr(np.minimum(low, -high)), log_ndtr(np.minimum(high, -low))
+        return np.asarray(more + np.log(-np.expm1(less - more)))
+
+    def densities(self, mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
+        """Both limits as z-scores, and φ(z) / Z at each."""
+        assert self.limits is not None
+        z = (self.limits - mean) / sd
+        return z, np.exp(-z * z / 2 - (self.log_probability(mean, sd) + log(2 * pi) / 2))
+
+    def derivatives(self, mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
+        """Of log Z by mean / sd: the slope, and the curvature with its sign turned. Equation 3."""
+        if self.limits is None:
+            z = mean / sd
+            slope = hazard(z)
+            return slope, slope * (slope + z)
+        z, density = self.densities(mean, sd)
+        slope = density[0] - density[1]
+        return slope, slope * slope + z[1] * density[1] - z[0] * density[0]
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    cuts: tuple[float, ...] = ()
+    """Where a tie ends, and then each grade but the last; the same on both sides. A plain choice has none."""
+    noise: float = NOISE
+
+    @cached_property
+    def _edges(self) -> Floats:
+        """Between the grades, from the lowest to the highest."""
+        inner = [*(-cut for cut in self.cuts[::-1]), *self.cuts] or [0.0]
+        return np.array([-_FAR, *inner, _FAR])
+
+    def bounds(self, strengths: Integers) -> Bounds:
+        """Of answers by the size of their grades."""
+        if not self.cuts:
+            return Bounds(self.noise)
+        lower = len(self.cuts) + strengths
+        return Bounds(self.noise, np.array([self._edges[lower], self._edges[lower + 1]]))
+
+    def cut_gradient(self, strengths: Integers, mean: Floats, variance: Floats) -> Floats:
+        """Of Σ log Z by each cut, where each d ~ N(mean, variance)."""
+        if not self.cuts:
+            return np.empty(0)
+        sd, count = np.sqrt(variance + self.noise), len(self.cuts)
+        at_lower, at_upper = self.bounds(strengths).densities(mean, sd)[1] / sd
+        by_edge = np.bincount(count + strengths + 1, at_upper, len(self._edges))
+        by_edge -= np.bincount(count + strengths, at_lower, len(self._edges))
+        return np.asarray(by_edge[count + 1 : -1] - by_edge[count:0:-1])
+
+    def probability(self, mean: Floats, variance: Floats) -> Floats:
+        """That the excerpt ahead by N(mean, variance) would be chosen, if one had to be."""
+        chance: Floats = ndtr(mean / np.sqrt(variance + self.noise))
+        return chance
+
+    def outcomes(self, mean: Floats, variance: Floats | float) -> Floats:
+        """The probability of each grade (last axis), where B is ahead by N(mean, variance)."""
+        z = (self._edges - mean[..., None]) / np.sqrt(np.asarray(variance) + self.noise)[..., None]
+        return np.asarray(np.diff(ndtr(z)))
+
+    def information(self, mean: Floats, variance: Floats) -> Floats:
+        """EVOI: the mutual information in bits between d ~ N(mean, variance) and the answer. Equation 11."""
+        if not self.cuts:
+            return _choice_information(mean / self.noise**0.5, variance / self.noise)
+        nodes, weights = _MANY_NODES
+        known = np.interp(mean[..., None] + np.sqrt(variance)[..., None] * nodes, *self._entropies) @ weights
+        return np.asarray(np.maximum(entr(self.outcomes(mean, variance)).sum(-1) / log(2) - known, 0))
+
+    @cached_property
+    def _entropies(self) -> tuple[Floats, Floats]:
+        """A table of known differences, and the answer's entropy at each."""
+        differences = np.linspace(-1, 1, 2001) * (self.cuts[-1] + 6 * self.noise**0.5)
+        return differences, entr(self.outcomes(differences, 0.0)).sum(-1) / log(2)
+
+    def rough_information(self, mean: NDArray[np.floating], variance: NDArray[np.floating]) -> Floats:
+        """To sift many pairs: a choice's information in closed form, counted from the outermost cut."""
+        if self.cuts:
+            mean = np.maximum(np.abs(mean) - self.cuts[-1], 0)
+        width = _C * self.noise
+        exponent, share = mean * mean / (-2 * width), width / (width + variance)
+        bits: Floats = np.exp(exponent / (1 + variance / self.noise)) - np.sqrt(share) * np.exp(
+            exponent * share
+        )
+        return bits
+
+
+PRIOR_LIKELIHOODS: dict[AnswerScale, Likelihood] = {
+    "binary": Likelihood(),
+    "ties": Likelihood((0.7,)),
+    "graded": Likelihood((0.5, 2.0, 3.8)),
+}
+"""The prior medians of the cuts."""
+
+
+def _coin_entropy(z: Floats) -> Floats:
     """Of a coin with bias Φ(z), in bits."""
     rare = ndtr(-np.abs(z))
     bits: Floats = (entr(rare) - (1 - rare) * np.log1p(-rare)) / log(2)
     return bits
 
 
-def information(mean: Floats, variance: Floats) -> Floats:
-    """The mutual information in bits between z ~ N(mean, variance) and a coin with bias Φ(z).
-
-    The entropy's Gaussian factor is merged with z's density, which leaves quadrature a nearly flat function.
-    """
+def _choice_information(mean: Floats, variance: Floats) -> Floats:
+    """For unit noise. With the entropy's Gaussian factor in d's density, the integrand is nearly flat."""
     share = _C / (_C + variance)
-    nodes = (mean * share)[..., None] + np.sqrt(variance * share)[..., None] * _NODES
+    nodes = (mean * share)[..., None] + np.sqrt(variance * share)[..., None] * _FEW_NODES[0]
     nodes = np.minimum(np.abs(nodes), _CERTAIN)
-    remainder = (entropy(nodes) * np.exp(nodes * nodes / (2 * _C))) @ _WEIGHTS
+    remainder = (_coin_entropy(nodes) * np.exp(nodes * nodes / (2 * _C))) @ _FEW_NODES[1]
     expected = np.sqrt(share) * np.exp(mean * mean * share / (-2 * _C)) * remainder
-    bits: Floats = np.maximum(entropy(mean / np.sqrt(1 + variance)) - expected, 0)
-    return bits
-
-
-def rough_information(mean: NDArray[np.floating], variance: NDArray[np.floating]) -> Floats:
-    """`information` from the Gaussian factor alone, to sift many pairs."""
-    exponent = mean * mean / (-2 * _C)
-    share = _C / (_C + variance)
-    bits: Floats = np.exp(exponent / (1 + variance)) - np.sqrt(share) * np.exp(exponent * share)
+    bits: Floats = np.maximum(_coin_entropy(mean / np.sqrt(1 + variance)) - expected, 0)
     return bits

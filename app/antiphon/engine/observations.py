@@ -50,7 +50,13 @@ class Observations(NamedTuple):
     def take(self, rows: Integers | slice) -> "Observations":
         return Observations(self.a[rows], self.b[rows], self.grades[rows])
 
+    def oriented(self) -> tuple[Integers, Integers]:
+        """The winners and the losers. A tie goes either way."""
+        return np.where(self.grades < 0, self.a, self.b), np.where(self.grades < 0, self.b, self.a)
+
+    def decided(self) -> "Observations":
+        """Without the ties."""
+        return self.take(np.flatnonzero(self.grades))
+
     def wins(self) -> tuple[Integers, Integers]:
-        """The winners and the losers, leaving out ties."""
-        a, b, grades = self.take(np.flatnonzero(self.grades))
-        return np.where(grades < 0, a, b), np.where(grades < 0, b, a)
+        return self.decided().oriented()

@@ -9,9 +9,8 @@ from scipy.special import ndtr
 
 from antiphon.engine.checks import as_pairs, one_of
 from antiphon.engine.gaussians import Dense
-from antiphon.engine.likelihood import rough_information
-from antiphon.engine.mixture import NOISE
-from antiphon.engine.observations import Observations
+from antiphon.engine.likelihood import NOISE, Likelihood
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.posterior import Posterior
 from antiphon.engine.selection import search
@@ -21,8 +20,9 @@ from antiphon.errors import InputError
 
 AIMS = ("auto", "participant", "consensus")
 _OPENING_PAIRS = 2
-_SAMPLE = 96
+_SAMPLE = 64
 _DEALT_SHARE = 0.7
+_NEARLY_AS_EASY = 0.05
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def choose_pair(
     """
     n = panel.n_items
     history = History(observed.pairs, n, as_pairs(never, n, "never"))
-    posterior = panel.posterior(*observed)
+    posterior = panel.posterior_of(observed)
     # Random pairs fall at even steps, from a start that differs between participants.
     start = (study_seed % 1000 / 1000 + arrival * 0.6180339887) % 1
     position = len(history.asked)
@@ -97,15 +97,27 @@ def choose_pair(
     return _choice(posterior, history.sided(pair, rng), policy.selection)
 
 
+def foreseen(observed: Observations, scale: AnswerScale) -> Observations:
+    """The answers as the next pair heeds them: of the last grade, only its direction.
+
+    Successors are worked out before the answer, and a page cannot fetch the clips for seven of them.
+    """
+    if scale != "graded":
+        return observed
+    return observed._replace(grades=np.append(observed.grades[:-1], 2 * np.sign(observed.grades[-1:])))
+
+
 def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator) -> Proposal:
-    """An unasked pair whose answer the model is surest of."""
-    history = History(observed.pairs, panel.n_items)
-    posterior = panel.posterior(*observed)
-    order = np.argsort(posterior.mean)
-    ends = order if len(order) <= _SAMPLE else np.concatenate([order[: _SAMPLE // 2], order[-_SAMPLE // 2 :]])
-    items, i, j = history.among(ends)
-    surest = search.highest(np.abs(posterior.probability(items[i], items[j]) - 0.5), rng)
-    return _choice(posterior, history.sided((int(items[i[surest]]), int(items[j[surest]])), rng), "easy")
+    """A random one of the unasked pairs whose answer the model is nearly surest of."""
+    history, posterior = History(observed.pairs, panel.n_items), panel.posterior_of(observed)
+    items, i, j = history.sample(min(panel.n_items, _SAMPLE), rng)
+    sureness = np.abs(posterior.probability(items[i], items[j]) - 0.5)
+    easy = np.flatnonzero(sureness >= sureness.max() - _NEARLY_AS_EASY)
+    # One excerpt at an end of the scale is in most easy pairs, so each counts once, however many it is in.
+    pairs = np.bincount(np.concatenate([i[easy], j[easy]]))
+    weights = 1 / np.maximum(pairs[i[easy]], pairs[j[easy]])
+    chosen = rng.choice(easy, p=weights / weights.sum())
+    return _choice(posterior, history.sided((int(items[i[chosen]]), int(items[j[chosen]])), rng), "easy")
 
 
 def certainty(posterior: Posterior) -> float:
@@ -117,7 +129,12 @@ def certainty(posterior: Posterior) -> float:
 
 
 def _choice(posterior: Posterior, pair: tuple[int, int], reason: str) -> Proposal:
-    return Proposal(*pair, reason, *posterior.outlook(*pair))
+    difference = posterior.belief.differences(*np.array(pair)[:, None])
+    evoi, probability = (
+        posterior.likelihood.information(*difference),
+        posterior.likelihood.probability(*difference),
+    )
+    return Proposal(*pair, reason, evoi.item(), probability.item())
 
 
 def _exposing_pair(
@@ -159,13 +176,14 @@ def _consensus_pair(
 ) -> tuple[int, int]:
     """The pair that tells most about the consensus, in a sample that is this participant's own."""
     items, i, j = history.sample(min(max(panel.n_items // 2, 2), _SAMPLE), rng)
-    consensus = Dense(*panel.population.consensus.joint(items))
+    population = panel.population
+    consensus = Dense(*population.pooled.joint(items))
     if selection == "voi":
         values = search.log_volume(consensus.pairs(i, j)[1])
     else:
         mean, variance = consensus.differences(i, j)
-        # To the consensus, a person's deviation is noise.
-        noise = NOISE + Dense(*panel.population.priors[0].joint(items)).differences(i, j)[1] - variance
-        values = rough_information(mean / np.sqrt(noise), variance / noise)
+        # To the consensus, a person's deviation is noise: it blurs the answer as if scores were smaller.
+        noise = NOISE + Dense(*population.priors[0].joint(items)).differences(i, j)[1] - variance
+        values = Likelihood().rough_information(mean * np.sqrt(NOISE / noise), variance * NOISE / noise)
     best = search.highest(values, rng)
     return int(items[i[best]]), int(items[j[best]])

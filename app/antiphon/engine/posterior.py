@@ -13,15 +13,19 @@ from scipy.special import ndtr
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_excerpts, as_features, as_pairs, one_of
 from antiphon.engine.gaussians import SMALL_CATALOGUE, Conditioned, Gaussian, Mixture, compact
-from antiphon.engine.inference.spaces import Space
+from antiphon.engine.inference.approximations import propagate
+from antiphon.engine.inference.spaces import Space, space_of
 from antiphon.engine.inference.systems import Update
-from antiphon.engine.likelihood import information
+from antiphon.engine.likelihood import Likelihood
+from antiphon.engine.observations import Observations
 from antiphon.engine.selection import search
 from antiphon.engine.selection.pairs import all_pairs, random_pair, without
 from antiphon.errors import InputError
 
 # In a larger catalogue, the uncertainty of the scores' average is that of so many evenly spaced excerpts'.
 _MOST_TO_AVERAGE = 2048
+EP_TOLERANCE = 0.05
+_NEGLIGIBLE = 1e-4
 
 
 class Prediction(NamedTuple):
@@ -34,24 +38,39 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Learnt:
+class Weighing:
     """What answers did to each of several priors, and the weight that each is left with."""
 
     weights: Floats
     log_evidence: float = 0.0
     space: Space | None = None
     updates: Update | None = None
-    stretch: float = 0.0
-    """The relative uncertainty of the priors' overall scale."""
+
+    @classmethod
+    def by_ep(
+        cls, priors: Sequence[Gaussian], shares: Floats, observed: Observations, likelihood: Likelihood
+    ) -> "Weighing":
+        """EP under each prior, which is then weighed by its share and its evidence."""
+        if not len(observed.a):
+            return cls(shares)
+        space = space_of([observed], priors[0].n_items)
+        items = space.items[0]
+        everything = len(items) == priors[0].n_items
+        means, covariances = zip(*(p.whole() if everything else p.joint(items) for p in priors), strict=True)
+        system = space.system(space.project(np.array(means)), space.restrict(np.array(covariances)))
+        evidence = propagate(system, likelihood.bounds(space.strengths), tolerance=EP_TOLERANCE).log_evidence
+        best = evidence.max()
+        weights = shares * np.exp(evidence - best)
+        total = weights.sum()
+        weights[weights < _NEGLIGIBLE * total] = 0
+        return cls(weights / weights.sum(), float(best + np.log(total)), space, system.update())
 
     def apply(self, priors: Sequence[Gaussian]) -> Gaussian:
         kept = np.flatnonzero(self.weights).tolist()
         parts = [priors[k] for k in kept]
         if self.space is not None and self.updates is not None:
             parts = [Conditioned(priors[k], self.space, self.updates.row(k)) for k in kept]
-        return (
-            Mixture(parts, self.weights[kept], self.stretch) if self.stretch or len(parts) > 1 else parts[0]
-        )
+        return Mixture(parts, self.weights[kept]) if len(parts) > 1 else parts[0]
 
 
 class Posterior:
@@ -60,25 +79,35 @@ class Posterior:
     def __init__(
         self,
         priors: Sequence[Gaussian],
-        learnt: Learnt,
+        weighing: Weighing,
+        likelihood: Likelihood,
         *,
         extend: Callable[[Floats], Sequence[Gaussian]],
         hyperparameters: Mapping[str, float],
+        chooser: Callable[[], Gaussian] | None = None,
     ) -> None:
-        """`extend(features)` gives the same priors over the catalogue followed by new excerpts."""
-        self.belief = compact(learnt.apply(priors))
+        """`extend(features)` gives the same priors over the catalogue followed by new excerpts.
+
+        `chooser` gives the scores of whoever answers, where those are not the ones described.
+        """
+        self._make_chooser = chooser
+        self.belief = compact(weighing.apply(priors))
         self.n_items = self.belief.n_items
         self._scale: Callable[[ArrayLike], Floats] = as_features
-        self.log_evidence = learnt.log_evidence
+        self.log_evidence = weighing.log_evidence
         self.hyperparameters = dict(hyperparameters)
-        self._learnt, self._extend = learnt, extend
-        self._noise = 2 * hyperparameters["noise"] ** 2
+        self._weighing, self._extend = weighing, extend
+        self.likelihood = likelihood
 
     def taking(self, scale: Callable[[ArrayLike], Floats]) -> "Posterior":
         """The same posterior, whose `predict` first passes features through `scale`."""
         posterior = copy(self)
         posterior._scale = scale
         return posterior
+
+    @cached_property
+    def _chooser(self) -> Gaussian:
+        return self._make_chooser() if self._make_chooser else self.belief
 
     @cached_property
     def _marginals(self) -> tuple[Floats, Floats]:
@@ -117,7 +146,7 @@ class Posterior:
 
     def predict(self, new_features: ArrayLike, centred: bool = False) -> Prediction:
         """For excerpts outside the catalogue, on the scale of `mean`, or of `scores` if `centred`."""
-        belief = self._learnt.apply(self._extend(self._scale(new_features)))
+        belief = self._weighing.apply(self._extend(self._scale(new_features)))
         mean, variance = belief.scan()
         if centred:
             mean, variance = mean - self.mean.mean(), self._centred_variance(belief, variance)
@@ -132,19 +161,22 @@ class Posterior:
                 raise InputError(f"a and b differ in shape: {first.shape} and {second.shape}.") from None
         return first.ravel(), second.ravel(), first.shape
 
-    def _differences(self, a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
+    def _differences(self, belief: Gaussian, a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
         first, second, shape = self._sides(a, b)
-        mean, variance = self.belief.differences(first, second)
+        mean, variance = belief.differences(first, second)
         return mean.reshape(shape), variance.reshape(shape)
 
     def probability(self, a: ArrayLike, b: ArrayLike) -> Floats:
-        """That a is chosen over b."""
-        mean, variance = self._differences(a, b)
-        return ndtr(mean / np.sqrt(variance + self._noise))  # type: ignore[no-any-return]
+        """That a is chosen over b, if one has to be."""
+        return self.likelihood.probability(*self._differences(self._chooser, a, b))
+
+    def outcomes(self, a: ArrayLike, b: ArrayLike) -> Floats:
+        """The probability of each grade that the scale offers, along a last axis, from the most for a."""
+        return self.likelihood.outcomes(*self._differences(self._chooser, b, a))
 
     def exceeds(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The probability that a's score is above b's."""
-        mean, variance = self._differences(a, b)
+        mean, variance = self._differences(self.belief, a, b)
         return ndtr(mean / np.sqrt(variance + 1e-12))  # type: ignore[no-any-return]
 
     def voi(self, a: ArrayLike, b: ArrayLike) -> Floats:
@@ -154,14 +186,7 @@ class Posterior:
 
     def evoi(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The mutual information between each pair's answer and the scores, in bits."""
-        mean, variance = self._differences(a, b)
-        return information(mean / self._noise**0.5, variance / self._noise)
-
-    def outlook(self, a: int, b: int) -> tuple[float, float]:
-        """One pair's `evoi` and `probability`."""
-        mean, variance = self.belief.differences(np.array([a]), np.array([b]))
-        mean, variance = mean / self._noise**0.5, variance / self._noise
-        return information(mean, variance).item(), ndtr(mean / np.sqrt(1 + variance)).item()
+        return self.likelihood.information(*self._differences(self.belief, a, b))
 
     def next_pair(
         self,
@@ -186,7 +211,7 @@ class Posterior:
         elif selection == "random":
             pair = random_pair(n, excluded, rng)
         else:
-            pair = search.search_catalogue(self.belief, selection, excluded, self._noise, rng)
+            pair = search.search_catalogue(self.belief, selection, excluded, self.likelihood, rng)
         return pair if rng.random() < 0.5 else (pair[1], pair[0])
 
     def _best(
@@ -196,5 +221,5 @@ class Posterior:
         if selection == "random":
             chosen = int(rng.integers(len(a)))
         else:
-            chosen = search.best_pair(self.belief, selection, a, b, self._noise, rng)
+            chosen = search.best_pair(self.belief, selection, a, b, self.likelihood, rng)
         return int(a[chosen]), int(b[chosen])

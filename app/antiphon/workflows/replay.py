@@ -26,12 +26,14 @@ Task = tuple[Case, str, int, int]
 
 def case_of(dataset: Dataset, dimension: str) -> tuple[Case, int]:
     """A dimension's compared excerpts and usable participants, and the pairs that a typical one answered."""
-    everyone = dataset.answers(dimension).values()
-    items = np.unique(np.concatenate([side for answers in everyone for side in answers]))
+    everyone = dataset.observations(dimension).values()
+    items = np.unique(np.concatenate([answers.pairs for answers in everyone]))
     n = len(items)
     if n > SMALL_CATALOGUE:
         raise LimitError(f"Replay takes at most {SMALL_CATALOGUE} excerpts, and {dimension!r} has {n:,}.")
-    counted = [(answers, len(np.unique(pair_codes(*answers, len(dataset.items))))) for answers in everyone]
+    counted = [
+        (answers, len(np.unique(pair_codes(*answers[:2], len(dataset.items))))) for answers in everyone
+    ]
     usable = [(answers, count) for answers, count in counted if count >= _LEAST_PAIRS]
     pairs = int(np.median([count for _, count in usable or counted]))
     if not usable or pairs < _LEAST_COVERAGE * n * (n - 1) / 2:
@@ -40,13 +42,10 @@ def case_of(dataset: Dataset, dimension: str) -> tuple[Case, int]:
             f"at least {_LEAST_PAIRS}, and a tenth. "
             f"On {dimension!r} a typical participant compared {pairs} of {n * (n - 1) // 2:,}."
         )
-    answers = [
-        (np.searchsorted(items, winners), np.searchsorted(items, losers)) for (winners, losers), _ in usable
-    ]
+    answers = [one._replace(a=items.searchsorted(one.a), b=items.searchsorted(one.b)) for one, _ in usable]
     features = dataset.feature_matrix(dimension)
-    return Case(
-        n, answers, None if features is None else features[items], dataset.feature_groups(dimension)
-    ), pairs
+    features = None if features is None else features[items]
+    return Case(n, answers, features, dataset.feature_groups(dimension), dataset.scale), pairs
 
 
 def default_counts(pairs: int) -> list[int]:

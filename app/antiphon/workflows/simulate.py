@@ -14,6 +14,7 @@ from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.planning import plan_charts
 from antiphon.analysis.simulation_runs import SimulatedStudy, pilot_tastes, run_study
 from antiphon.arrays import Floats
+from antiphon.engine.observations import AnswerScale
 from antiphon.engine.panel import Panel
 from antiphon.engine.policy import Policy
 from antiphon.errors import InputError, LimitError
@@ -47,6 +48,7 @@ class PlanSettings:
     repeats: int | None = None
     """Simulated studies per setting. By default 6 to 20, and 1 for over 100 excerpts, which vary less."""
     seed: int = 0
+    answers: AnswerScale = "binary"
 
     def __post_init__(self) -> None:
         if not 0.5 < self.target < 1:
@@ -124,6 +126,7 @@ def plan_study(
             settings.agreement,
             settings.signal,
             settings.seed * repeats + repeat,
+            settings.answers,
         )
         for repeat in range(repeats)
         for count in settings.comparisons
@@ -177,15 +180,19 @@ def settings_like(dataset: Dataset, dimension: str | None) -> PlanSettings:
     seconds = length if design.listening == "full" else min(length, design.listening)
     settings = PlanSettings(
         method=dataset.method,
+        answers=dataset.scale,
         selection=design.selection,
         random_share=design.random_share,
         dimensions=max(len(design.questions or dataset.dimensions), 1),
         seconds_per_comparison=2 * seconds + SECONDS_TO_DECIDE,
     )
-    if dimension not in dataset.dimensions or len(answers := dataset.answers(dimension)) < 3:
+    if dimension not in dataset.dimensions or len(answers := dataset.observations(dimension)) < 3:
         return settings
     panel = Panel(
-        len(dataset.items), dataset.feature_matrix(dimension), groups=dataset.feature_groups(dimension)
+        len(dataset.items),
+        dataset.feature_matrix(dimension),
+        groups=dataset.feature_groups(dimension),
+        answers=dataset.scale,
     )
     agreement, signal = pilot_tastes(panel.fitted(answers.values()))
     return replace(settings, agreement=round(agreement, 2), signal=round(signal, 2))

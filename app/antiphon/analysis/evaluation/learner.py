@@ -9,6 +9,7 @@ import numpy as np
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.batch import individual_leads, paper_leads
 from antiphon.engine.gaussians import SMALL_CATALOGUE
+from antiphon.engine.likelihood import PRIOR_LIKELIHOODS
 from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.panel import Panel
 from antiphon.engine.paper.model import PreferenceModel
@@ -54,10 +55,10 @@ class Learner:
     ) -> list[Floats]:
         """For each training set, by how much that model scores its tests' winners above their losers."""
         scaled = self._scaler(unseen).transform(self.features)
-        known, asked = ([each.wins() for each in sets] for sets in (trainings, tests))
+        asked = [each.wins() for each in tests]
         if self.method == "individual":
-            return individual_leads(scaled, known, asked)
-        return paper_leads(scaled, known, asked, tuned=self.method != UNTUNED)
+            return individual_leads(scaled, trainings, asked, PRIOR_LIKELIHOODS[self.scale])
+        return paper_leads(scaled, trainings, asked, tuned=self.method != UNTUNED)
 
     def cost(self, n_answers: int) -> float:
         """Roughly the milliseconds that one fit takes. A formula, so that results never depend on a clock."""

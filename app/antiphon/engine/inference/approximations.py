@@ -1,7 +1,6 @@
 """Gaussian approximations to the posterior: Laplace's, and expectation propagation (EP).
 
 Both follow Rasmussen and Williams (2006, chapter 3), on differences as in Chu and Ghahramani (2005).
-`noise` is the variance that an answer adds to a difference, 2σ², as a number or a (B, 1) array.
 """
 
 from itertools import chain, islice, repeat
@@ -12,15 +11,13 @@ from scipy.special import log_ndtr
 
 from antiphon.arrays import Floats
 from antiphon.engine.inference.systems import Sites, System
-from antiphon.engine.likelihood import hazard
+from antiphon.engine.likelihood import Bounds, hazard
 from antiphon.errors import ConvergenceError
 
 _MOST_STEPS = 3000
 _FIRST_STIFFNESSES = (0.6,)
 # Newton's method converges quadratically: after a step this short, about 1e-7 is left.
 _NEARLY_THERE = 7e-4
-# Sites are divided by their precision, which underflows for an answer that was never in doubt.
-_LEAST_PRECISION = 1e-10
 
 
 class Solution(NamedTuple):
@@ -32,28 +29,26 @@ class Solution(NamedTuple):
     """Per set of answers."""
 
 
-def match(mean: Floats, variance: Floats, noise: Floats | float) -> Sites:
-    """The sites that give N(mean, variance) the moments that the true likelihood would give it."""
-    total = variance + noise
+def match(mean: Floats, variance: Floats, bounds: Bounds) -> Sites:
+    """The sites that give N(mean, variance) the moments that the true likelihood would give it (3)."""
+    total = variance + bounds.noise
     sd = np.sqrt(total)
-    z = mean / sd
-    ratio = hazard(z)
-    curvature = ratio * (ratio + z)
+    slope, curvature = bounds.derivatives(mean, sd)
     gain = 1 / (total - curvature * variance)
-    precision = np.maximum(curvature * gain, _LEAST_PRECISION / noise)
-    return Sites(precision, precision * mean + ratio * sd * gain)
+    precision = curvature * gain
+    return Sites.of(precision, precision * mean + slope * sd * gain)
 
 
 def _tangent(mean: Floats, noise: float, stiffness: float = 1.0) -> Sites:
-    """The log likelihood's second-order expansion at `mean`."""
+    """A choice's log likelihood, expanded to second order at `mean`."""
     z = mean * noise**-0.5
     ratio = hazard(z)
-    precision = np.maximum(ratio * (ratio + z), _LEAST_PRECISION) * (stiffness / noise)
-    return Sites(precision, precision * mean + ratio * noise**-0.5)
+    precision = ratio * (ratio + z) * (stiffness / noise)
+    return Sites.of(precision, precision * mean + ratio * noise**-0.5)
 
 
 def laplace(system: System, noise: float, start: Floats | None = None) -> Solution:
-    """Newton's method for the mode, from differences `start` or the prior mean."""
+    """For choices. Newton's method for the mode, from differences `start` or the prior mean."""
     sd = noise**0.5
     mean, change = system.prior_mean if start is None else start, np.inf
     # The likelihood flattens as answers come to be explained, so the first steps are made longer.
@@ -80,27 +75,27 @@ def cavities(sites: Sites, mean: Floats, variance: Floats) -> tuple[Floats, Floa
     return (mean - variance * sites.shift) * gain, variance * gain
 
 
-def blend(old: Sites, new: Sites, step: float) -> Sites:
+def _blend(old: Sites, new: Sites, step: float) -> Sites:
     return Sites(
         old.precision + step * (new.precision - old.precision), old.shift + step * (new.shift - old.shift)
     )
 
 
 def propagate(
-    system: System, noise: Floats | float, *, tolerance: float = 1e-7, start: Sites | None = None
+    system: System, bounds: Bounds, *, tolerance: float = 1e-7, start: Sites | None = None
 ) -> Solution:
     """Parallel EP, until no difference's mean moves by more than `tolerance` posterior deviations."""
-    sites = match(system.prior_mean, system.prior_variance, noise) if start is None else start
+    sites = match(system.prior_mean, system.prior_variance, bounds) if start is None else start
     mean, variance = system.marginals(sites)
     step, change, last = 1.0, np.inf, np.zeros(mean.shape)
     for _ in range(_MOST_STEPS):
-        sites = blend(sites, match(*cavities(sites, mean, variance), noise), step)
+        sites = _blend(sites, match(*cavities(sites, mean, variance), bounds), step)
         before = mean
         mean, variance = system.marginals(sites)
-        move = (mean - before) / np.sqrt(variance + noise)
+        move = (mean - before) / np.sqrt(variance + bounds.noise)
         previous, change = change, np.abs(move).max() / step
         if change < tolerance:
-            return Solution(sites, mean, variance, ep_evidence(system, sites, mean, variance, noise))
+            return Solution(sites, mean, variance, _evidence(system, sites, mean, variance, bounds))
         # Many answers about one difference all move at once, and swing. The step then shortens.
         if np.vdot(move, last) > 0:
             step = min(1.1 * step, 1.0)
@@ -110,14 +105,12 @@ def propagate(
     raise ConvergenceError("Expectation propagation did not converge.")
 
 
-def ep_evidence(
-    system: System, sites: Sites, mean: Floats, variance: Floats, noise: Floats | float
-) -> Floats:
+def _evidence(system: System, sites: Sites, mean: Floats, variance: Floats, bounds: Bounds) -> Floats:
     """EP's log evidence, given what `system.marginals(sites)` has just returned."""
     cavity_mean, cavity_variance = cavities(sites, mean, variance)
     slope = sites.shift - sites.precision * mean
     terms = (
-        log_ndtr(cavity_mean / np.sqrt(cavity_variance + noise))
+        bounds.log_probability(cavity_mean, np.sqrt(cavity_variance + bounds.noise))
         + (np.log1p(sites.precision * cavity_variance) + slope * (system.prior_mean - cavity_mean)) / 2
     )
     evidence: Floats = terms.sum(1) - np.log(system.pivots).sum(1)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf, dpotrs, dtrtri
 
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, Integers
 from antiphon.errors import ConvergenceError
 
 _JITTER = 1e-11
@@ -79,6 +79,11 @@ def roots(stack: Floats) -> Floats:
 def symmetric(matrix: Floats) -> Floats:
     """Without the asymmetry that rounding leaves."""
     return (matrix + matrix.T) / 2
+
+
+def tally(places: Integers, values: Floats, size: int) -> Floats:
+    """The sum of the values at each place."""
+    return np.bincount(places.ravel(), values.ravel(), size).astype(float, copy=False)
 
 
 def times(stack: Floats, vectors: Floats) -> Floats:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from antiphon import limits
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.checks import Answers
-from antiphon.engine.inference.linalg import diagonals
+from antiphon.engine.inference.linalg import tally
 from antiphon.engine.inference.systems import ComparisonSystem, ExcerptSystem, SmallExcerptSystem, System
+from antiphon.engine.observations import Observations
 from antiphon.errors import LimitError
 
 # With so few excerpts, leaving out the unheard ones costs more than it saves.
@@ -24,11 +23,13 @@ _SMALL_DESIGN = 6000
 class Space(ABC):
     """Coordinates for B sets of K answers. Short sets are padded with answers that compare nothing."""
 
-    def __init__(self, items: Integers, winners: Integers, losers: Integers) -> None:
+    def __init__(self, items: Integers, winners: Integers, losers: Integers, strengths: Integers) -> None:
         self.items = items
         """The excerpts that each set involves, (B, n)."""
         self.winners, self.losers = winners, losers
         """Positions in `items`, (B, K)."""
+        self.strengths = strengths
+        """The size of each answer's grade."""
 
     @abstractmethod
     def system(self, mean: Floats, covariance: Floats) -> System:
@@ -40,7 +41,7 @@ class Space(ABC):
 
     @abstractmethod
     def spread(self, values: Floats) -> Floats:
-        """The transpose of `project`."""
+        """The transpose of `project`, from (B, r) to (B, n)."""
 
     @abstractmethod
     def select(self, values: Floats) -> Floats:
@@ -58,21 +59,13 @@ class Space(ABC):
         """From covariances of `items` to covariances of the coordinates."""
         return self.project(self.project(covariance).swapaxes(1, 2))
 
-    def restrict_diagonal(self, variances: Floats) -> Floats:
-        """`restrict` for independent excerpts."""
-        return self.restrict(variances[..., None] * np.eye(variances.shape[1]))
-
-    def spread_diagonal(self, matrices: Floats) -> Floats:
-        """The transpose of `restrict_diagonal`."""
-        return diagonals(self.spread(self.spread(matrices).swapaxes(1, 2)))
-
     def total(self, values: Floats, n_items: int) -> Floats:
         """Sum values per involved excerpt (B, n) over the sets."""
-        return _tally(self.items, values, n_items)
+        return tally(self.items, values, n_items)
 
-    def row(self, row: int) -> "Space":
-        """The space of one set."""
-        return type(self)(self.items[[row]], self.winners[[row]], self.losers[[row]])
+    def rows(self, rows: Integers) -> "Space":
+        """The space of some of the sets."""
+        return type(self)(self.items[rows], self.winners[rows], self.losers[rows], self.strengths[rows])
 
 
 class ComparisonSpace(Space):
@@ -87,24 +80,14 @@ class ComparisonSpace(Space):
         return values[batch, self.winners] - values[batch, self.losers]
 
     def spread(self, values: Floats) -> Floats:
-        if values.ndim == 2:
-            won, lost = (_tally(side, values, self.items.size) for side in self._places)
-            return (won - lost).reshape(self.items.shape)
-        spread: Floats = self._signs @ values.reshape(self.winners.size, -1)
-        return spread.reshape(*self.items.shape, -1)
+        won, lost = (tally(side, values, self.items.size) for side in self._places)
+        return (won - lost).reshape(self.items.shape)
 
     @cached_property
     def _places(self) -> tuple[Integers, Integers]:
         """Winners and losers by their positions in the flattened `items`."""
         offset = self.items.shape[1] * np.arange(len(self.items))[:, None]
         return self.winners + offset, self.losers + offset
-
-    @cached_property
-    def _signs(self) -> csr_array:
-        """+1 from each answer to its winner and −1 to its loser."""
-        count = self.winners.size
-        cells = np.ravel(self._places), np.tile(np.arange(count), 2)
-        return csr_array((np.repeat([1.0, -1.0], count), cells), (self.items.size, count))
 
     @cached_property
     def _sides(self) -> tuple[Integers, Integers]:
@@ -127,7 +110,7 @@ class ComparisonSpace(Space):
     def scatter(self, matrices: Floats, n_items: int) -> Floats:
         winners, losers = self._sides
         won, lost, across = (
-            _tally(_cells(*sides, n_items), matrices, n_items**2).reshape(n_items, n_items)
+            tally(_cells(*sides, n_items), matrices, n_items**2).reshape(n_items, n_items)
             for sides in ((winners, winners), (losers, losers), (winners, losers))
         )
         return won + lost - across - across.T
@@ -151,33 +134,32 @@ class ExcerptSpace(Space):
         return matrix.take(_cells(self.items, self.items, len(matrix)))
 
     def scatter(self, matrices: Floats, n_items: int) -> Floats:
-        return _tally(_cells(self.items, self.items, n_items), matrices, n_items**2).reshape(n_items, n_items)
+        return tally(_cells(self.items, self.items, n_items), matrices, n_items**2).reshape(n_items, n_items)
 
 
 def _cells(rows: Integers, columns: Integers, n_items: int) -> Integers:
     return (rows * n_items)[:, :, None] + columns[:, None, :]
 
 
-def _tally(places: Integers, values: Floats, size: int) -> Floats:
-    return np.bincount(places.ravel(), values.ravel(), size).astype(float, copy=False)
-
-
-def space_of(answers: Sequence[Answers], n_items: int) -> Space:
+def space_of(answers: Sequence[Observations], n_items: int) -> Space:
     """The smaller space for these sets of answers, none of them empty."""
     renumbered = [_renumber(one, n_items) for one in answers]
-    if len(answers) == 1:
-        [(items, sides)] = renumbered
-        return _smaller(items[None], sides[:1], sides[1:])
-    all_items = np.zeros((len(answers), max(len(items) for items, _ in renumbered)), np.intp)
-    all_sides = np.zeros((2, len(answers), max(len(winners) for winners, _ in answers)), np.intp)
+    n, k = max(len(items) for items, _ in renumbered), max(len(one.a) for one in answers)
+    if min(n, k) > limits.COMPARED_EXCERPTS:
+        raise LimitError(
+            f"One participant has {k:,} comparisons of {n:,} excerpts. "
+            f"A participant's model takes at most {limits.COMPARED_EXCERPTS:,} of one or the other."
+        )
+    all_items, all_sides = np.zeros((len(answers), n), np.intp), np.zeros((3, len(answers), k), np.intp)
     for row, (items, sides) in enumerate(renumbered):
         all_items[row, : len(items)] = items
-        all_sides[:, row, : sides.shape[1]] = sides
-    return _smaller(all_items, *all_sides)
+        all_sides[:2, row, : sides.shape[1]] = sides
+        all_sides[2, row, : sides.shape[1]] = np.abs(answers[row].grades)
+    return (ComparisonSpace if k <= _COMPARISONS_PER_EXCERPT * n else ExcerptSpace)(all_items, *all_sides)
 
 
-def _renumber(answers: Answers, n_items: int) -> tuple[Integers, Integers]:
-    sides = np.array(answers)
+def _renumber(answers: Observations, n_items: int) -> tuple[Integers, Integers]:
+    sides = np.array(answers.oriented())
     if n_items <= _KEEP_ALL:
         return np.arange(n_items), sides
     heard = np.zeros(n_items, bool)
@@ -185,13 +167,3 @@ def _renumber(answers: Answers, n_items: int) -> tuple[Integers, Integers]:
     items, positions = np.flatnonzero(heard), np.empty(n_items, np.intp)
     positions[items] = np.arange(len(items))
     return items, positions[sides]
-
-
-def _smaller(items: Integers, winners: Integers, losers: Integers) -> Space:
-    n, k = items.shape[1], winners.shape[1]
-    if min(n, k) > limits.COMPARED_EXCERPTS:
-        raise LimitError(
-            f"One participant has {k:,} comparisons of {n:,} excerpts. "
-            f"A participant's model takes at most {limits.COMPARED_EXCERPTS:,} of one or the other."
-        )
-    return (ComparisonSpace if k <= _COMPARISONS_PER_EXCERPT * n else ExcerptSpace)(items, winners, losers)

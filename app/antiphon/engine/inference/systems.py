@@ -19,6 +19,7 @@ from antiphon.engine.inference.linalg import (
     roots,
     solve_factorised,
     solve_positive,
+    tally,
     times,
 )
 
@@ -26,6 +27,11 @@ from antiphon.engine.inference.linalg import (
 class Sites(NamedTuple):
     precision: Floats
     shift: Floats
+
+    @classmethod
+    def of(cls, precision: Floats, shift: Floats) -> "Sites":
+        """Sites are divided by their precision, which underflows for an answer that was never in doubt."""
+        return cls(np.maximum(precision, 1e-10), shift)
 
 
 class Update:
@@ -61,14 +67,22 @@ class _RootUpdate(Update):
 class System(ABC):
     """A batch of priors, ready to be combined with sites."""
 
+    _covariance: Floats
     prior_mean: Floats
     """Of each answer's difference, (B, K)."""
     pivots: Floats
     """After `marginals`, their logarithms sum to half the log-determinant of I + C·W."""
 
     @property
+    def prior_variance(self) -> Floats:
+        return self._variances(self._covariance)
+
     @abstractmethod
-    def prior_variance(self) -> Floats: ...
+    def _variances(self, covariance: Floats) -> Floats: ...
+
+    @abstractmethod
+    def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+        """From moments of the coordinates to the mean and variance of each answer's difference."""
 
     @abstractmethod
     def means(self, sites: Sites) -> Floats:
@@ -95,9 +109,11 @@ class ComparisonSystem(System):
         self._work = np.empty(covariance.shape)
         self._diagonal = diagonals(self._work)
 
-    @property
-    def prior_variance(self) -> Floats:
-        return diagonals(self._covariance)
+    def _variances(self, covariance: Floats) -> Floats:
+        return diagonals(covariance)
+
+    def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+        return mean, diagonals(covariance)
 
     def _prepare(self, sites: Sites) -> Floats:
         """Fill in C + W⁻¹, and return the sites' distance from the prior mean."""
@@ -137,9 +153,8 @@ class ExcerptSystem(System):
         self._covariance, self._root = covariance, roots(covariance)
         self.prior_mean = mean.take(self._winners) - mean.take(self._losers)
 
-    @property
-    def prior_variance(self) -> Floats:
-        return self._variances(self._covariance)
+    def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+        return mean.take(self._winners) - mean.take(self._losers), self._variances(covariance)
 
     def _variances(self, covariance: Floats) -> Floats:
         own = diagonals(covariance).ravel()
@@ -149,16 +164,14 @@ class ExcerptSystem(System):
         return variances
 
     def _laplacian(self, precision: Floats) -> Floats:
-        size = self._batch * self._n**2
-        tally = np.bincount(self._cells.ravel(), -precision.ravel(), size).reshape(-1, self._n, self._n)
-        laplacian = (tally + tally.swapaxes(1, 2)).astype(float, copy=False)
+        laplacian = tally(self._cells, -precision, self._batch * self._n**2).reshape(-1, self._n, self._n)
+        laplacian = laplacian + laplacian.swapaxes(1, 2)
         diagonals(laplacian)[:] = -laplacian.sum(2) + diagonals(laplacian)
         return laplacian
 
     def gradient(self, slopes: Floats) -> Floats:
-        size, flat = self._batch * self._n, slopes.ravel()
-        net = np.bincount(self._winners.ravel(), flat, size) - np.bincount(self._losers.ravel(), flat, size)
-        return net.reshape(-1, self._n).astype(float, copy=False)
+        size = self._batch * self._n
+        return (tally(self._winners, slopes, size) - tally(self._losers, slopes, size)).reshape(-1, self._n)
 
     def _normal_equations(self, precision: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         """For u."""

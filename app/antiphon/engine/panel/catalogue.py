@@ -7,19 +7,22 @@ from numpy.typing import ArrayLike
 
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.gaussians import chunks
-from antiphon.engine.individual import IndividualModel
+from antiphon.engine.individual import SETTINGS, IndividualModel, Settings
 from antiphon.engine.paper.model import PreferenceModel
 from antiphon.engine.priors.kernels import squared_distances
 from antiphon.engine.priors.scaling import Scaler
-from antiphon.engine.priors.terms import basis_of
+from antiphon.engine.priors.terms import Term, terms_of
 from antiphon.errors import InputError
 
 
 class Catalogue:
-    def __init__(self, raw: Floats, scaler: Scaler) -> None:
-        self.raw, self.scaler = raw, scaler
+    def __init__(self, raw: Floats, scaler: Scaler, settings: Settings = SETTINGS) -> None:
+        self.raw, self.scaler, self.settings = raw, scaler, settings
         self.features = scaler.transform(raw)
-        self.basis = basis_of(self.features)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return terms_of(self.features)
 
     @cached_property
     def paper(self) -> PreferenceModel:
@@ -27,7 +30,7 @@ class Catalogue:
 
     @cached_property
     def individual(self) -> IndividualModel:
-        return IndividualModel(self.features)
+        return IndividualModel(self.features, self.settings)
 
     def scale(self, new_features: ArrayLike) -> Floats:
         if not self.raw.shape[1]:

@@ -1,191 +1,101 @@
-"""Fitting a panel: EP on the answers, interleaved with Newton steps on the variances."""
+"""Fitting a panel: the variances and cuts that maximise EP's evidence times their prior (docs/methods.md)."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from hashlib import blake2b
-from math import log
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.linalg import block_diag, eigh
 
 from antiphon.arrays import Floats
-from antiphon.engine.checks import Answers
-from antiphon.engine.inference.approximations import blend, cavities, ep_evidence, match, propagate
-from antiphon.engine.inference.spaces import space_of
-from antiphon.engine.inference.systems import System
-from antiphon.engine.likelihood import hazard
-from antiphon.engine.mixture import NOISE
-from antiphon.engine.panel.dense_pool import DensePool
+from antiphon.engine.gaussians import SMALL_CATALOGUE
+from antiphon.engine.inference.iteration import climb, settle
+from antiphon.engine.likelihood import Likelihood
+from antiphon.engine.observations import Observations
+from antiphon.engine.panel.exact_pool import ExactPool
 from antiphon.engine.panel.message_pool import MessagePool
-from antiphon.engine.panel.pool import Batch, Pool
-from antiphon.engine.panel.population import (
-    START,
-    DensePopulation,
-    Estimates,
-    Population,
-    starting_population,
-)
-from antiphon.engine.priors.terms import Basis
+from antiphon.engine.panel.pool import Pool
+from antiphon.engine.panel.population import Message, Population
+from antiphon.engine.panel.tastes import with_axes
+from antiphon.engine.priors.terms import Term
 
-_TUNING_ROUNDS, _DIRECTION_ROUNDS, _CLOSING_ROUNDS = 6, 3, 2
-# Where each excerpt is in few of a person's answers, the scale creeps. Longer steps make it swing instead.
-_MOST_TUNING_ROUNDS, _SETTLED = 20, 0.05
-# The variances are learnt from about so many answers. Any more join for the closing rounds.
-_LEADING_ANSWERS, _LEADING_PEOPLE = 10_000, 24
-_BATCH_CELLS = 200_000
-_ROUGH = 0.1
-_SITE_STEP = 0.75
+# The prior medians: the variance of the consensus and of a deviation, and each term's share of them.
+_SHARED, _PERSONAL, _SHARES = 2.0, 1.5, {"own": 0.6, "linear": 0.2, "smooth": 0.2}
+# The prior sds of the logarithms. Each is a sum of independent parts, since they tend to move together.
+_SD_OF_ALL, _SD_OF_LEVEL, _SD_OF_TERM, _SD_OF_CUTS, _SD_OF_EACH = 0.8, 0.8, 0.8, 0.7, 0.5
 
-_FOLLOWERS_WEIGHT = 10.0
-_MOST_FOLLOWERS = 0.95
-_GUESSERS_AMONG_OUTSIDERS = 0.3
-_MOST_STRETCH = 0.3
-# The creep shows that with many excerpts, the information about the scale is overstated about fourfold.
-_CREEPS_ABOVE, _CREEP = 50, 4.0
-_NOISES, _NOISE_SHARES = np.array([0.5, 1.0, 2.0, 8.0]), np.array([0.2, 0.55, 0.15, 0.1])
-
-# The logarithms of the variances have a Gaussian prior around START. They tend to move together: all six,
-# the consensus's or the deviation's three, and each kind's two. The taste for the consensus moves alone.
-_OVERALL = np.array([1.0] * 6 + [0.0])
-_TOGETHER = 2.0**2 + 0.5**2 * np.kron(np.eye(2), np.ones((3, 3))) + 0.6**2 * np.tile(np.eye(3), (2, 2))
-_PRECISION = np.linalg.inv(np.pad(_TOGETHER, (0, 1)) + np.diag([0.4**2] * 6 + [1.0]))
+TOLERANCE = 0.02
+"""The fit ends this many posterior sds from the maximum."""
+_EP_SHARE, _ROUGHEST_EP = 0.05, 0.3
+"""EP settles to this share of the distance that is left."""
+_PROBE = 0.1
 
 
-class Fit:
-    """A population, and where each participant stands in it."""
+def starting_population(terms: tuple[Term, ...], likelihood: Likelihood) -> Population:
+    """Before anyone has answered: every parameter is at its prior median."""
+    n, shares = len(terms[0].own), np.array([_SHARES[term.name] for term in terms])
+    shared, personal = np.outer([_SHARED, _PERSONAL], shares / shares.sum())
+    silence = Message(np.zeros((n, n) if n <= SMALL_CATALOGUE else n), np.zeros(n))
+    return Population(terms, shared, personal, likelihood, silence, np.empty((n, 0)), np.empty((n, 0)))
 
-    def __init__(self, basis: Basis, answers: Sequence[Answers]) -> None:
-        self._answers = answers
-        start = starting_population(basis)
-        self._pool: Pool = DensePool(start) if isinstance(start, DensePopulation) else MessagePool(start)
-        order = sorted((i for i, one in enumerate(answers) if len(one[0])), key=lambda i: _digest(answers[i]))
-        enough = np.searchsorted(np.cumsum([len(answers[i][0]) for i in order]), _LEADING_ANSWERS)
-        # A large catalogue needs more answers before its excerpts recur.
-        cut = max(int(enough + 1) * max(basis.n_items // 2000, 1), _LEADING_PEOPLE)
-        leading, others = (list(self._batches(part, basis.n_items)) for part in (order[:cut], order[cut:]))
-        self._all = leading + others
-        if not leading:
-            return
-        growth = 0.0
-        for number in range(_MOST_TUNING_ROUNDS):
-            before, growth = growth, self._round(leading, tune=number > 0)
-            # Steps are long and short by turns, so they are judged in twos.
-            settled = abs(before + growth) < _SETTLED or self._pool.scale_caution > 0
-            if settled and number + 1 >= _TUNING_ROUNDS:
-                break
-        for _ in range(_DIRECTION_ROUNDS):
-            self._round(leading, directions=True)
-        for _ in range(_CLOSING_ROUNDS if others else 0):
-            self._round(self._all, directions=True)
 
-    @property
-    def population(self) -> Population:
-        return self._pool.population
+class Objective:
+    """The log evidence plus the log prior, by the logs of the variances and of the gaps between cuts."""
 
-    def _batches(self, members: list[int], n_items: int) -> Iterator[Batch]:
-        """Participants with similar numbers of answers, so that little is padded."""
-        members = sorted(members, key=lambda i: -len(self._answers[i][0]))
-        while members:
-            longest = len(self._answers[members[0]][0])
-            room = max(_BATCH_CELLS // (min(n_items, 2 * longest) ** 2 + longest), 1)
-            taken = [i for i in members[:room] if 2 * len(self._answers[i][0]) + 16 >= longest]
-            members = members[len(taken) :]
-            yield Batch(taken, space_of([self._answers[i] for i in taken], n_items))
+    def __init__(self, start: Population, pool: Pool) -> None:
+        self._start, self._pool = start, pool
+        terms, cuts = len(start.terms), len(start.likelihood.cuts)
+        self.median = np.log([*start.shared, *start.personal, *np.diff([0, *start.likelihood.cuts])])
+        self.levels = block_diag(*(np.ones(size) for size in (terms, terms, cuts) if size))
+        """Rows that pick the consensus's variances, the deviation's, and any gaps."""
+        variances = _SD_OF_ALL**2 + _SD_OF_LEVEL**2 * np.kron(np.eye(2), np.ones((terms, terms)))
+        variances += _SD_OF_TERM**2 * np.tile(np.eye(terms), (2, 2)) * (terms > 1)
+        self.prior = block_diag(variances, np.full((cuts, cuts), _SD_OF_CUTS**2))
+        self.prior += _SD_OF_EACH**2 * np.eye(len(self.prior))
 
-    def _round(self, batches: list[Batch], *, tune: bool = False, directions: bool = False) -> float:
-        """Returns the growth in the logarithm of the total variance."""
-        growth = 0.0
-        pool, (variances, _, stretch) = self._pool, self.population.estimates
-        slope, information = np.sum([self._visit(batch) for batch in batches], axis=0)
-        if tune:
-            towards_start = _PRECISION @ np.log(START.variances / variances)
-            # Sites hold the overall scale nearly still. So this step keeps the total variance as it is,
-            # the scale takes a step of its own, and the sites go with it.
-            sides = np.column_stack([pool.gradient + towards_start, variances * _OVERALL])
-            step, swell = np.linalg.solve(pool.information + _PRECISION, sides).T
-            step = step - swell * (step @ sides[:, 1]) / (swell @ sides[:, 1])
-            doubt = 1 / (information + _OVERALL @ _PRECISION @ _OVERALL)
-            caution = pool.scale_caution
-            slope += _OVERALL @ towards_start + caution * np.log(
-                START.variances @ _OVERALL / (variances @ _OVERALL)
-            )
-            growth = float(np.clip(slope / (1 / doubt + caution), -0.7, 0.7))
-            variances = variances * np.exp(step / max(np.abs(step).max(), 1) + growth * _OVERALL)
-            creeps = self.population.basis.n_items > _CREEPS_ABOVE
-            stretch = float(min(np.sqrt(doubt * (_CREEP if creeps else 1)) / 2, _MOST_STRETCH))
-            for batch in batches:
-                batch.rescale(np.exp(growth / 2))
-        following = np.concatenate([batch.following for batch in batches])
-        followers = (following.sum() + _FOLLOWERS_WEIGHT * START.followers) / (
-            len(following) + _FOLLOWERS_WEIGHT
+    def at(self, logs: Floats, distance: float) -> tuple[Population, Floats]:
+        """The population once EP has settled, and the objective's gradient."""
+        pool, terms = self._pool, len(self._start.terms)
+        shared, personal, gaps = np.split(np.exp(logs), [terms, 2 * terms])
+        likelihood = Likelihood(tuple(np.cumsum(gaps).tolist()))
+        bounds, tolerance = likelihood.bounds(pool.strengths), min(_EP_SHARE * distance, _ROUGHEST_EP)
+        pool.assume(shared, personal)
+        pool.state = settle(lambda state: pool.sweep(state, bounds), pool.state, tolerance)
+        by_gap = gaps * np.cumsum(likelihood.cut_gradient(pool.strengths, *pool.cavity)[::-1])[::-1]
+        gradient = np.append(pool.gradient(), by_gap) - np.linalg.solve(self.prior, logs - self.median)
+        found = replace(
+            self._start, shared=shared, personal=personal, likelihood=likelihood, message=pool.message
         )
-        pool.solve(batches, Estimates(variances, float(min(followers, _MOST_FOLLOWERS)), stretch), directions)
-        return growth
+        return found, gradient
 
-    def _outsiders(self, batch: Batch) -> System:
-        covariance = self._pool.outsider(batch)
-        return batch.space.system(np.zeros(covariance.shape[:2]), covariance)
-
-    def _visit(self, batch: Batch) -> Floats:
-        """Refine the members' sites against everyone else's, and judge whether each follows.
-
-        Returns the evidence's slope and information by the logarithm of the overall variance.
-        """
-        system = batch.space.system(*self._pool.cavity(batch))
-        if batch.message is None:
-            own = propagate(self._outsiders(batch), NOISE, tolerance=_ROUGH).log_evidence
-            guessing = batch.space.winners.shape[1] * log(0.5) + log(_GUESSERS_AMONG_OUTSIDERS)
-            batch.outsider_evidence = np.logaddexp(own + log(1 - _GUESSERS_AMONG_OUTSIDERS), guessing)
-            sites, mean, variance, evidence = propagate(system, NOISE, tolerance=_ROUGH)
-        else:
-            matched = match(*cavities(batch.sites, *system.marginals(batch.sites)), NOISE)
-            sites = blend(batch.sites, matched, _SITE_STEP)
-            mean, variance = system.marginals(sites)
-            evidence = ep_evidence(system, sites, mean, variance, NOISE)
-        batch.following = expit(
-            evidence - batch.outsider_evidence + logit(self.population.estimates.followers)
+    def maximum(self) -> Floats:
+        root = np.linalg.cholesky(self.prior)
+        return self.median + root @ climb(
+            lambda whitened, distance: self.at(self.median + root @ whitened, distance)[1] @ root,
+            np.zeros(len(root)),
+            TOLERANCE,
         )
-        mean, variance = cavities(sites, mean, variance)
-        batch.sites = blend(sites, match(mean, variance, NOISE), _SITE_STEP)
-        self._pool.take(batch, system.update())
 
-        z = mean / np.sqrt(variance + NOISE)
-        change = z * NOISE / (2 * (variance + NOISE))
-        slope = hazard(z) * change
-        totals: Floats = np.array([slope.sum(1), (slope * hazard(-z) * change).sum(1)]) @ batch.following
-        return totals
-
-    @cached_property
-    def _places(self) -> dict[int, tuple[Batch, int]]:
-        return {member: (batch, row) for batch in self._all for row, member in enumerate(batch.members)}
-
-    def without(self, member: int) -> Population:
-        """The population that the other participants imply."""
-        return self._pool.without(*self._places[member]) if member in self._places else self.population
-
-    @cached_property
-    def agreement(self) -> Floats:
-        agreement = np.full(len(self._answers), self.population.estimates.followers)
-        for batch in self._all:
-            agreement[batch.members] = batch.following
-        return agreement
-
-    @cached_property
-    def noise(self) -> Floats:
-        """The geometric mean of each participant's σ over its posterior, as follower or outsider."""
-        noise = np.ones(len(self._answers))
-        log_shares = np.log(np.outer(self.population.shares, _NOISE_SHARES))[..., None]
-        for batch in self._all:
-            systems = batch.space.system(*self._pool.cavity(batch)), self._outsiders(batch)
-            evidence = [
-                [propagate(system, NOISE * sd**2, tolerance=3 * _ROUGH).log_evidence for sd in _NOISES]
-                for system in systems
-            ]
-            weights = softmax(evidence + log_shares, axis=(0, 1)).sum(0)
-            noise[batch.members] = np.exp(np.log(_NOISES) @ weights)
-        return noise
+    def with_doubts(self, best: Floats) -> Population:
+        """The population at the maximum, with what the parameters' uncertainty adds to its consensus (8)."""
+        population, gradient = self.at(best, 2 * TOLERANCE)
+        settled, moves, bends = self._pool.state, [], []
+        for level in self.levels:
+            probed, slope = self.at(best + _PROBE * level, 2 * TOLERANCE)
+            moves.append((probed.pooled.mean - population.pooled.mean) / _PROBE)
+            bends.append(self.levels @ (gradient - slope) / _PROBE)
+            self._pool.state = settled
+        self.at(best, np.inf)
+        # In no direction is the posterior taken to be wider than the prior.
+        by_prior = self.levels @ np.linalg.solve(self.prior, self.levels.T)
+        values, vectors = eigh((bends + np.transpose(bends)) / 2, by_prior)
+        return replace(population, doubts=np.transpose(moves) @ vectors / np.sqrt(np.maximum(values, 1)))
 
 
-def _digest(answers: Answers) -> bytes:
-    """Orders participants by their answers alone, so that the order of arrival cannot matter."""
-    return blake2b(np.array(answers, "<i8").tobytes()).digest()
+def fit(start: Population, people: Sequence[Observations]) -> tuple[Population, Pool]:
+    """Everybody has at least one answer."""
+    pool = (ExactPool if start.message.precision.ndim == 2 else MessagePool)(start.terms, people)
+    objective = Objective(start, pool)
+    population = with_axes(objective.with_doubts(objective.maximum()), pool)
+    if isinstance(pool, MessagePool):
+        population = replace(population, mistaken=float(((pool.counts / pool.counts.sum()) ** 2).sum()))
+    return population, pool

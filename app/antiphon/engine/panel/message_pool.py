@@ -1,111 +1,83 @@
-"""The pool of a large catalogue: Gaussian belief propagation between participants and excerpts.
+"""The pool of a large catalogue, in time linear in the answers (docs/methods.md, equation 12).
 
-Each participant sends one independent observation for each excerpt that they heard. So that this can be
-done, their deviation is here taken as independent from excerpt to excerpt; `LowRankPopulation` then widens
-the consensus by the average of so many people's tastes in features.
+Gaussian belief propagation: an answer speaks to two *cells*, each one person's score of one excerpt, and a
+cell speaks to that excerpt's consensus. The deviation counts as independent from cell to cell.
 """
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from antiphon.arrays import Floats
-from antiphon.engine.inference.linalg import times
-from antiphon.engine.inference.spaces import Space
-from antiphon.engine.inference.systems import Update
-from antiphon.engine.panel.pool import Batch, Pool
-from antiphon.engine.panel.population import CONSENSUS, DEVIATION, Estimates, LowRankPopulation, Population
+from antiphon.engine.inference.approximations import match
+from antiphon.engine.inference.linalg import tally
+from antiphon.engine.likelihood import Bounds
+from antiphon.engine.observations import Observations
+from antiphon.engine.panel.pool import Pool
+from antiphon.engine.panel.population import Message
+from antiphon.engine.priors.terms import Term, summed
 
-_STEP = 0.8
+_SIGNS = np.array([[1.0], [-1.0]])
 
 
 class MessagePool(Pool):
-    population: LowRankPopulation
-    # These cavities are approximate, and the overall scale drifts on the slightest bias.
-    scale_caution = 4.0
+    def __init__(self, terms: Sequence[Term], people: Sequence[Observations]) -> None:
+        super().__init__(terms, people)
+        sides = np.hstack([np.array(one.oriented()) + p * self.n_items for p, one in enumerate(people)])
+        cells, places = np.unique(sides, return_inverse=True)
+        self._person, self._item = np.divmod(cells, self.n_items)
+        self._cells = places.reshape(sides.shape)
+        """(2, answers): the winner's cell and the loser's."""
+        self.state = np.zeros((2, *sides.shape))
 
-    def __init__(self, population: LowRankPopulation) -> None:
-        super().__init__()
-        self.population = population
+    def assume(self, shared: Floats, personal: Floats) -> None:
+        self._variances, self._deviation = np.array([shared, personal]), personal.sum()
+        self._prior = summed(self.terms, shared)
 
-    def _covariance(
-        self, space: Space, factor: Floats, variances: Floats, extra: Floats | float = 0
-    ) -> Floats:
-        basis = self.population.basis
-        scaled = factor * np.sqrt(variances @ basis.columns)
-        own = basis.own.T[space.items] @ variances + extra
-        return scaled @ scaled.swapaxes(1, 2) + space.restrict_diagonal(own)
+    def sweep(self, state: Floats, bounds: Bounds) -> Floats:
+        precision, shift = np.maximum(state[0], 0), state[1]
+        in_cell = np.array([np.bincount(self._cells.ravel(), part.ravel()) for part in (precision, shift)])
+        self._sent = sent = in_cell / (1 + self._deviation * in_cell[0])
+        self.message = self._message_from(slice(None))
+        self._consensus, self._weights = self.message.applied_to_low_rank(self._prior)
+        # What the other people say about each cell's excerpt, plus the deviation, is that cell's prior.
+        own = 1 / self._consensus.variance
+        others = own[self._item] - sent[0], (own * self._consensus.mean)[self._item] - sent[1]
+        in_cell += others / (1 + self._deviation * others[0])
+        variance = 1 / (in_cell[0].take(self._cells) - precision)
+        mean = (in_cell[1].take(self._cells) - shift) * variance
+        self.cavity = mean[0] - mean[1], variance[0] + variance[1]
+        site = match(*self.cavity, bounds)
+        keep = 1 / (1 + site.precision * variance[::-1])
+        return np.array([site.precision * keep, (_SIGNS * site.shift + site.precision * mean[::-1]) * keep])
 
-    def cavity(self, batch: Batch) -> tuple[Floats, Floats]:
-        space, population = batch.space, self.population
-        mean, variance = population.average.mean[space.items], population.average.variance[space.items]
-        if batch.message is not None:
-            shift, precision = batch.message
-            gain = 1 / (1 - precision * variance)
-            mean, variance = (mean - variance * shift) * gain, variance * gain
-        self._cavity, self._factor = (mean, variance), space.select(population.basis.factor)
-        batch.taste = space.project(mean)
-        covariance = self._covariance(space, self._factor, population.variances[DEVIATION], variance)
-        return batch.taste, covariance + batch.loading(population.variances)
+    def gradient(self) -> Floats:
+        (precision, shift), consensus = self.message, self._consensus
+        pull = shift - precision * consensus.mean
+        by_excerpt = _surprise(precision, pull, consensus.variance)
+        by_column = (pull @ self._prior.factor) ** 2 - 1 + self._weights
+        columns = np.split(by_column, np.cumsum([term.factor.shape[1] for term in self.terms])[:-1])
+        shared = self._variances[0] * [term.own @ by_excerpt for term in self.terms] + list(map(sum, columns))
+        personal = _surprise(self._sent[0], self._pulls(), consensus.variance[self._item]).sum()
+        return np.array([shared / 2, self._variances[1] * personal / 2])
 
-    def outsider(self, batch: Batch) -> Floats:
-        factor = batch.space.select(self.population.basis.factor)
-        return self._covariance(batch.space, factor, self.population.outsider_variances)
+    def _pulls(self) -> Floats:
+        return np.asarray(self._sent[1] - self._sent[0] * self._consensus.mean[self._item])
 
-    def take(self, batch: Batch, update: Update) -> None:
-        space, population, factor = batch.space, self.population, self._factor
-        variances, shrink = population.variances[DEVIATION], update.shrink
-        own, columns = population.basis.own.T[space.items] * variances, population.basis.columns.T * variances
-        moved = space.project(own * space.spread(update.pull)[..., None])
-        moved += factor @ (times(factor.swapaxes(1, 2), update.pull)[..., None] * columns)
-        traces = np.einsum("bn,bnj->bj", space.spread_diagonal(shrink), own)
-        traces += np.einsum("brc,brc->bc", shrink @ factor, factor) @ columns
-        # One person cannot be seen to deviate from an average that is their own.
-        trust = 1 - 1 / max(population.people, 1)
-        self._add_personal(batch, update, moved, batch.following @ traces, trust)
-        self._send(batch)
+    def pulls(self) -> csr_array:
+        return csr_array((self._pulls(), (self._person, self._item)), (self.n_people, self.n_items))
 
-    def _send(self, batch: Batch) -> None:
-        space, (mean, variance) = batch.space, self._cavity
-        deviation = self.population.deviation.variance[space.items]
-        system = space.system(batch.taste, space.restrict_diagonal(variance + deviation))
-        system.marginals(batch.sites)
-        update = system.update()
-        pull, shrink = space.spread(update.pull), space.spread_diagonal(update.shrink)
-        gain = batch.following[:, None] / (1 - variance * shrink)
-        shift, precision = (pull + shrink * mean) * gain, shrink * gain
-        if batch.message is not None:
-            shift += (1 - _STEP) * (batch.message[0] - shift)
-            precision += (1 - _STEP) * (batch.message[1] - precision)
-        batch.message = shift, precision
+    def precisions(self, direction: Floats) -> Floats:
+        return tally(self._person, self._sent[0] * direction[self._item] ** 2, self.n_people)
 
-    def solve(self, batches: list[Batch], estimates: Estimates, directions: bool) -> None:
-        basis, variances = self.population.basis, estimates.variances[CONSENSUS, None]
-        shift, precision = np.zeros((2, basis.n_items))
-        weights = []
-        for batch in batches:
-            assert batch.message is not None
-            shift += batch.space.total(batch.message[0], basis.n_items)
-            precision += batch.space.total(batch.message[1], basis.n_items)
-            weights.extend(batch.message[1].sum(1))
-        precision = np.maximum(precision, 0)
-        people = float(np.sum(weights) ** 2 / (np.square(weights).sum() + 1e-300))
-        self.population = population = LowRankPopulation(basis, estimates, precision, shift, people)
+    def message_of(self, person: int) -> Message:
+        return self._message_from(slice(*np.searchsorted(self._person, [person, person + 1])))
 
-        average, root = population.average, population.weights[1]
-        own, pull = basis.own * variances, shift - precision * average.mean
-        moved = own * pull + (basis.columns * variances * (pull @ basis.factor)) @ basis.factor.T
-        traces = own @ (precision - precision**2 * average.variance) + basis.columns @ (1 - (root**2).sum(1))
-        weighted = moved * precision
-        through = weighted @ average.factor
-        information = weighted @ moved.T - (weighted * average.own) @ weighted.T - through @ through.T
-        self._restart((moved @ pull - traces) / 2, information / 2)
+    def _message_from(self, cells: slice) -> Message:
+        return Message(*(tally(self._item[cells], part[cells], self.n_items) for part in self._sent))
 
-    def without(self, batch: Batch, row: int) -> Population:
-        assert batch.message is not None
-        everyone, space = self.population, batch.space.row(row)
-        shift, precision = (space.total(part[row], len(everyone.shift)) for part in batch.message)
-        precision = np.maximum(everyone.precision - precision, 0)
-        return replace(
-            everyone, precision=precision, shift=everyone.shift - shift, people=everyone.people - 1
-        )
+
+def _surprise(precision: Floats, pull: Floats, variance: Floats) -> Floats:
+    """The diagonal of the bracket in equation 7."""
+    return pull**2 - precision + precision**2 * variance

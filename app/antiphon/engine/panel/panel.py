@@ -1,28 +1,46 @@
 """A study's participants as a group, and the model of each."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr, softmax
 
 from antiphon import limits
 from antiphon.arrays import Floats, Integers
-from antiphon.engine import mixture
-from antiphon.engine.checks import Answers, as_answers, as_features, one_of
-from antiphon.engine.observations import AnswerScale, Observations
+from antiphon.engine.checks import as_features, one_of
+from antiphon.engine.gaussians import Gaussian
+from antiphon.engine.likelihood import NOISE, PRIOR_LIKELIHOODS, Likelihood
+from antiphon.engine.observations import GRADES, AnswerScale, Observations
 from antiphon.engine.panel import storing
 from antiphon.engine.panel.catalogue import Catalogue
-from antiphon.engine.panel.fitting import Fit
-from antiphon.engine.panel.population import Population
-from antiphon.engine.posterior import Learnt, Posterior
+from antiphon.engine.panel.fitting import fit, starting_population
+from antiphon.engine.panel.pool import Pool
+from antiphon.engine.panel.population import SHARES, Population
+from antiphon.engine.panel.tastes import Split, split_of
+from antiphon.engine.posterior import Posterior, Weighing
 from antiphon.engine.priors.scaling import Scaler
+from antiphon.engine.priors.terms import terms_of
 from antiphon.errors import InputError, LimitError
 
 METHODS = ("panel", "individual", "paper")
 GUESSING_NOISE = 3.0
 """A fitted noise above this suggests guessing."""
+# The prior of one participant's σ.
+_NOISES, _NOISE_SHARES = np.array([0.5, 1.0, 2.0, 8.0]), np.array([0.2, 0.55, 0.15, 0.1])
+# With more excerpts and answers than this, one participant's own model is fitted as a large catalogue is.
+_MOST_EXACT = 1000
+
+
+class _Members(NamedTuple):
+    population: Population
+    pool: Pool | None
+    order: Integers
+    """Each participant's number in the pool, or −1 for one without answers."""
 
 
 class Panel:
@@ -42,8 +60,8 @@ class Panel:
         answers: AnswerScale = "binary",
         scaler: Scaler | None = None,
     ) -> None:
-        self.answers = answers
         one_of(method, METHODS, "method")
+        one_of(answers, list(GRADES), "kind of answers")
         if not isinstance(n_items, int | np.integer) or n_items < 2:
             raise InputError(f"A panel needs a whole number of excerpts, at least two, not {n_items!r}.")
         if n_items > limits.EXCERPTS:
@@ -51,84 +69,142 @@ class Panel:
         raw = np.empty((n_items, 0)) if features is None else as_features(features, gaps=True)
         if len(raw) != n_items:
             raise InputError(f"There are {n_items} excerpts, but features for {len(raw)}.")
-        self.n_items, self.method = int(n_items), method
+        self.n_items, self.method, self.answers = int(n_items), method, answers
         self.scaler = scaler or Scaler.fit(raw, groups)
         self.n_participants = 0
         self.exposure: Integers = np.zeros(n_items, np.intp)
         """The number of fitted comparisons that each excerpt is in."""
         self._catalogue = Catalogue(raw, self.scaler)
-        self._answers: list[Answers] | None = []
+        self._people: list[Observations] | None = []
 
     def fitted(self, participants: Iterable[Sequence[ArrayLike]]) -> "Panel":
-        """A new panel, fitted to these participants' winners and losers alone, in whatever order."""
+        """A new panel, fitted to these participants alone. Each is what `posterior` takes."""
         panel = copy(self)
-        for name in ("_fit", "population", "_consensus"):
+        for name in ("_members", "population", "noise", "split"):
             vars(panel).pop(name, None)
-        panel._answers = answers = [
-            Observations.checked(self.n_items, self.answers, *one).wins() for one in participants
+        panel._people = people = [
+            Observations.checked(self.n_items, self.answers, *one) for one in participants
         ]
-        panel.n_participants = len(answers)
-        heard = np.concatenate([np.empty(0, np.intp), *(side for one in answers for side in one)])
+        panel.n_participants = len(people)
+        heard = np.concatenate([np.empty(0, np.intp), *(one.pairs.ravel() for one in people)])
         panel.exposure = np.bincount(heard, minlength=self.n_items)
         if self.method == "panel":
             _ = panel.population  # the other methods may never need it
         return panel
 
-    @cached_property
-    def _fit(self) -> Fit:
-        return Fit(self._catalogue.basis, self._kept_answers())
-
-    def _kept_answers(self) -> list[Answers]:
-        if self._answers is None:
+    def _kept_people(self) -> list[Observations]:
+        if self._people is None:
             raise InputError("A stored panel holds nobody's answers. Fit it again to see its participants.")
-        return self._answers
+        return self._people
+
+    @cached_property
+    def _members(self) -> _Members:
+        people, start = self._kept_people(), self._start()
+        # Sorted by their answers, so that not even rounding depends on the order of arrival.
+        ranked = sorted((np.array(one, "<i8").tobytes(), p) for p, one in enumerate(people) if len(one.a))
+        order = np.full(len(people), -1)
+        order[[p for _, p in ranked]] = np.arange(len(ranked))
+        population, pool = fit(start, [people[p] for _, p in ranked]) if ranked else (start, None)
+        return _Members(population, pool, order)
+
+    def _start(self) -> Population:
+        return starting_population(self._catalogue.terms, PRIOR_LIKELIHOODS[self.answers])
 
     @cached_property
     def population(self) -> Population:
-        return self._fit.population
+        return self._members.population
 
     def posterior(self, winners: ArrayLike, losers: ArrayLike, grades: ArrayLike | None = None) -> Posterior:
-        """For a participant who is not among the fitted ones, and may have no answers yet."""
-        if grades is not None:
-            winners, losers = Observations.checked(self.n_items, self.answers, winners, losers, grades).wins()
-        if self.method == "panel":
-            return _within(self.population, as_answers(winners, losers, self.n_items)).taking(
-                self._catalogue.scale
-            )
+        """For a participant who is not among the fitted ones, and may have no answers yet.
+
+        With `grades`, the first two are each comparison's A and B.
+        """
+        return self.posterior_of(Observations.checked(self.n_items, self.answers, winners, losers, grades))
+
+    def posterior_of(self, observed: Observations, population: Population | None = None) -> Posterior:
         catalogue = self._catalogue
-        model = catalogue.paper.tuned(winners, losers) if self.method == "paper" else catalogue.individual
-        return model.posterior(winners, losers).taking(catalogue.scale)
+        if self.method == "panel":
+            population = population or self.population
+            weighing = Weighing.by_ep(population.priors, SHARES, observed, population.likelihood)
+            return self._posterior(population, lambda each: each.priors, weighing)
+        if self.method == "paper":
+            wins = observed.wins()
+            return catalogue.paper.tuned(*wins).posterior(*wins).taking(catalogue.scale)
+        if len(observed.a) > _MOST_EXACT and len(np.unique(observed.pairs)) > _MOST_EXACT:
+            start = self._start()
+            alone = fit(replace(start, personal=1e-6 * start.personal), [observed])[0]
+            return self._consensus_of(alone)
+        # The cuts belong to the scale of answers, so they are the panel's under this method too.
+        likelihood = Likelihood() if self.answers == "binary" else self.population.likelihood
+        return catalogue.individual.posterior(observed, likelihood).taking(catalogue.scale)
+
+    def _posterior(
+        self,
+        population: Population,
+        priors_of: Callable[[Population], list[Gaussian]],
+        weighing: Weighing,
+        chooser: Callable[[], Gaussian] | None = None,
+    ) -> Posterior:
+        return Posterior(
+            priors_of(population),
+            weighing,
+            population.likelihood,
+            extend=lambda new: priors_of(replace(population, terms=terms_of(self._catalogue.features, new))),
+            hyperparameters=population.hyperparameters,
+            chooser=chooser,
+        ).taking(self._catalogue.scale)
+
+    def _consensus_of(self, population: Population) -> Posterior:
+        return self._posterior(
+            population, lambda each: [each.consensus()], Weighing(np.ones(1)), population.newcomer
+        )
 
     def member(self, index: int, first: int | None = None) -> Posterior:
         """The final posterior of a fitted participant: their answers, on the prior that the others give.
 
         `first` counts only so many of their answers, to show how their scores settled.
         """
-        everyone = self._kept_answers()
-        if not 0 <= index < len(everyone):
-            raise InputError(f"The panel has {len(everyone)} participants, so none is number {index}.")
-        winners, losers = (side[:first] for side in everyone[index])
-        if self.method != "panel":
-            return self.posterior(winners, losers)
-        return _within(self._fit.without(index), (winners, losers)).taking(self._catalogue.scale)
+        people = self._kept_people()
+        if not 0 <= index < len(people):
+            raise InputError(f"The panel has {len(people)} participants, so none is number {index}.")
+        others = None
+        if self.method == "panel" and len(people[index].a):
+            population, pool, order = self._members
+            assert pool is not None
+            others = population.without(pool.message_of(order[index]))
+        return self.posterior_of(people[index].take(slice(first)), others)
 
-    @property
+    def consensus(self) -> Posterior:
+        """The population's mean scores. Its `probability` and `outcomes` are those of a new participant."""
+        return self._consensus_of(self.population)
+
+    @cached_property
+    def split(self) -> Split | None:
+        """The axis of taste that divides the participants, if one does."""
+        population, pool, order = self._members
+        return None if pool is None else split_of(population, pool, order)
+
+    @cached_property
     def noise(self) -> Floats:
-        """Each fitted participant's σ. About 1 is typical of the panel."""
-        return self._fit.noise.copy()
+        """Each participant's σ, by how well all other answers predict each of theirs. About 1 is typical."""
+        population, pool, order = self._members
+        if pool is None:
+            return np.ones(len(order))
+        bounds, (mean, variance) = population.likelihood.bounds(pool.strengths), pool.cavity
+        fits = [bounds.log_probability(mean, np.sqrt(variance + NOISE * sd**2)) for sd in _NOISES]
+        weights = softmax(np.add.reduceat(fits, pool.starts, axis=1).T + np.log(_NOISE_SHARES), axis=1)
+        return np.append(np.exp(weights @ np.log(_NOISES)), 1)[order]
 
     @property
     def agreement(self) -> Floats:
-        """The probability that each fitted participant follows the consensus."""
-        return self._fit.agreement.copy()
-
-    def consensus(self) -> Posterior:
-        """The scale that the participants share. Its `probability` is that of a new participant's choice."""
-        return self._consensus
-
-    @cached_property
-    def _consensus(self) -> Posterior:
-        return _Consensus(self.population).taking(self._catalogue.scale)
+        """The probability that each participant has at least half the usual taste for the consensus."""
+        population, pool, order = self._members
+        if pool is None:
+            return np.full(len(order), ndtr(0.5))
+        mean = population.pooled.mean
+        # The taste is N(1, 1) beforehand.
+        precision, pull = 1 + np.append(pool.precisions(mean), 0), np.append(pool.pulls() @ mean, 0)
+        return np.asarray(ndtr((0.5 + pull / precision) * np.sqrt(precision))[order])
 
     def novelty(self, new_features: ArrayLike) -> Floats:
         """Distance to the nearest rated excerpt. Of the rated excerpts themselves, 95% lie within 1."""
@@ -137,42 +213,28 @@ class Panel:
 
     def to_bytes(self, features: bool = True) -> bytes:
         """All but the participants' answers. Without `features`, `from_bytes` must be given them again."""
-        stored = storing.Stored(
-            self.method, self.n_participants, self.exposure, self._catalogue, self.population
+        parts = (
+            self.method,
+            self.answers,
+            self.n_participants,
+            self.exposure,
+            self._catalogue,
+            self.population,
         )
-        return storing.write(stored, features)
+        return storing.write(storing.StoredPanel(*parts), features)
 
     @classmethod
-    def from_bytes(cls, data: bytes, features: ArrayLike | None = None) -> "Panel":
-        stored = storing.read(data, features)
+    def from_bytes(cls, data: bytes, features: "ArrayLike | Panel | None" = None) -> "Panel":
+        """`features` may also be a panel of the same excerpts, whose memory is then shared."""
+        stored = storing.read(data, features._catalogue if isinstance(features, Panel) else features)
         panel = cls.__new__(cls)
-        panel.method, panel.n_participants, panel.exposure, panel._catalogue, panel.population = stored
-        panel.answers = "binary"
-        panel.n_items, panel.scaler, panel._answers = len(stored.exposure), stored.catalogue.scaler, None
+        (
+            panel.method,
+            panel.answers,
+            panel.n_participants,
+            panel.exposure,
+            panel._catalogue,
+            panel.population,
+        ) = stored
+        panel.n_items, panel.scaler, panel._people = len(stored.exposure), stored.catalogue.scaler, None
         return panel
-
-
-class _Consensus(Posterior):
-    def __init__(self, population: Population) -> None:
-        stretch, settings = population.estimates.stretch, population.hyperparameters
-        learnt = Learnt(np.ones(1), stretch=stretch)
-        super().__init__(
-            [population.consensus], learnt, extend=population.extended_consensus, hyperparameters=settings
-        )
-        self._population = population
-
-    @cached_property
-    def _newcomer(self) -> Posterior:
-        return _within(
-            self._population, (np.empty(0, np.intp), np.empty(0, np.intp)), self._population.shares
-        )
-
-    def probability(self, a: ArrayLike, b: ArrayLike) -> Floats:
-        return self._newcomer.probability(a, b)
-
-
-def _within(population: Population, answers: Answers, shares: Floats | None = None) -> Posterior:
-    priors, shares = population.priors, population.presumed_shares if shares is None else shares
-    learnt = mixture.learn(priors, shares, answers, population.estimates.stretch)
-    settings = population.hyperparameters | {"following": float(learnt.weights[0])}
-    return Posterior(priors, learnt, extend=population.extended_priors, hyperparameters=settings)

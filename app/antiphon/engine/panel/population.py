@@ -1,11 +1,5 @@
-"""What a panel knows about its listeners as a whole, and so expects of the next one.
+"""What a panel knows about its listeners as a whole, and so expects of the next one."""
 
-A participant who *follows* the panel has scores g + d: the consensus plus a personal deviation, part of
-which is a stronger or weaker taste for g itself. An *outsider* has scores of their own, and may like or
-dislike g.
-"""
-
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -14,183 +8,113 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from antiphon.arrays import Floats
-from antiphon.engine.gaussians import Dense, Gaussian, LowRank
-from antiphon.engine.priors.terms import KINDS, Basis, DenseBasis, LowRankBasis
+from antiphon.engine.gaussians import Dense, Gaussian, LowRank, compact
+from antiphon.engine.inference.linalg import roots, symmetric
+from antiphon.engine.likelihood import Likelihood
+from antiphon.engine.priors.terms import Term, summed
 
-CONSENSUS, DEVIATION, LOADING = slice(0, 3), slice(3, 6), 6
-"""Positions among the variances: each kind's in g, each kind's in d, and that of the taste for g."""
-# An outsider need not lean on the features as the panel does.
-_OUTSIDER_KINDS, _OUTSIDER_LOADING = np.array([0.45, 0.2, 0.35]), 0.2
-# However well a panel agrees, nobody is presumed to follow it: a few answers must be able to set them free.
-_MOST_PRESUMED = 0.5
-
-
-class Estimates(NamedTuple):
-    variances: Floats
-    followers: float
-    """The share of participants who follow the consensus."""
-    stretch: float
-    """The relative uncertainty of the scores' overall scale, which answers to hard pairs say little about."""
+# A participant's prior: the share of strangers, and the variance of the taste for the consensus (10).
+STRANGERS, _TASTE, _STRANGERS_TASTE = 0.12, 0.3, 0.5
+SHARES = np.array([1 - STRANGERS, STRANGERS])
 
 
-START = Estimates(np.array([1.8, 1.3, 1.3, 1.2, 0.7, 0.7, 0.1]), followers=0.85, stretch=0.3)
+class Message(NamedTuple):
+    """The factor exp(bᵀg − gᵀAg/2) on the consensus. For a large catalogue A is diagonal, and a vector."""
+
+    precision: Floats
+    shift: Floats
+
+    def applied_to(self, prior: Floats) -> Dense:
+        """Equation 5, without inverting the prior covariance."""
+        covariance = symmetric(
+            np.linalg.solve(np.eye(len(prior)) + prior @ self.precision, prior).astype(float)
+        )
+        return Dense(covariance @ self.shift, covariance)
+
+    def applied_to_low_rank(self, prior: LowRank) -> tuple[LowRank, Floats]:
+        """The same by Woodbury's identity, with the posterior variance of the weight of each column."""
+        precision, shift = (np.pad(part, (0, prior.n_items - len(part))) for part in self)
+        keep = 1 / (1 + prior.own * precision)
+        scaled = prior.factor * np.sqrt(precision * keep)[:, None]
+        identity = np.eye(scaled.shape[1])
+        root = solve_triangular(np.linalg.cholesky(identity + scaled.T @ scaled), identity, lower=True).T
+        factor = keep[:, None] * (prior.factor @ root)
+        mean = factor @ (shift @ factor) + keep * prior.own * shift
+        return LowRank(mean, factor, keep * prior.own), (root**2).sum(1)
 
 
 @dataclass(frozen=True, eq=False)
-class Population(ABC):
-    basis: Basis
-    estimates: Estimates
+class Population:
+    terms: tuple[Term, ...]
+    """Any excerpts that they have beyond those of the message are new ones."""
+    shared: Floats
+    personal: Floats
+    """Each term's variance in the consensus g, and in a person's deviation from it."""
+    likelihood: Likelihood
+    message: Message
+    doubts: Floats
+    """(N, k): further directions in which the consensus is uncertain (8, 9)."""
+    axes: Floats
+    """(N, k): further directions in which people differ (9)."""
+    mistaken: float = 0.0
+    """The share of one person's taste in features that a diagonal message takes for the consensus (12)."""
 
-    @property
-    @abstractmethod
-    def consensus(self) -> Dense | LowRank: ...
+    @cached_property
+    def pooled(self) -> Dense | LowRank:
+        """The consensus at these variances (5)."""
+        prior, n = summed(self.terms, self.shared), len(self.doubts)
+        if self.message.precision.ndim == 1:
+            return self.message.applied_to_low_rank(prior)[0]
+        known = prior.block(np.arange(n), np.arange(n))
+        belief = self.message.applied_to(known)
+        if n == prior.n_items:
+            return belief
+        cross = prior.factor[:n] @ prior.factor[n:].T
+        left = prior.variance[n:] - (cross * np.linalg.solve(known, cross)).sum(0)
+        root = _carried(roots(belief.covariance[None])[0], prior)
+        return LowRank(_carried(belief.mean, prior), root, np.pad(left, (n, 0)))
 
-    @property
-    @abstractmethod
+    def consensus(self) -> Gaussian:
+        doubts = _carried(self.doubts, summed(self.terms, self.shared))
+        if self.mistaken:
+            doubts = np.hstack([doubts, summed(self.terms, self.mistaken * self.personal).factor])
+        return self.pooled.widened(doubts)
+
+    def newcomer(self) -> Dense | LowRank:
+        """The scores of someone drawn from the population."""
+        deviation = summed(self.terms, self.personal)
+        factor = np.hstack([deviation.factor * (1 + self.mistaken) ** 0.5, _carried(self.axes, deviation)])
+        return self.pooled.widened(factor, deviation.own)
+
+    @cached_property
     def priors(self) -> list[Gaussian]:
-        """A follower's and an outsider's."""
+        """A participant is like the others, or a stranger whose scores are their own. Equation 10."""
+        mean, n = self.pooled.mean[:, None], len(self.doubts)
+        whole = self.shared.sum() + self.personal.sum()
+        stranger = LowRank(np.zeros(len(mean)), _STRANGERS_TASTE**0.5 * mean, np.full(len(mean), whole))
+        taste = _TASTE / (mean[:n].var() + 0.2)
+        return [self.newcomer().widened(taste**0.5 * mean), compact(stranger)]
 
-    @abstractmethod
-    def extended_priors(self, new: Floats) -> list[Gaussian]:
-        """`priors`, with new excerpts after the catalogue."""
-
-    @abstractmethod
-    def extended_consensus(self, new: Floats) -> list[Gaussian]: ...
-
-    @property
-    def variances(self) -> Floats:
-        return self.estimates.variances
-
-    @property
-    def shares(self) -> Floats:
-        """Of `priors`, among the panel."""
-        return np.array([self.estimates.followers, 1 - self.estimates.followers])
-
-    @property
-    def presumed_shares(self) -> Floats:
-        """Of `priors`, in a participant's own model."""
-        following = min(self.estimates.followers, _MOST_PRESUMED)
-        return np.array([following, 1 - following])
-
-    @property
-    def outsider_variances(self) -> Floats:
-        """Each kind's. Together they equal a follower's."""
-        variances: Floats = _OUTSIDER_KINDS * self.variances[:LOADING].sum()
-        return variances
+    def without(self, message: Message) -> "Population":
+        rest = self.message.precision - message.precision, self.message.shift - message.shift
+        return replace(self, message=Message(*rest))
 
     @cached_property
     def hyperparameters(self) -> dict[str, float]:
-        names = [f"{part}_{kind}" for part in ("consensus", "deviation") for kind in KINDS] + ["loading"]
-        deviations = dict(zip(names, np.sqrt(self.variances).tolist(), strict=True))
-        return deviations | {
-            "followers": self.estimates.followers,
-            "stretch": self.estimates.stretch,
-            "noise": 1.0,
+        deviations = {
+            f"{level}_{term.name}": float(variance**0.5)
+            for level, variances in (("consensus", self.shared), ("deviation", self.personal))
+            for term, variance in zip(self.terms, variances, strict=True)
         }
-
-    def _low_rank_priors(self, follower: LowRank, outsider: LowRank) -> list[Gaussian]:
-        """Add to each their taste for the consensus."""
-        zeros = np.zeros(follower.n_items)
-        return [
-            prior + LowRank(zeros, np.sqrt(loading) * follower.mean[:, None], zeros)
-            for prior, loading in ((follower, self.variances[LOADING]), (outsider, _OUTSIDER_LOADING))
-        ]
+        cuts = {f"cut_{number}": cut for number, cut in enumerate(self.likelihood.cuts, 1)}
+        return deviations | cuts | {"noise": 1.0}
 
 
-@dataclass(frozen=True, eq=False)
-class DensePopulation(Population):
-    basis: DenseBasis
-    belief: Dense
-    """About the consensus."""
-    deviation: Floats
-    """The deviation's covariance, without the taste for g."""
-
-    @property
-    def consensus(self) -> Dense:
-        return self.belief
-
-    @cached_property
-    def priors(self) -> list[Gaussian]:
-        mean, covariance = self.belief.whole()
-        taste, outsider = np.outer(mean, mean), self.basis.prior(self.outsider_variances)
-        return [
-            Dense(mean, covariance + self.deviation + self.variances[LOADING] * taste),
-            Dense(outsider.mean, outsider.covariance + _OUTSIDER_LOADING * taste),
-        ]
-
-    def extended_priors(self, new: Floats) -> list[Gaussian]:
-        basis, deviation = self.basis, Dense(np.zeros(self.basis.n_items), self.deviation)
-        follower = basis.extend(self.belief, self.variances[CONSENSUS], new)
-        follower += basis.extend(deviation, self.variances[DEVIATION], new)
-        return self._low_rank_priors(
-            follower, basis.extend(basis.prior(self.outsider_variances), self.outsider_variances, new)
-        )
-
-    def extended_consensus(self, new: Floats) -> list[Gaussian]:
-        return [self.basis.extend(self.belief, self.variances[CONSENSUS], new)]
-
-
-@dataclass(frozen=True, eq=False)
-class LowRankPopulation(Population):
-    """The answers are summed up as one Gaussian observation of each excerpt."""
-
-    basis: LowRankBasis
-    precision: Floats
-    shift: Floats
-    people: float
-    """The effective number of participants behind the observations."""
-
-    @cached_property
-    def weights(self) -> tuple[Floats, Floats]:
-        """The posterior mean, and a root of the covariance, of the whitened weights of the basis."""
-        prior = self.basis.prior(self.variances[CONSENSUS])
-        keep = 1 / (1 + prior.own * self.precision)
-        scaled = prior.factor * np.sqrt(self.precision * keep)[:, None]
-        identity = np.eye(scaled.shape[1])
-        root = solve_triangular(np.linalg.cholesky(identity + scaled.T @ scaled), identity, lower=True).T
-        return root @ ((self.shift * keep) @ prior.factor @ root), root
-
-    @cached_property
-    def average(self) -> LowRank:
-        """The consensus, but with the participants' average taste in features counted as part of it."""
-        prior, (weights, root) = self.basis.prior(self.variances[CONSENSUS]), self.weights
-        keep = 1 / (1 + prior.own * self.precision)
-        mean = keep * (prior.factor @ weights + prior.own * self.shift)
-        return LowRank(mean, keep[:, None] * (prior.factor @ root), keep * prior.own)
-
-    @cached_property
-    def consensus(self) -> LowRank:
-        return self.average + self._tastes(0)
-
-    def _tastes(self, extra: float) -> LowRank:
-        """The uncertainty that the average taste in features brings, plus `extra` people's deviation."""
-        deviation, share = self.deviation, 1 / self.people if self.people > 0.5 else 0
-        return LowRank(deviation.mean, deviation.factor * np.sqrt(share + extra), deviation.own * extra)
-
-    @cached_property
-    def deviation(self) -> LowRank:
-        return self.basis.prior(self.variances[DEVIATION])
-
-    @cached_property
-    def priors(self) -> list[Gaussian]:
-        return self._low_rank_priors(
-            self.average + self._tastes(1), self.basis.prior(self.outsider_variances)
-        )
-
-    def _followed_by(self, new: Floats) -> "LowRankPopulation":
-        precision, shift = (np.pad(values, (0, len(new))) for values in (self.precision, self.shift))
-        return replace(self, basis=self.basis.followed_by(new), precision=precision, shift=shift)
-
-    def extended_priors(self, new: Floats) -> list[Gaussian]:
-        return self._followed_by(new).priors
-
-    def extended_consensus(self, new: Floats) -> list[Gaussian]:
-        return [self._followed_by(new).consensus]
-
-
-def starting_population(basis: Basis) -> DensePopulation | LowRankPopulation:
-    """Before anyone has answered."""
-    if isinstance(basis, DenseBasis):
-        consensus, deviation = (basis.prior(START.variances[part]) for part in (CONSENSUS, DEVIATION))
-        return DensePopulation(basis, START, consensus, deviation.covariance)
-    return LowRankPopulation(basis, START, np.zeros(basis.n_items), np.zeros(basis.n_items), 0.0)
+def _carried(values: Floats, prior: LowRank) -> Floats:
+    """Values of the catalogue's excerpts, followed by what they imply for the prior's new ones."""
+    n = len(values)
+    if n == prior.n_items:
+        return values
+    weighted = prior.factor[:n].T / prior.own[:n]
+    weights = np.linalg.solve(np.eye(len(weighted)) + weighted @ prior.factor[:n], weighted @ values)
+    return np.concatenate([values, prior.factor[n:] @ weights])

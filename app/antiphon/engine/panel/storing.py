@@ -9,75 +9,120 @@ from numpy.typing import ArrayLike
 from antiphon import archive
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_features
-from antiphon.engine.gaussians import Dense
+from antiphon.engine.gaussians import SMALL_CATALOGUE
+from antiphon.engine.likelihood import Likelihood
+from antiphon.engine.observations import AnswerScale
 from antiphon.engine.panel.catalogue import Catalogue
-from antiphon.engine.panel.population import DensePopulation, Estimates, LowRankPopulation, Population
+from antiphon.engine.panel.population import Message, Population
 from antiphon.engine.priors.scaling import Scaler
-from antiphon.engine.priors.terms import DenseBasis
+from antiphon.engine.priors.terms import Term, summed
 from antiphon.errors import InputError
 
-_KIND, _FORMAT = "panel", 1
+_KIND, _FORMAT = "panel", 2
 
 
-class Stored(NamedTuple):
+class StoredPanel(NamedTuple):
     method: str
+    answers: AnswerScale
     n_participants: int
     exposure: Integers
     catalogue: Catalogue
     population: Population
 
 
-def write(stored: Stored, with_features: bool) -> bytes:
+def write(stored: StoredPanel, with_features: bool) -> bytes:
     catalogue, population = stored.catalogue, stored.population
     details = {
         "method": stored.method,
+        "answers": stored.answers,
         "participants": stored.n_participants,
-        "followers": population.estimates.followers,
-        "stretch": population.estimates.stretch,
-        "variances": population.variances.tolist(),
+        "shared": population.shared.tolist(),
+        "personal": population.personal.tolist(),
+        "cuts": population.likelihood.cuts,
+        "mistaken": population.mistaken,
+        "settings": catalogue.settings,
         "features_checksum": _checksum(catalogue.raw),
     }
+    precision, shift = population.message
     arrays: dict[str, Any] = {
         "exposure": stored.exposure.astype(np.int32),
         "scaler": np.array([catalogue.scaler.centre, catalogue.scaler.weight]),
+        "precision": precision[np.tril_indices(len(shift))] if precision.ndim == 2 else precision,
+        "shift": shift,
+        "doubts": population.doubts,
+        "axes": population.axes,
     }
     if with_features or not catalogue.raw.size:
         arrays["features"] = catalogue.raw
-    if isinstance(population, DensePopulation):
-        lower = np.tril_indices(len(catalogue.raw))
-        arrays["mean"] = population.belief.mean
-        arrays["covariances"] = np.array([population.belief.covariance[lower], population.deviation[lower]])
-    else:
-        assert isinstance(population, LowRankPopulation)
-        details["people"] = population.people
-        arrays["observations"] = np.array([population.precision, population.shift])
     return archive.pack(_KIND, _FORMAT, details, arrays)
 
 
-def read(data: bytes, features: ArrayLike | None) -> Stored:
+def read(data: bytes, features: ArrayLike | Catalogue | None) -> StoredPanel:
     details, arrays = archive.unpack(data, _KIND, _FORMAT)
-    features = arrays.get("features", features)
-    if features is None:
-        raise InputError("This panel was stored without its features. Pass them to open it.")
-    raw = as_features(features, gaps=True)
     try:
-        if _checksum(raw) != details["features_checksum"] or len(raw) != len(arrays["exposure"]):
-            raise InputError("These are not the features that this panel was fitted with.")
-        catalogue = Catalogue(raw, Scaler(*arrays["scaler"]))
-        basis = catalogue.basis
-        estimates = Estimates(np.array(details["variances"]), details["followers"], details["stretch"])
-        population: Population
-        if isinstance(basis, DenseBasis):
-            consensus, deviation = (_symmetric(lower, len(raw)) for lower in arrays["covariances"])
-            population = DensePopulation(basis, estimates, Dense(arrays["mean"], consensus), deviation)
+        catalogue = _catalogue(details, arrays, arrays.get("features", features))
+        if "variances" in details:
+            population = _from_format_1(catalogue.terms, details, arrays)
         else:
-            population = LowRankPopulation(
-                basis, estimates, arrays["observations"][0], arrays["observations"][1], details["people"]
+            precision, shift = arrays["precision"], arrays["shift"]
+            population = Population(
+                catalogue.terms,
+                np.array(details["shared"]),
+                np.array(details["personal"]),
+                Likelihood(tuple(details["cuts"])),
+                Message(
+                    _symmetric(precision, len(shift)) if len(shift) <= SMALL_CATALOGUE else precision, shift
+                ),
+                arrays["doubts"],
+                arrays["axes"],
+                details["mistaken"],
             )
-        exposure = arrays["exposure"].astype(np.intp)
-        return Stored(details["method"], details["participants"], exposure, catalogue, population)
+        people, exposure = details["participants"], arrays["exposure"].astype(np.intp)
+        return StoredPanel(
+            details["method"], details.get("answers", "binary"), people, exposure, catalogue, population
+        )
     except KeyError as missing:
         raise InputError(f"This panel is damaged: it lacks {missing}.") from None
+
+
+def _catalogue(
+    details: dict[str, Any], arrays: dict[str, Any], given: ArrayLike | Catalogue | None
+) -> Catalogue:
+    if given is None:
+        raise InputError("This panel was stored without its features. Pass them to open it.")
+    raw = given.raw if isinstance(given, Catalogue) else as_features(given, gaps=True)
+    if _checksum(raw) != details["features_checksum"] or len(raw) != len(arrays["exposure"]):
+        raise InputError("These are not the features that this panel was fitted with.")
+    if isinstance(given, Catalogue):
+        return given
+    return Catalogue(
+        raw, Scaler(*arrays["scaler"]), tuple(map(tuple, details.get("settings", _FORMAT_1_SETTINGS)))
+    )
+
+
+_FORMAT_1_SETTINGS = (1.0, 1.0, 0.8), (2.2, 1.5, 0.8), (1.5, 1.0, 1.6), (4.0, 1.5, 1.8)
+
+
+def _from_format_1(terms: tuple[Term, ...], details: dict[str, Any], arrays: dict[str, Any]) -> Population:
+    """With the very consensus that was stored. Its uncertain overall scale, `stretch`, becomes a doubt."""
+    shared, personal = np.reshape(details["variances"][:6], (2, len(terms), -1)).sum(2)
+    if "mean" in arrays:
+        precision = np.linalg.inv(_symmetric(arrays["covariances"][0], len(mean := arrays["mean"])))
+        message = Message(precision - np.linalg.inv(summed(terms, shared).whole()[1]), precision @ mean)
+    else:
+        message = Message(*arrays["observations"])
+        mean = message.applied_to_low_rank(summed(terms, shared))[0].mean
+    people, doubts = details.get("people", 0), details["stretch"] * mean[:, None]
+    return Population(
+        terms,
+        shared,
+        personal,
+        Likelihood(),
+        message,
+        doubts,
+        doubts[:, :0],
+        1 / people if people > 0.5 else 0,
+    )
 
 
 def _checksum(raw: Floats) -> int:

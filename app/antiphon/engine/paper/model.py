@@ -7,12 +7,14 @@ from math import isfinite
 import numpy as np
 from numpy.typing import ArrayLike
 
-from antiphon.engine.checks import Answers, as_answers, as_features, one_of
+from antiphon.engine.checks import as_features, one_of
 from antiphon.engine.gaussians import Gaussian, compact
 from antiphon.engine.inference.approximations import laplace, propagate
 from antiphon.engine.inference.spaces import space_of
+from antiphon.engine.likelihood import Bounds, Likelihood
+from antiphon.engine.observations import Observations
 from antiphon.engine.paper.tuning import Evidence
-from antiphon.engine.posterior import Learnt, Posterior
+from antiphon.engine.posterior import Posterior, Weighing
 from antiphon.engine.priors.kernels import KernelPrior, SquaredExponential
 from antiphon.errors import InputError
 
@@ -53,17 +55,20 @@ class PreferenceModel:
         return {"scale": self.kernel.scale, "length": self.kernel.length, "noise": self.noise}
 
     def posterior(self, winners: ArrayLike, losers: ArrayLike) -> Posterior:
-        learnt = self.learn(as_answers(winners, losers, len(self.features)))
-        return Posterior([self.prior], learnt, extend=self.extended, hyperparameters=self.hyperparameters)
+        weighing = self._learn(Observations.checked(len(self.features), "binary", winners, losers))
+        likelihood = Likelihood(noise=2 * self.noise**2)
+        return Posterior(
+            [self.prior], weighing, likelihood, extend=self.extended, hyperparameters=self.hyperparameters
+        )
 
-    def learn(self, answers: Answers) -> Learnt:
-        if not len(answers[0]):
-            return Learnt(np.ones(1))
-        space = space_of([answers], len(self.features))
+    def _learn(self, answers: Observations) -> Weighing:
+        if not len(answers.a):
+            return Weighing(np.ones(1))
+        space, noise = space_of([answers], len(self.features)), 2 * self.noise**2
         mean, covariance = self.prior.joint(space.items[0])
         system = space.system(space.project(mean[None]), space.restrict(covariance[None]))
-        solution = (laplace if self.inference == "laplace" else propagate)(system, 2 * self.noise**2)
-        return Learnt(np.ones(1), float(solution.log_evidence[0]), space, system.update())
+        solution = laplace(system, noise) if self.inference == "laplace" else propagate(system, Bounds(noise))
+        return Weighing(np.ones(1), float(solution.log_evidence[0]), space, system.update())
 
     def extended(self, new_features: ArrayLike) -> list[Gaussian]:
         """The prior over the model's excerpts followed by new ones."""
@@ -72,8 +77,8 @@ class PreferenceModel:
 
     def tuned(self, winners: ArrayLike, losers: ArrayLike) -> "PreferenceModel":
         """With the kernel that maximises evidence × half-Student-t prior, searched from this model's."""
-        answers = as_answers(winners, losers, len(self.features))
-        if not len(answers[0]):
+        answers = Observations.checked(len(self.features), "binary", winners, losers)
+        if not len(answers.a):
             return self
         tuned = copy(self)
         vars(tuned).pop("prior", None)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from antiphon.arrays import Booleans, Floats
-from antiphon.engine.checks import Answers
 from antiphon.engine.inference.approximations import Solution, laplace, propagate
 from antiphon.engine.inference.linalg import times
 from antiphon.engine.inference.spaces import space_of
 from antiphon.engine.inference.systems import Sites, System
-from antiphon.engine.likelihood import hazard
+from antiphon.engine.likelihood import Bounds, hazard
+from antiphon.engine.observations import Observations
 from antiphon.engine.priors.kernels import SquaredExponential, squared_distances
 
 _PRIOR_FREEDOM, _PRIOR_SCALE = 4.0, 6.0
@@ -23,7 +23,9 @@ _LONGEST_STEP = 1.0
 class Evidence:
     """Log evidence plus log prior of B sets of answers, by the logarithms of each one's scale and length."""
 
-    def __init__(self, features: Floats, answers: Sequence[Answers], noise: float, inference: str) -> None:
+    def __init__(
+        self, features: Floats, answers: Sequence[Observations], noise: float, inference: str
+    ) -> None:
         self._space = space_of(answers, len(features))
         compared = (features[items] for items in self._space.items)
         self._distances = np.array([squared_distances(x, x) for x in compared]) if features.shape[1] else None
@@ -64,7 +66,7 @@ class Evidence:
         if self._inference == "laplace":
             self._last = laplace(system, self._noise, last.mean if last else None)
         else:
-            self._last = propagate(system, self._noise, start=last.sites if last else None)
+            self._last = propagate(system, Bounds(self._noise), start=last.sites if last else None)
         return self._last
 
     def _through_mode(self, solution: Solution) -> Floats:
@@ -76,9 +78,9 @@ class Evidence:
         return slopes
 
     def _keep(self, sets: Booleans) -> None:
-        space, last = self._space, self._last
+        last = self._last
         assert last is not None
-        self._space = type(space)(space.items[sets], space.winners[sets], space.losers[sets])
+        self._space = self._space.rows(np.flatnonzero(sets))
         self._distances = None if self._distances is None else self._distances[sets]
         self._last = Solution(Sites(*(part[sets] for part in last.sites)), *(part[sets] for part in last[1:]))
 

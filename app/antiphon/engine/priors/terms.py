@@ -1,125 +1,64 @@
-"""The three kinds of variation that `individual` and `panel` weigh: own, linear and smooth.
+"""A covariance is a sum of named terms, each times its variance (docs/methods.md, equation 2)."""
 
-*Own* is independent for each excerpt, *linear* is a linear function of the features, and *smooth* is the
-paper's kernel. Each has a variance of about 1. Without features, all variation is an excerpt's own.
-"""
-
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 
 from antiphon.arrays import Floats
-from antiphon.engine.gaussians import SMALL_CATALOGUE, Dense, Gaussian, LowRank
-from antiphon.engine.inference.linalg import roots, symmetric
+from antiphon.engine.gaussians import SMALL_CATALOGUE, LowRank
 from antiphon.engine.priors.kernels import SquaredExponential
 
-KINDS = ("own", "linear", "smooth")
 _SMOOTH = SquaredExponential(scale=1.0, length=1.0)
-_DIRECTIONS = 48
-_LANDMARKS = 80
+# A large catalogue's features are seen through so many directions and landmarks.
+_DIRECTIONS, _LANDMARKS = 48, 80
 
 
-def _tamed(features: Floats) -> Floats:
-    """Features for the linear kind, with outliers drawn in so that none gets a huge variance."""
-    tamed: Floats = features * np.sqrt(3 / (1 + np.einsum("ij,ij->i", features, features)))[:, None]
-    return tamed
+@dataclass(frozen=True, eq=False)
+class Term:
+    """The covariance factor·factorᵀ + diag(own), with a variance of about 1 for each excerpt."""
 
+    name: str
+    factor: Floats
+    own: Floats
 
-class DenseBasis:
-    """Exact kernels for a small catalogue."""
-
-    def __init__(self, features: Floats) -> None:
-        self.features, self.n_items = features, len(features)
+    @classmethod
+    def of(cls, name: str, factor: Floats, variance: Floats | float) -> "Term":
+        """What the factor leaves of each excerpt's variance is its own."""
+        return cls(name, factor, np.maximum(variance - np.einsum("ij,ij->i", factor, factor), 0))
 
     @cached_property
-    def kinds(self) -> Floats:
-        """(3, N, N)."""
-        own = np.eye(self.n_items)
-        if not self.features.shape[1]:
-            return np.array([own] * len(KINDS))
-        return np.array([own, *self._shared(self.features)])
-
-    def _shared(self, others: Floats) -> tuple[Floats, Floats]:
-        return _tamed(self.features) @ _tamed(others).T, _SMOOTH(self.features, others)
-
-    def prior(self, weights: Floats) -> Dense:
-        matrix = weights @ self.kinds.reshape(len(KINDS), -1)
-        return Dense(np.zeros(self.n_items), symmetric(matrix.reshape(self.n_items, -1)))
-
-    def extend(self, belief: Gaussian, weights: Floats, new: Floats) -> LowRank:
-        """Carry a belief about a function with this prior over to new excerpts, which come last."""
-        mean, covariance = belief.whole()
-        if new.shape[1]:
-            linear, smooth = self._shared(new)
-            cross = weights[1] * linear + weights[2] * smooth
-            variance = weights[0] + weights[1] * (_tamed(new) ** 2).sum(1) + weights[2]
-        else:
-            cross, variance = np.zeros((self.n_items, len(new))), np.full(len(new), weights.sum())
-        regression = cho_solve(cho_factor(self.prior(weights).covariance), cross).T
-        root = roots(covariance[None])[0]
-        return LowRank(
-            np.concatenate([mean, regression @ mean]),
-            np.vstack([root, regression @ root]),
-            np.concatenate([np.zeros(self.n_items), variance - np.einsum("ij,ji->i", regression, cross)]),
-        )
+    def matrix(self) -> Floats:
+        return self.factor @ self.factor.T + np.diag(self.own)
 
 
-class LowRankBasis:
-    """For a large catalogue: the features' main directions, and the smooth kernel seen from landmarks.
+def terms_of(features: Floats, new: Floats | None = None) -> tuple[Term, ...]:
+    """Over the excerpts with these scaled features, followed by any new ones.
 
-    What these leave unexplained counts as each excerpt's own.
+    *Own* is independent for each excerpt, *linear* is linear in the features, *smooth* is the paper's kernel.
     """
+    every = features if new is None else np.vstack([features, new])
+    own = Term.of("own", np.empty((len(every), 0)), 1.0)
+    if not features.shape[1]:
+        return (own,)
+    small = len(features) <= SMALL_CATALOGUE
+    # Outliers are drawn in, so that none gets a huge variance.
+    tamed = every * np.sqrt(3 / (1 + np.einsum("ij,ij->i", every, every)))[:, None]
+    directions = np.linalg.svd(_spaced(tamed[: len(features)], 2000), full_matrices=False)[2]
+    linear = tamed @ directions[: None if small else _DIRECTIONS].T
+    # Nyström's factor, which is exact where every excerpt is a landmark.
+    landmarks = features if small else _spaced(features, _LANDMARKS)
+    values, vectors = np.linalg.eigh(_SMOOTH(landmarks, landmarks))
+    smooth = _SMOOTH(every, landmarks) @ (vectors / np.sqrt(np.maximum(values, 0) + 1e-6))
+    return own, Term.of("linear", linear, (tamed**2).sum(1)), Term.of("smooth", smooth, 1.0)
 
-    def __init__(self, features: Floats, n_defining: int | None = None) -> None:
-        """The first `n_defining` excerpts fix the directions and landmarks."""
-        self.features, self.n_items = features, len(features)
-        self._defining = features[:n_defining]
 
-    @cached_property
-    def _factors(self) -> tuple[Floats, Floats]:
-        if not self.features.shape[1]:
-            return self.features, self.features
-        sample = _tamed(_spaced(self._defining, 2000))
-        directions = np.linalg.svd(sample, full_matrices=False)[2][:_DIRECTIONS]
-        landmarks = _spaced(self._defining, _LANDMARKS)
-        values, vectors = np.linalg.eigh(_SMOOTH(landmarks, landmarks))
-        whiten = (vectors / np.sqrt(np.maximum(values, 0) + 1e-6)) @ vectors.T
-        return _tamed(self.features) @ directions.T, _SMOOTH(self.features, landmarks) @ whiten
-
-    @cached_property
-    def factor(self) -> Floats:
-        return np.hstack(self._factors)
-
-    @cached_property
-    def columns(self) -> Floats:
-        """(3, columns): 1 where a column of `factor` belongs to a kind."""
-        widths = [0, *(factor.shape[1] for factor in self._factors)]
-        return np.repeat(np.eye(len(KINDS)), widths, axis=1)
-
-    @cached_property
-    def own(self) -> Floats:
-        """(3, N): each kind's variance that `factor` leaves out."""
-        ones = np.ones(self.n_items)
-        linear = (_tamed(self.features) ** 2).sum(1) if self.features.shape[1] else ones
-        return np.maximum(np.array([ones, linear, ones]) - self.columns @ (self.factor**2).T, 0)
-
-    def prior(self, weights: Floats) -> LowRank:
-        return LowRank(
-            np.zeros(self.n_items), self.factor * np.sqrt(weights @ self.columns), weights @ self.own
-        )
-
-    def followed_by(self, new: Floats) -> "LowRankBasis":
-        return LowRankBasis(np.vstack([self.features, new]), self.n_items)
+def summed(terms: Sequence[Term], variances: Floats) -> LowRank:
+    factor = np.hstack([term.factor * variance**0.5 for term, variance in zip(terms, variances, strict=True)])
+    return LowRank(np.zeros(len(factor)), factor, variances @ [term.own for term in terms])
 
 
 def _spaced(rows: Floats, count: int) -> Floats:
-    own: Floats = rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)]
-    return own
-
-
-Basis = DenseBasis | LowRankBasis
-
-
-def basis_of(features: Floats) -> Basis:
-    return DenseBasis(features) if len(features) <= SMALL_CATALOGUE else LowRankBasis(features)
+    spaced: Floats = rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)]
+    return spaced

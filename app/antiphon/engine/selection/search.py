@@ -4,13 +4,13 @@ import numpy as np
 
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.gaussians import Dense, Gaussian, chunks
-from antiphon.engine.likelihood import ROUGH_ERROR, information, rough_information
+from antiphon.engine.likelihood import ROUGH_ERROR, Likelihood
 from antiphon.engine.selection.pairs import all_pairs, without
 
 SELECTIONS = ("evoi", "voi", "random")
 _TIE = 1e-9
-_SHORTLIST = 160
-_ALIKE = 0.98
+_SHORTLIST, _GRADED_SHORTLIST = 160, 64
+_ALIKE = 0.6
 _TINY = 1e-300
 
 
@@ -28,20 +28,27 @@ def highest(values: Floats, rng: np.random.Generator) -> int:
 
 
 def best_pair(
-    belief: Gaussian, selection: str, a: Integers, b: Integers, noise: float, rng: np.random.Generator
+    belief: Gaussian,
+    selection: str,
+    a: Integers,
+    b: Integers,
+    likelihood: Likelihood,
+    rng: np.random.Generator,
 ) -> int:
-    """The position of the best of the pairs (a, b). `noise` is 2σ²."""
+    """The position of the best of the pairs (a, b)."""
     if selection == "voi":
         return highest(log_volume(belief.pairs(a, b)[1]), rng)
     mean, variance = belief.differences(a, b)
-    mean, variance = mean / noise**0.5, variance / noise
-    rough = rough_information(mean.astype(np.float32), variance.astype(np.float32))
-    close = np.flatnonzero(rough >= rough.max() - 2 * ROUGH_ERROR)
-    return int(close[highest(information(mean[close], variance[close]), rng)])
+    rough = likelihood.rough_information(mean.astype(np.float32), variance.astype(np.float32))
+    if likelihood.cuts:
+        close = np.argpartition(-rough, min(_GRADED_SHORTLIST, len(rough) - 1))[:_GRADED_SHORTLIST]
+    else:
+        close = np.flatnonzero(rough >= rough.max() - 2 * ROUGH_ERROR)
+    return int(close[highest(likelihood.information(mean[close], variance[close]), rng)])
 
 
 def search_catalogue(
-    belief: Gaussian, selection: str, exclude: Integers, noise: float, rng: np.random.Generator
+    belief: Gaussian, selection: str, exclude: Integers, likelihood: Likelihood, rng: np.random.Generator
 ) -> tuple[int, int]:
     """A best or nearly best pair of a large catalogue, in time linear in its size.
 
@@ -58,14 +65,14 @@ def search_catalogue(
     place[items] = np.arange(len(items))
     excluded = place[exclude]
     i, j = without(*all_pairs(len(items)), excluded[(excluded >= 0).all(1)], len(items))
-    chosen = best_pair(Dense(*belief.joint(items)), selection, i, j, noise, rng)
+    chosen = best_pair(Dense(*belief.joint(items)), selection, i, j, likelihood, rng)
     a, b = int(items[i[chosen]]), int(items[j[chosen]])
     if selection == "evoi" and variance[order[n // 2]] > _ALIKE * variance[order[0]]:
         # Before many answers, uncertainty singles out nobody. So each in turn seeks its best partner.
         for _ in range(3):
             shared = np.concatenate([belief.block(np.array([b]), part)[0] for part in chunks(n)])
             apart = np.maximum(variance + variance[b] - 2 * shared, 0)
-            values = rough_information((mean - mean[b]) / noise**0.5, apart / noise)
+            values = likelihood.rough_information(mean - mean[b], apart)
             values[exclude[(exclude == b).any(1)]] = values[b] = -1
             a, b = b, highest(values, rng)
     return a, b

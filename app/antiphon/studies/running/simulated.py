@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from antiphon.analysis.simulation import Listener
-from antiphon.judgements.tasks import TASKS
 from antiphon.storage.site import Site
 from antiphon.studies.design.version import Version
 from antiphon.studies.running.enrolment import enrol_outside_data
@@ -20,12 +19,7 @@ def run_simulated(
     """Answer as one participant, who is one listener on each dimension, from the first comparison on."""
 
     def ear(dimension: str, a: int, b: int) -> int:
-        listener = listeners[dimension]
-        return int(
-            TASKS[version.design.answers].simulate(
-                listener.scores[b] - listener.scores[a], rng, listener.noise
-            )
-        )
+        return listeners[dimension].grade(a, b, rng, version.design.answers)
 
     first = [isinstance(step, Task) for step in version.design.steps].index(True)
     token = enrol_outside_data(site, version, "simulated", int(rng.integers(2**48)), first)

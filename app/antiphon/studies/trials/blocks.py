@@ -12,7 +12,7 @@ import numpy as np
 
 from antiphon.engine.observations import GRADES, Observations
 from antiphon.engine.panel import Panel
-from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, easy_pair
+from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, easy_pair, foreseen
 from antiphon.studies.design.schema import Design
 from antiphon.studies.trials.checks import check_slots, pair_to_repeat
 
@@ -69,10 +69,10 @@ def block_length(design: Design, n_excerpts: int) -> int:
 
 
 def successors(plan: BlockPlan, block: Block, trial: PairTrial, panel: Panel) -> dict[int, PairTrial | None]:
-    """By grade, what would follow the trial in hand. For a grade left out, it is found on the answer."""
-    return {
-        grade: next_trial(plan, block.after(trial, grade), panel) for grade in GRADES[plan.design.answers]
-    }
+    """By grade, what would follow the trial in hand. That depends only on the grade's direction."""
+    grades = GRADES[plan.design.answers]
+    following = {sign: next_trial(plan, block.after(trial, sign), panel) for sign in grades if abs(sign) <= 1}
+    return {grade: following[max(-1, min(grade, 1))] for grade in grades}
 
 
 def next_trial(plan: BlockPlan, block: Block, panel: Panel) -> PairTrial | None:
@@ -81,10 +81,10 @@ def next_trial(plan: BlockPlan, block: Block, panel: Panel) -> PairTrial | None:
     length = block_length(design, plan.n_excerpts)
     if block.answered >= length:
         return None
-    observed = block.observations()
+    observed = foreseen(block.observations(), design.answers)
     certain_by = length if design.stop is None else min(length, design.stop.least)
     may_stop = design.stop if block.answered >= certain_by else None
-    if may_stop and certainty(panel.posterior(*observed)) >= may_stop.certainty:
+    if may_stop and certainty(panel.posterior_of(observed)) >= may_stop.certainty:
         return None
     check = check_slots(design.checks, certain_by, plan.n_excerpts, (*plan.seed, block.number)).get(
         block.answered
@@ -94,7 +94,7 @@ def next_trial(plan: BlockPlan, block: Block, panel: Panel) -> PairTrial | None:
     rng = np.random.default_rng([*plan.seed, block.number, block.answered + 1])
     choice: Proposal | None = None
     if check == "repeat":
-        choice = pair_to_repeat(panel.posterior(*observed), observed.pairs)
+        choice = pair_to_repeat(panel.posterior_of(observed), observed.pairs)
     elif check == "easy":
         choice = easy_pair(panel, observed, rng=rng)
     if choice is None:

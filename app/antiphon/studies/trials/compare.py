@@ -58,7 +58,7 @@ class CompareStep(PairStep, Task):
         if state and trial and answer:
             grade = grade_in(answer)
             block = state.block.after(trial, grade)
-            trial = state.following[grade] if grade in state.following else _next(context, block)
+            trial = state.following[grade]
         if block is None or trial is None:
             opened = self._open_block(context, block.number + 1 if block else 0)
             if opened is None:

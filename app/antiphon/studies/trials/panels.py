@@ -46,7 +46,9 @@ def newest_fit(site: Site, version: Version, dimension: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=8)
 def unfitted_panel(site: Site, version: Version, dimension: str) -> Panel:
+    """Every fit of a dimension shares this one's features and kernels."""
     features, groups = _features(site, version, dimension)
     return Panel(len(version.items), features, version.design.method, groups, answers=version.design.answers)
 
@@ -89,14 +91,9 @@ def _read_panel(site: Site, version: Version, dimension: str, fit_id: int | None
         return unfitted_panel(site, version, dimension)
     ours = select(panel_fits.c.panel).filter_by(id=fit_id, version_id=version.id, dimension=dimension)
     stored = site.database.scalar(ours)
-    if stored is None:
-        return None
-    panel = Panel.from_bytes(stored, _features(site, version, dimension)[0])
-    panel.answers = version.design.answers
-    return panel
+    return None if stored is None else Panel.from_bytes(stored, unfitted_panel(site, version, dimension))
 
 
-@lru_cache(maxsize=8)
 def _features(site: Site, version: Version, dimension: str) -> tuple[Floats | None, Any]:
     if version.features_key is None:
         return None, None

@@ -1,0 +1,56 @@
+"""Two ways to iterate until nothing moves. Both raise if they fail to."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from antiphon.arrays import Floats
+from antiphon.errors import ConvergenceError
+
+_MOST_SWEEPS, _MOST_STEPS = 1000, 200
+_MEMORY = 5
+_LONGEST_STEP = 1.0
+
+
+def settle(sweep: Callable[[Floats], Floats], state: Floats, tolerance: float) -> Floats:
+    """The fixed point of `sweep`, by Anderson's acceleration (Walker and Ni 2011). It was swept last."""
+    states, moves = np.zeros((2, _MEMORY, state.size))
+    products, kept, damping, last = np.zeros((_MEMORY, _MEMORY)), 0, 1.0, np.inf
+    for _ in range(_MOST_SWEEPS):
+        move = (sweep(state) - state).ravel()
+        size = float(np.sqrt(move @ move))
+        if size < tolerance:
+            return state
+        if size > 2 * last:  # The past misleads: forget it, and take shorter steps.
+            kept, damping = 0, damping / 2
+        slot, kept, last = kept % _MEMORY, kept + 1, size
+        states[slot], moves[slot], used = state.ravel() + damping * move, move, slice(kept)
+        products[slot] = products[:, slot] = moves @ move
+        gram = products[used, used]
+        weights = np.linalg.solve(gram + np.diag(1e-8 * gram.diagonal()), np.ones(len(gram)))
+        state = (weights / weights.sum() @ states[used]).reshape(state.shape)
+    raise ConvergenceError("Expectation propagation did not converge.")
+
+
+def climb(gradient_at: Callable[[Floats, float], Floats], start: Floats, tolerance: float) -> Floats:
+    """The maximum of a log posterior under a standard normal prior, by BFGS. It was evaluated last.
+
+    `gradient_at` also takes the distance that is left, in posterior sds, so it may be rough when that is far.
+    """
+    point, inverse, reach = start, np.eye(len(start)), _LONGEST_STEP
+    gradient = gradient_at(point, np.inf)
+    for _ in range(_MOST_STEPS):
+        step = inverse @ gradient
+        distance = float(np.sqrt(step @ gradient))
+        if distance < tolerance:
+            return point
+        step *= min(1, reach / np.abs(step).max())
+        ahead = gradient_at(point + step, distance)
+        fall = gradient - ahead
+        if (curvature := step @ fall) > 0:
+            project = np.eye(len(step)) - np.outer(step, fall) / curvature
+            inverse = project @ inverse @ project.T + np.outer(step, step) / curvature
+        point, gradient = point + step, ahead
+        # A step that gained nothing, by the trapezoid rule, went too far.
+        reach = min(2 * reach, _LONGEST_STEP) if step @ (2 * gradient + fall) > 0 else np.abs(step).max() / 2
+    raise ConvergenceError("The fit of the panel's variances did not converge.")
