@@ -16,12 +16,24 @@ _steps = sa.table(
     *map(sa.column, ("participant_id", "position", "choice", *_MOVED)),
     sa.column("evidence", sa.JSON),
 )
-_participants = sa.table("participants", sa.column("id"), sa.column("outcome"), sa.column("memory", sa.JSON))
+_participants = sa.table(
+    "participants", *map(sa.column, ("id", "outcome", "arrival")), sa.column("memory", sa.JSON)
+)
 
 
 def upgrade() -> None:
     _move_judgements()
     _name_state()
+    _drop_erased_imports()
+
+
+def _drop_erased_imports() -> None:
+    """Erasing an imported participant used to leave the row of someone who had come and withdrawn."""
+    erased = (_participants.c.outcome == "withdrawn", _participants.c.arrival < 0)
+    op.execute(
+        _steps.delete().where(_steps.c.participant_id.in_(sa.select(_participants.c.id).where(*erased)))
+    )
+    op.execute(_participants.delete().where(*erased))
 
 
 def _move_judgements() -> None:

@@ -98,3 +98,9 @@ def test_the_command_plans_from_a_count_a_table_or_a_pilot(antiphon, tmp_path):
         assert "Simulated listeners" in result.err
     assert "--excerpts" in antiphon("simulate").err
     assert "at least two" in antiphon("simulate", "--excerpts", 1).err
+
+
+def test_a_plan_asks_no_more_comparisons_than_there_are_pairs():
+    plan = plan_study(5, settings=PlanSettings(0.99, (6, 30, 45), (2,), repeats=1))
+    assert set(plan.curves["comparisons"]) == {6, 10}
+    assert plan.sentences()[-1] == "5 excerpts make only 10 pairs, so nobody is asked more than that."

@@ -1,15 +1,18 @@
-"""What was worked out from a study's answers: scores, reports, models. Erasure removes them all."""
+"""What was worked out from a study's answers: scores, reports, models. Erasure removes them."""
 
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, delete, func, select
 
 from antiphon.errors import ConflictError
 from antiphon.storage.database import Database
 from antiphon.storage.rows import columns_of
 from antiphon.storage.tables import participants, results, studies
+
+OF_NOBODY = "nobody"
+"""The stamp's text for a result that holds nobody's answers, and so outlives an erasure."""
 
 
 @dataclass(frozen=True)
@@ -61,3 +64,7 @@ def save_result(database: Database, stamp: Stamp, name: str, content: bytes) -> 
 
 def load_result(database: Database, study_id: int, name: str) -> SavedResult | None:
     return database.row(SavedResult, columns_of(SavedResult, results).filter_by(study_id=study_id, name=name))
+
+
+def delete_results(connection: Connection, study_id: int) -> None:
+    connection.execute(delete(results).where(results.c.study_id == study_id, results.c.stamp != OF_NOBODY))

@@ -21,6 +21,7 @@ from antiphon.errors import InputError, LimitError
 from antiphon.judgements.facets import Facet, facets_named
 from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
+from antiphon.phrases import counted
 from antiphon.progress import Progress, silent
 from antiphon.workflows.load import complete
 
@@ -81,18 +82,21 @@ class StudyPlan:
     needs: pd.DataFrame
     """A row of `curves` per goal, with `reached`: the cheapest that meets the target, or else the best."""
 
+    notes: tuple[str, ...] = ()
+
     def charts(self) -> list[Chart]:
         return plan_charts(self.curves, self.settings.target)
 
     def sentences(self) -> list[str]:
         names = {"participant": "Each participant's scores", "consensus": "The consensus"}
-        return [
+        needs = [
             f"{names[need.goal]}: {'' if need.reached else 'the target was not reached. At best, '}"
             f"{need.accuracy:.0%} of pairs in the right order with {need.participants} × {need.comparisons} "
             f"(participants × comparisons), {need.minutes_each:.0f} minutes each, "
             f"{need.hours_in_all:.1f} hours in all."
             for need in self.needs.itertuples()
         ]
+        return [*needs, *self.notes]
 
 
 _DEFAULTS = PlanSettings()
@@ -108,7 +112,9 @@ def plan_study(
 ) -> StudyPlan:
     """Run the study on simulated listeners. `features` are the excerpts' raw ones, as `Panel` takes them."""
     Panel(n_items, features, settings.method, groups)  # refuses bad input before any work starts
-    settings = _resolved(settings, n_items)
+    asked, settings = max(settings.comparisons, default=0), _resolved(settings, n_items)
+    most = max(settings.comparisons)
+    capped = f"{n_items} excerpts make only {counted(most, 'pair')}, so nobody is asked more than that."
     repeats = settings.repeats or 1
     answers = repeats * max(settings.participants) * sum(settings.comparisons)
     if answers > limits.SIMULATED_ANSWERS:
@@ -148,16 +154,17 @@ def plan_study(
         settings,
         curves,
         pd.concat([_need(curves, goal, settings.target) for goal in GOALS], ignore_index=True),
+        (capped,) if asked > most else (),
     )
 
 
 def _resolved(settings: PlanSettings, n_items: int) -> PlanSettings:
     pairs, small = n_items * (n_items - 1) // 2, n_items <= 100
-    comparisons = [min(count, pairs) for count in ((10, 20, 30, 45, 60) if small else (15, 30, 60))]
+    comparisons = settings.comparisons or ((10, 20, 30, 45, 60) if small else (15, 30, 60))
     most = int(np.clip(n_items // 2, 24, 200))
     return replace(
         settings,
-        comparisons=tuple(sorted(set(settings.comparisons or comparisons))),
+        comparisons=tuple(sorted({min(count, pairs) for count in comparisons})),  # where a real block ends
         participants=tuple(sorted(set(settings.participants or [most // 8, most // 4, most // 2, most]))),
         repeats=settings.repeats or (int(np.clip(80 // n_items, 6, 20)) if small else 1),
     )

@@ -16,12 +16,14 @@ from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.drop_out import Stage, drop_out
 from antiphon.studies.collected.roster import find_participant
 from antiphon.studies.results import cache
+from antiphon.studies.results.new_music import list_new_music
 from antiphon.studies.running.enrolment import Arrival, enrol
+from antiphon.studies.running.erasure import withdraw
 from antiphon.studies.running.flow import answer_step, current_step, give_up
 from antiphon.studies.versions import newest_version
 from antiphon.workflows.simulate import PlanSettings, plan_study
 from tests.studies.results_support import ITEMS, MARKUP, answered, exported, take_part  # noqa: F401
-from tests.web.admin.support import account, admin, signed_in_client  # noqa: F401
+from tests.web.admin.support import account, admin, finished, signed_in_client  # noqa: F401
 
 PAGES, API = "/admin/studies/test", "/api/admin/studies/test"
 TABS = (
@@ -243,3 +245,39 @@ def test_a_draft_is_planned_by_the_simulator(site, admin, make_study):
     curves = plan_study(6, settings=settings).curves.query("goal == 'consensus'")
     shown = figure_data(page(admin, "plan"), "simulated-plan-consensus")
     assert list(shown["accuracy"]) == list(curves["accuracy"])
+
+
+def test_an_erasure_keeps_the_plan_and_says_what_it_took(site, admin, answered):
+    admin.post(f"{API}/plan", json={"comparisons": "3, 40", "participants": "2"})
+    admin.post(f"{API}/evaluation", json={})
+    run_pending(site)
+    plan = page(admin, "plan")
+    assert "only 15 pairs" in plan
+    assert "report and trained trackers are deleted" in page(admin, f"participants/{answered.first.id}")
+    assert "were deleted" not in page(admin, "analysis")
+    withdraw(site, answered.first.token)
+    assert page(admin, "plan") == plan
+    assert "its report were deleted when a participant withdrew" in page(admin, "analysis")
+
+
+def test_new_pieces_of_one_name_are_all_kept(site, admin, make_study, music):
+    study = make_study(2, features="audio")
+    for tone in ("tone00.wav", "tone05.wav", "tone00.wav", "tone05.wav", "tone03.wav"):
+        admin.post(f"{API}/new-music/upload?name=mix.wav", content=(music / tone).read_bytes())
+    files = list_new_music(site, study.id)
+    assert [file.item for file in files] == ["mix", "mix (2)", "mix (3)"]
+    assert site.store.get(files[0].sha256) == (music / "tone00.wav").read_bytes()
+
+
+def test_imported_random_answers_are_evaluated_beside_a_live_participant(site, admin, make_study):
+    make_study(10, dimensions=["arousal"], comparisons=30)
+    rng = np.random.default_rng(0)
+    pairs = [(who, *rng.choice(10, 2, replace=False)) for who in range(6) for _ in range(30)]
+    rows = "".join(f"s{who},tone0{a},tone0{b},tone0{max(a, b)}\n" for who, a, b in pairs)
+    table = f"participant,item_a,item_b,chosen\n{rows}"
+    finished(admin, site, admin.post(f"{API}/imports/upload?name=a.csv&dimension=arousal", content=table))
+    take_part(site, enrol(site, "test", Arrival()))
+    finished(admin, site, admin.post(f"{API}/evaluation", json={}))
+    cells = re.findall("<t[hd][^>]*>(.*?)</t[hd]>", page(admin, "analysis").partition(">Summary</h2>")[2])
+    tested = cells[cells.index("Tested") + cells.index("arousal")]
+    assert 184 <= int(tested) <= 185, "the 180, and the 15% of the participant's 30 that were random"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from antiphon.studies.running.erasure import erase
+from antiphon.studies.running.erasure import erase, exclude, restore
 from antiphon.studies.running.runs import step_in_hand
 from antiphon.tracking.training import TrackerSet
 from tests.studies.support import Run, by_pitch, write_tones
@@ -60,3 +60,27 @@ def test_a_study_of_comparisons_follows_a_song(make_study, site, client, admin, 
     [curve] = admin.get(f"{API}/trajectory").json()["curves"]
     assert curve["mean"][0] < 0 < curve["mean"][-1]
     assert "relative to the excerpts" in admin.get(f"{PAGE}/song/figures").text
+
+
+def test_an_excluded_rater_has_no_part_in_following_a_song(make_study, site, client, admin, song):  # noqa: F811
+    def followed():
+        assert finished(admin, site, drop(admin, song, "trackers"))["error"] is None
+        return np.mean(admin.get(f"{API}/trajectory").json()["curves"][0]["mean"])
+
+    make_study(3, seconds=2.0, steps=[{"track": {"length": 2, "dimensions": ["arousal"]}}])
+    rate_all(client, curve=lambda axis, seconds: -0.8 + seconds / 20)
+    runs = rate_all(client, curve=lambda axis, seconds: 0.9), Run(client)
+    prankster, idler = (step_in_hand(site, run.token)[0].participant.id for run in runs)
+    finished(admin, site, admin.post(f"{API}/trackers", json={"method": "svr"}))
+    assert followed() > -0.2
+    exclude(site, idler, "Rated nothing")
+    exclude(site, prankster, "Held the slider up")
+    assert admin.get(f"{API}/trackers").status_code == 409
+    assert "now excluded" in admin.get(PAGE).text
+    restore(site, prankster)
+    assert admin.get(f"{API}/trackers").status_code == 200
+    exclude(site, prankster, "Held the slider up")
+    assert followed() < -0.6
+    assert admin.get(f"{API}/trackers").status_code == 200
+    erase(site, prankster)
+    assert "trackers were deleted when a participant" in admin.get(PAGE).text

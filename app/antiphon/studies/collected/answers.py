@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import ColumnElement, and_, func, select
 
 from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.storage.site import Site
@@ -12,8 +12,11 @@ from antiphon.studies.running.runs import kind_of
 from antiphon.studies.step_kit.context import Step
 from antiphon.studies.step_kit.kind import Kind, Response
 from antiphon.studies.steps import KINDS
+from antiphon.studies.steps.rating import RatingStep
+from antiphon.studies.steps.track import TrackStep
 from antiphon.studies.versions import load_version
 
+RATING_KINDS = (RatingStep, TrackStep)
 _RESPONDING = [name for name, kind in KINDS.items() if kind.responses is not Kind.responses]
 
 
@@ -48,3 +51,11 @@ def responses(site: Site, whose: ColumnElement[bool]) -> Iterator[tuple[PastStep
     for step in past_steps(site, whose, steps.c.answered_at.is_not(None), steps.c.kind.in_(_RESPONDING)):
         for response in kind_of(load_version(site, step.version_id), step).responses(step):
             yield step, response
+
+
+def excerpts_rated(site: Site, whose: ColumnElement[bool]) -> dict[int, int]:
+    """By participant: their answers about single excerpts, which are not comparisons."""
+    rated = steps.c.kind.in_(kind.name() for kind in RATING_KINDS), steps.c.answered_at.is_not(None)
+    query = select(participants.c.id, func.count()).join_from(participants, steps).where(whose, *rated)
+    with site.database.read() as connection:
+        return dict(iter(connection.execute(query.group_by(participants.c.id))))

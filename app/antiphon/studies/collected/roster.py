@@ -12,10 +12,10 @@ from antiphon.judgements.facets import Cohort
 from antiphon.storage.database import Query
 from antiphon.storage.rows import columns_of
 from antiphon.storage.site import Site
-from antiphon.storage.tables import Words, identities, participants, problems, steps
+from antiphon.storage.tables import identities, participants, problems, steps
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import of_cohort
-from antiphon.studies.running.moves import LONG_GAP_SECONDS
+from antiphon.studies.running.enrolment import recruiter_hash
 
 PAGE_SIZE = 20
 ACTIVE_SECONDS = 5 * 60
@@ -110,12 +110,9 @@ def list_participants(
     if search:
         named = [participants.c.label.icontains(search, autoescape=True)]
         if by_recruiter_id:
-            known = select(identities.c.participant_id).filter_by(study_id=study_id)
-            named.append(
-                participants.c.id.in_(
-                    known.where(func.lower(identities.c.recruiter_id, type_=Words) == search.lower())
-                )
-            )
+            # By its hash, which also finds someone who has withdrawn and is still to be paid.
+            known = {"study_id": study_id, "recruiter_hash": recruiter_hash(site, study_id, search)}
+            named.append(participants.c.id.in_(select(identities.c.participant_id).filter_by(**known)))
         wanted.append(or_(*named))
     newest = select(participants.c.id).where(*wanted).order_by(participants.c.id.desc())
     ids = site.database.scalars(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
@@ -132,8 +129,8 @@ def find_participant(site: Site, study_id: int, which: int | str) -> Person:
     raise NotFoundError(f"This study has no participant “{which}”.")
 
 
-def by_id(participant_id: int) -> ColumnElement[bool]:
-    return participants.c.id == participant_id
+def by_id(*participant_ids: int) -> ColumnElement[bool]:
+    return participants.c.id.in_(participant_ids)
 
 
 def recruiter_id(site: Site, participant_id: int) -> str | None:
@@ -148,6 +145,11 @@ def answering(site: Site, study_id: int, cohort: Cohort, most: int) -> list[str]
     return sorted(labels) if len(labels) <= most else None
 
 
+def excluded_labels(site: Site, study_id: int) -> set[str]:
+    query = select(participants.c.label).where(of_cohort(study_id), participants.c.exclusion.is_not(None))
+    return set(site.database.scalars(query))
+
+
 def problem_reports(site: Site, whose: ColumnElement[bool], most: int | None = None) -> list[ProblemReport]:
     """The newest first, each with the participant's code and the kind of step that they were at."""
     at_step = and_(
@@ -159,16 +161,6 @@ def problem_reports(site: Site, whose: ColumnElement[bool], most: int | None = N
         .where(whose)
     )
     return site.database.rows(ProblemReport, query.order_by(problems.c.reported_at.desc()).limit(most))
-
-
-def active_seconds(site: Site, ids: Collection[int]) -> dict[int, float]:
-    """The time spent on steps. Gaps between sittings, and any step left for half an hour, do not count."""
-    took = steps.c.answered_at - steps.c.issued_at
-    query = select(steps.c.participant_id, func.sum(took)).where(
-        steps.c.participant_id.in_(ids), steps.c.kind != "sitting", took <= LONG_GAP_SECONDS
-    )
-    with site.database.read() as connection:
-        return dict(iter(connection.execute(query.group_by(steps.c.participant_id))))
 
 
 def state() -> ColumnElement[str]:

@@ -10,7 +10,9 @@ from antiphon import __version__
 from antiphon.formats.spreadsheets import cell_value, csv_chunks
 from antiphon.formats.writing import xlsx_chunks
 from antiphon.formats.zip_stream import zip_chunks
+from antiphon.phrases import counted, joined
 from antiphon.studies.authoring.drafts import without_paths
+from antiphon.studies.collected.answers import excerpts_rated, of_cohort
 from antiphon.studies.exports.scope import Column, ExportTable, Scope
 from antiphon.studies.study_file import write_study_file
 from antiphon.studies.versions import load_version
@@ -99,12 +101,27 @@ def _archive_files(scope: Scope, parts: Iterable[Part]) -> Iterator[tuple[str, I
 
 
 def _summary(scope: Scope) -> str:
-    who = "SIMULATED listeners, not people" if scope.simulated else "participants"
-    dimensions = ", ".join(scope.version.design.dimension_names)
-    return (
-        f"Pairwise comparisons of {len(scope.version.items):,} excerpts on {dimensions}, from "
-        f"{len(scope.people):,} {who}. Exported by Antiphon {__version__}."
+    rated = excerpts_rated(scope.site, of_cohort(scope.study.id, scope.cohort))
+    counting = [p for p in scope.people if p.exclusion is None and (p.n_comparisons or p.id in rated)]
+    given = {
+        "pairwise comparisons": any(person.n_comparisons for person in counting),
+        "ratings": any(person.id in rated for person in counting),
+    }
+    what = joined([name for name, is_given in given.items() if is_given] or ["a study"]).capitalize()
+    who = counted(len(counting), "SIMULATED listener" if scope.simulated else "participant")
+    text = (
+        f"{what} of {len(scope.version.items):,} excerpts on {joined(scope.version.design.dimension_names)}, "
+        f"from {who}{', not people' * scope.simulated}."
     )
+    if others := len(scope.people) - len(counting):
+        text += (
+            f" The table of participants lists {others:,} more, who are excluded, withdrew or gave no answer."
+        )
+    if imported := sum(person.outcome == "imported" for person in scope.people):
+        text += (
+            f" The answers of {imported:,} were collected elsewhere, and keep the names that they came with."
+        )
+    return f"{text} Exported by Antiphon {__version__}."
 
 
 def _json(value: Any, indent: int | None = None) -> bytes:

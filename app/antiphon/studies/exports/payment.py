@@ -6,8 +6,10 @@ from typing import Any
 from sqlalchemy import select
 
 from antiphon.storage.tables import identities
+from antiphon.studies.collected.answers import of_cohort
 from antiphon.studies.exports.people import OUTCOME, TIMES, with_times
 from antiphon.studies.exports.scope import EXCLUDED, PARTICIPANT, Column, ExportTable, Scope
+from antiphon.studies.running.time_spent import efforts
 from antiphon.studies.versions import load_version
 
 _COLUMNS = (
@@ -15,7 +17,7 @@ _COLUMNS = (
     PARTICIPANT,
     OUTCOME,
     Column("completion_code", "The code that the outcome earned."),
-    Column("progress_percent", "How much of the study lies behind someone who has not ended it."),
+    Column("progress_percent", "How much of the study lies behind someone who stopped or withdrew."),
     *TIMES,
     EXCLUDED,
 )
@@ -27,12 +29,15 @@ def payment_list(scope: Scope) -> ExportTable:
     def rows() -> Iterator[tuple[Any, ...]]:
         with scope.site.database.read() as connection:
             known = dict(iter(connection.execute(query)))
+        withdrawn = efforts(scope.site, of_cohort(scope.study.id))
         for person, times in with_times(scope):
             if person.outcome == "imported":
                 continue
             recruiter = load_version(scope.site, person.version_id).design.recruiter
             way_out = getattr(recruiter.exits, person.outcome) if recruiter and person.outcome else None
             share = round(100 * person.progress) if person.outcome in (None, "completed") else None
+            if effort := withdrawn.get(person.id):
+                share, times = round(100 * effort.progress), (*times[:2], round(effort.seconds / 60, 1))
             outcome = person.outcome or "unfinished"
             yield (
                 known.get(person.id),

@@ -9,7 +9,7 @@ from antiphon.storage.tables import participants
 from antiphon.studies.collected.answers import past_steps
 from antiphon.studies.collected.judgements import OF_ITS_STEP
 from antiphon.studies.collected.quality import assess
-from antiphon.studies.collected.roster import Person, active_seconds, problem_reports
+from antiphon.studies.collected.roster import Person, problem_reports
 from antiphon.studies.exports.scope import (
     ANSWERED,
     EXCLUDED,
@@ -25,6 +25,7 @@ from antiphon.studies.exports.scope import (
     table_spec,
     utc,
 )
+from antiphon.studies.running.time_spent import active_seconds
 
 OUTCOME = Column(
     "outcome",

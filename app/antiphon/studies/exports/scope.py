@@ -38,7 +38,7 @@ class ExportTable:
         return [column.name for column in self.columns]
 
 
-PARTICIPANT = Column("participant", "The participant's code.")
+PARTICIPANT = Column("participant", "The participant's code, or the name that an imported file gave.")
 EXCLUDED = Column("excluded", "Whether the participant is excluded.")
 SIMULATED = Column("simulated", "Whether the row comes from simulated listeners, not from people.")
 VERSION = Column("version", "The number of the study's version. Empty for one that never opened.")

@@ -13,7 +13,7 @@ from antiphon.errors import AntiphonError, NotFoundError
 from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress, silent
 from antiphon.storage import queue
-from antiphon.storage.results import Stamp, load_result, save_result, stamp_of
+from antiphon.storage.results import OF_NOBODY, Stamp, load_result, save_result, stamp_of
 from antiphon.storage.tables import jobs, participants
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import of_cohort
@@ -34,6 +34,8 @@ class LatestResult:
     job: int | None = None
     """The job that is making a newer one."""
     error: str | None = None
+    was_erased: bool = False
+    """Whether there was one, until an erasure deleted it."""
 
 
 def latest(wanted: ResultRequest) -> LatestResult:
@@ -88,9 +90,15 @@ def unfinished_job(wanted: ResultRequest) -> int | None:
 
 def on_request(wanted: ResultRequest) -> LatestResult:
     """The last result, and how the last request for one fares."""
-    for job in _jobs(wanted):
-        return replace(stored(wanted), job=job.id if job.state in queue.UNFINISHED else None, error=job.error)
-    return stored(wanted)
+    last, asked = stored(wanted), list(_jobs(wanted))
+    if not asked:
+        return last
+    return replace(
+        last,
+        job=asked[0].id if asked[0].state in queue.UNFINISHED else None,
+        error=asked[0].error,
+        was_erased=last.content is None and any(job.state == "done" for job in asked),
+    )
 
 
 def _jobs(wanted: ResultRequest, *where: ColumnElement[bool]) -> Iterator[queue.QueuedJob]:
@@ -103,7 +111,7 @@ def _jobs(wanted: ResultRequest, *where: ColumnElement[bool]) -> Iterator[queue.
 
 def _stamp(wanted: ResultRequest) -> Stamp:
     stamp = stamp_of(wanted.site.database, wanted.study.id)
-    return replace(stamp, text=f"{__version__} {stamp.text}")
+    return replace(stamp, text=OF_NOBODY if wanted.kind == "plan" else f"{__version__} {stamp.text}")
 
 
 def _is_small(wanted: ResultRequest) -> bool:

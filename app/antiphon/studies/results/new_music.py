@@ -1,9 +1,10 @@
 """Music to predict for. It stays with the study, and no participant hears it."""
 
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
 from antiphon.audio.cut import measure_cut, render_cut
 from antiphon.audio.encode import to_flac
@@ -38,7 +39,6 @@ def add_new_music(site: Site, study: Study, path: Path, name: str) -> int:
     version = newest_version(site, study)
     if version.features_key is None:
         raise InputError("This study uses no features, so it cannot predict for other music.")
-    earlier = {file.sha256 for file in list_new_music(site, study.id)}
     if version.design.features == "audio":
         sources = list_audio(path, name=name)
         for source in sources:  # a bad file is refused now, or it would stop every later prediction
@@ -52,12 +52,20 @@ def add_new_music(site: Site, study: Study, path: Path, name: str) -> int:
         remove_new_music(site, study.id)
     for source in sources:
         with source.open() as file:
-            values = {"file_name": source.name, "sha256": site.store.put_file(file)}
-        row = site.database.upsert(new_music).values(study_id=study.id, item=source.id, **values)
-        with site.database.write() as connection:
-            connection.execute(row.on_conflict_do_update(index_elements=["study_id", "item"], set_=values))
-    drop_unused(site, earlier)
+            _add(site, study.id, source, site.store.put_file(file))
     return len(sources)
+
+
+def _add(site: Site, study_id: int, source: AudioSource, sha256: str) -> None:
+    """Another piece of the same name is numbered, as “song (2)”. The same file is not added twice."""
+    for number in count(1):
+        mark = f" ({number})" if number > 1 else ""
+        key = {"study_id": study_id, "item": source.id + mark}
+        row = site.database.upsert(new_music).values(**key, file_name=source.name, sha256=sha256)
+        with site.database.write() as connection:
+            connection.execute(row.on_conflict_do_nothing(index_elements=list(key)))
+            if connection.scalar(select(new_music.c.sha256).filter_by(**key)) == sha256:
+                return
 
 
 def remove_new_music(site: Site, study_id: int, file_id: int | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from antiphon.analysis.figures.page import Paragraph
 from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress
 from antiphon.studies import Json
@@ -28,5 +29,7 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
         "agreement": settings.agreement,
         "signal": settings.signal,
         "needs": plan.needs.drop(columns="standard_error").to_dict("records"),
-        "blocks": shown(plan.charts(), Cohort(simulated=True)),
+        "blocks": shown(
+            [*(Paragraph(note, note=True) for note in plan.notes), *plan.charts()], Cohort(simulated=True)
+        ),
     }

@@ -9,7 +9,7 @@ import numpy as np
 from antiphon.analysis.av_space import default_axes
 from antiphon.analysis.prediction import Model
 from antiphon.audio.source import AudioSource, excerpt_id
-from antiphon.errors import InputError, NotFoundError
+from antiphon.errors import ConflictError, InputError, NotFoundError
 from antiphon.judgements.facets import Cohort, Facet
 from antiphon.progress import Progress, silent
 from antiphon.storage.results import load_result, save_result, stamp_of
@@ -19,6 +19,7 @@ from antiphon.studies import Json
 from antiphon.studies.clips import heard_clip, stored_audio
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import mean_curves, passages
+from antiphon.studies.collected.roster import excluded_labels
 from antiphon.studies.results.fitted import everyone
 from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
@@ -50,6 +51,7 @@ def train_study_trackers(site: Site, study: Study, method: str, progress: Progre
     summary = {
         "method": method,
         "n_excerpts": len(rated),
+        "raters": sorted({label for each in rated for curves in each.scored.values() for label in curves}),
         "scores": {name: {m: asdict(row) for m, row in rows.items()} for name, rows in tables.items()},
     }
     progress("Saving", 0, 1)  # a cancelled job stops here
@@ -62,19 +64,26 @@ def trackers_summary(site: Site, study_id: int) -> Json | None:
     if row is None:
         return None
     is_fresh = row.stamp == stamp_of(site.database, study_id).text
-    return {**json.loads(row.content), "created_at": row.created_at, "is_fresh": is_fresh}
+    summary, excluded = json.loads(row.content), excluded_labels(site, study_id)
+    # Trackers that do not name their raters may have learnt from anyone.
+    holds_excluded = not is_fresh and bool(excluded & set(summary.get("raters", excluded)))
+    return {**summary, "created_at": row.created_at, "is_fresh": is_fresh, "holds_excluded": holds_excluded}
 
 
 def trackers_file(site: Site, study_id: int) -> bytes:
-    row = load_result(site.database, study_id, _TRACKERS)
-    if row is None:
+    row, summary = load_result(site.database, study_id, _TRACKERS), trackers_summary(site, study_id)
+    if row is None or summary is None:
         raise NotFoundError("This study has no trackers yet, or an erasure has removed them. Train them.")
+    if summary["holds_excluded"]:
+        raise ConflictError("The trackers learnt from someone who is now excluded. Train them again.")
     return bytes(row.content)
 
 
-def _follower(site: Site, study: Study, source: str) -> TrackerSet | Model:
+def _follower(site: Site, study: Study, source: str, progress: Progress) -> TrackerSet | Model:
     """`source` is "trackers", or "comparisons" or "simulated" for the consensus of those answers."""
     if source == "trackers":
+        if (summary := trackers_summary(site, study.id)) and summary["holds_excluded"]:
+            train_study_trackers(site, study, summary["method"], progress)
         return TrackerSet.from_bytes(trackers_file(site, study.id))
     models = everyone(site, stamp_of(site.database, study.id), Cohort(source == "simulated"))
     if not models.dataset.dimensions:
@@ -126,7 +135,7 @@ def save_trajectory(
 ) -> None:
     """Follow the song that is stored under `key`. A staff member's trajectory replaces their last."""
     stamp, song = stamp_of(site.database, study.id), stored_audio(site, excerpt_id(name), name, key)
-    [trajectory] = follow_audio(_follower(site, study, source), [song], progress=progress)
+    [trajectory] = follow_audio(_follower(site, study, source, progress), [song], progress=progress)
     content = {
         "name": name,
         "blocks": shown(trajectory_blocks(trajectory), Cohort(source == "simulated")),

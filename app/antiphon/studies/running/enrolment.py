@@ -45,7 +45,7 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
     version = newest_version(site, study)
     design = version.design
     recruiter_id, kept = _identify(design, arrival.params)
-    recruiter_hash = recruiter_id and site.sign("recruit", study.id, recruiter_id.lower())
+    hashed = recruiter_id and recruiter_hash(site, study.id, recruiter_id)
     label = _booth_code(arrival.code) if design.access == "booth" else _new_label("p")
     with site.database.write() as connection:
         # Locking the study's row makes the checks below and the insert one step.
@@ -54,9 +54,7 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
         ).scalar_one()
         if _exists(connection, participants, token_hash=token_hash(token)):
             return token
-        if recruiter_hash and _exists(
-            connection, identities, study_id=study.id, recruiter_hash=recruiter_hash
-        ):
+        if hashed and _exists(connection, identities, study_id=study.id, recruiter_hash=hashed):
             raise ConflictError(
                 "This id has already started the study. Go on in the browser where you began, "
                 "or with your personal link.",
@@ -72,7 +70,7 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
         connection.execute(update(studies).filter_by(id=study.id).values(arrivals=number + 1))
         participant_id = _add(connection, version, "real", label, token, number)
         if recruiter_id or kept:
-            identity = {"recruiter_hash": recruiter_hash, "recruiter_id": recruiter_id, "parameters": kept}
+            identity = {"recruiter_hash": hashed, "recruiter_id": recruiter_id, "parameters": kept}
             connection.execute(
                 insert(identities).values(participant_id=participant_id, study_id=study.id, **identity)
             )
@@ -95,6 +93,10 @@ def enrol_outside_data(
         number = connection.execute(earlier).scalar_one()
         _add(connection, version, kind, _new_label(f"{kind}-"), token, number, seed, entry)
     return token
+
+
+def recruiter_hash(site: Site, study_id: int, recruiter_id: str) -> str:
+    return site.sign("recruit", study_id, recruiter_id.lower())
 
 
 def require_open(study: Study) -> None:

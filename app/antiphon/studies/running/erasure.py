@@ -7,11 +7,14 @@ from sqlalchemy import Connection, delete, select, update
 
 from antiphon.errors import InputError
 from antiphon.storage import tables
+from antiphon.storage.results import delete_results
 from antiphon.storage.site import Site
 from antiphon.studies import Json
 from antiphon.studies.running.flow import current_step
 from antiphon.studies.running.moves import Move, store_moves
 from antiphon.studies.running.runs import step_at, step_in_hand
+from antiphon.studies.running.time_spent import Effort, active_seconds
+from antiphon.studies.step_kit.context import Context
 from antiphon.studies.trials.panels import request_refit
 
 
@@ -30,19 +33,39 @@ def erase(site: Site, participant_id: int) -> None:
     participant = context.participant
     if participant.outcome == "withdrawn":
         return
-    blank = {"position": 0, "outcome": None, "exclusion": None, "label": f"withdrawn-{participant_id}"}
+    effort = _effort(context)
     with site.database.write() as connection:
         if participant.kind != "preview":
             delete_derived(connection, participant.study_id, {participant_id})
-        connection.execute(update(tables.participants).filter_by(id=participant_id).values(blank))
-        for table in (tables.steps, tables.judgements, tables.problems):
-            connection.execute(delete(table).filter_by(participant_id=participant_id))
-        identity = update(tables.identities).filter_by(participant_id=participant_id)
-        connection.execute(identity.values(recruiter_id=None, parameters={}))
-        emptied = replace(context, participant=replace(participant, position=0, n_comparisons=0))
-        store_moves(connection, [Move.ending(emptied, "withdrawn")])
+        if participant.outcome == "imported":  # nobody came to this site, so there is no withdrawal to note
+            connection.execute(delete(tables.participants).filter_by(id=participant_id))
+        else:
+            _leave_a_note(connection, context, effort)
         request_refit(context, connection)
     site.database.scrub()
+
+
+def _leave_a_note(connection: Connection, context: Context, effort: Effort) -> None:
+    participant = context.participant
+    blank = {"position": 0, "outcome": None, "exclusion": None, "label": f"withdrawn-{participant.id}"}
+    connection.execute(update(tables.participants).filter_by(id=participant.id).values(blank))
+    for table in (tables.steps, tables.judgements, tables.problems):
+        connection.execute(delete(table).filter_by(participant_id=participant.id))
+    identity = update(tables.identities).filter_by(participant_id=participant.id)
+    connection.execute(identity.values(recruiter_id=None, parameters={}))
+    emptied = replace(context, participant=replace(participant, position=0, n_comparisons=0))
+    end = Move.ending(emptied, "withdrawn")
+    store_moves(connection, [replace(end, issued=replace(end.issued, memory=effort._asdict()))])
+
+
+def _effort(context: Context) -> Effort:
+    site, participant = context.site, context.participant
+    # An early end is issued as the last step, so the one before says how far they had come.
+    _, reached = step_at(
+        site, participant.id, participant.position - (participant.outcome not in (None, "completed"))
+    )
+    seconds = active_seconds(site, [participant.id]).get(participant.id, 0)
+    return Effort(round(reached.progress, 2) if reached else 0, round(seconds))
 
 
 def exclude(site: Site, participant_id: int, reason: str) -> None:
@@ -72,4 +95,4 @@ def delete_derived(connection: Connection, study_id: int, participant_ids: Set[i
     )
     holding = [fit.id for fit in connection.execute(ours) if not participant_ids.isdisjoint(fit.members)]
     connection.execute(delete(fits).where(fits.c.id.in_(holding)))
-    connection.execute(delete(tables.results).filter_by(study_id=study_id))
+    delete_results(connection, study_id)

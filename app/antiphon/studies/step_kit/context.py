@@ -1,6 +1,7 @@
 """What a kind of step is handed."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from sqlalchemy import select
@@ -28,7 +29,7 @@ class Participant:
     memory: Json
     sitting: int
     n_comparisons: int
-    outcome: Outcome | None
+    outcome: Outcome | Literal["imported"] | None
     seen_at: float
     study_state: str
     study_erasures: int

@@ -11,12 +11,13 @@ from fastapi.responses import HTMLResponse
 from antiphon.errors import ConflictError
 from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.studies.collected import roster
-from antiphon.studies.collected.answers import of_cohort, responses
+from antiphon.studies.collected.answers import RATING_KINDS, excerpts_rated, included, of_cohort, responses
 from antiphon.studies.collected.drop_out import drop_out
 from antiphon.studies.results.cache import LatestResult, latest, stored
 from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.running import erasure
 from antiphon.studies.running.enrolment import reissue_token
+from antiphon.studies.running.time_spent import active_seconds, efforts
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
 from antiphon.web.admin.shell import study_page
@@ -49,9 +50,11 @@ def live_view(
     monitor = stored(wanted) if live else LatestResult()
     if time.time() - (monitor.created_at or 0) > _FLAGS_KEEP_SECONDS:
         monitor = latest(wanted)
+    rates = any(view.version.design.has_step(kind) for kind in RATING_KINDS)
     return view.page(
         "live" if live else "participants",
         latest=monitor,
+        ratings=sum(excerpts_rated(site, included(study.id, view.cohort)).values()) if rates else 0,
         stages=[] if view.simulated else drop_out(site, view.version),
         reports=roster.problem_reports(site, of_cohort(study.id, view.cohort), _REPORTS_SHOWN),
         **_listing(view, monitor, show, search.strip(), page),
@@ -71,7 +74,8 @@ def _listing(view: View, monitor: LatestResult, show: str, search: str, page: in
         page=page,
     )
     paging = {"page": page, "pages": math.ceil(count / roster.PAGE_SIZE), "count": count}
-    return {"people": people, "flags": flags, "show": show, "search": search, **paging}
+    rated = excerpts_rated(view.access.site, roster.by_id(*(person.id for person in people)))
+    return {"people": people, "rated": rated, "flags": flags, "show": show, "search": search, **paging}
 
 
 @router.get(f"{_PAGE}/{{participant_id}}", include_in_schema=False)
@@ -86,7 +90,9 @@ def one_participant(request: Request, access: AsReader, participant_id: RowId) -
         "admin/results/participant.html",
         person=person,
         recruiter_id=roster.recruiter_id(site, person.id) if access.can_edit else None,
-        minutes=roster.active_seconds(site, [person.id]).get(person.id, 0) / 60,
+        minutes=active_seconds(site, [person.id]).get(person.id, 0) / 60,
+        effort=efforts(site, theirs).get(person.id),
+        rated=excerpts_rated(site, theirs).get(person.id, 0),
         responses=[response for _, response in responses(site, theirs)],
         reports=roster.problem_reports(site, theirs),
         latest=latest(wanted),

@@ -47,6 +47,7 @@ def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
         "admin/tracking.html",
         ratings=latest(ResultRequest(site, study, "curves")) if rated else LatestResult(),
         summary=trackers_summary(site, study.id),
+        was_trained=job is not None and job.state == "done",
         training=job.id if job and job.state in UNFINISHED else None,
         failure=job.error if job and job.state == "failed" else None,
         methods=METHODS[::-1],

@@ -1,0 +1,36 @@
+"""How long participants have worked."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, func, select
+
+from antiphon.storage.site import Site
+from antiphon.storage.tables import participants, steps
+from antiphon.studies.running.moves import LONG_GAP_SECONDS
+
+
+def active_seconds(site: Site, ids: Collection[int]) -> dict[int, float]:
+    """The time spent on steps. Gaps between sittings, and any step left for half an hour, do not count."""
+    took = steps.c.answered_at - steps.c.issued_at
+    query = select(steps.c.participant_id, func.sum(took)).where(
+        steps.c.participant_id.in_(ids), steps.c.kind != "sitting", took <= LONG_GAP_SECONDS
+    )
+    with site.database.read() as connection:
+        return dict(iter(connection.execute(query.group_by(steps.c.participant_id))))
+
+
+class Effort(NamedTuple):
+    """All that is kept of a withdrawn run, so that it can be paid for."""
+
+    progress: float
+    seconds: float
+
+
+def efforts(site: Site, whose: ColumnElement[bool]) -> dict[int, Effort]:
+    """Of those who have withdrawn, by id."""
+    query = select(participants.c.id, participants.c.memory).where(
+        whose, participants.c.outcome == "withdrawn"
+    )
+    with site.database.read() as connection:
+        return {key: Effort(**kept) for key, kept in connection.execute(query) if kept}
