@@ -7,12 +7,16 @@ export const root = prefix;
 export const studyUrl = `${root}/admin/studies/${study}`;
 export const studyApi = `${root}/api/admin/studies/${study}`;
 
+// What the network or a proxy refuses comes without words.
+const UNEXPLAINED = {
+  0: "The server cannot be reached. Check your connection, and try again.",
+  413: "This is larger than the server's proxy allows.",
+};
+
 export class ApiError extends Error {
   /** `problems` maps dotted paths in the study file to what is wrong there. Status 0 means no reply. */
   constructor(status, { code, message, problems } = {}) {
-    super(
-      message ?? (status ? `The server answered with error ${status}.` : "The server cannot be reached."),
-    );
+    super(message ?? UNEXPLAINED[status] ?? `The server is not answering as it should (error ${status}). Try again in a moment.`);
     Object.assign(this, { status, code, problems });
   }
 }
@@ -23,8 +27,7 @@ async function withNewestSignIn(send) {
     return await send();
   } catch (error) {
     if (error.code !== "csrf") throw error;
-    const page = await (await fetch(`${root}/admin/account`)).text();
-    ({ csrf } = new DOMParser().parseFromString(page, "text/html").documentElement.dataset);
+    ({ csrf } = (await fetchPage(`${root}/admin/account`)).documentElement.dataset);
     return send();
   }
 }
@@ -36,28 +39,47 @@ export const api = (method, url, body) => withNewestSignIn(() => sendJson(method
 export const upload = (url, file, onProgress = () => {}) =>
   withNewestSignIn(() => sendFile(url, file, onProgress));
 
+/** A page, or a part of one, as a document. */
+export async function fetchPage(url) {
+  const text = await (await request(url)).text().catch(unreachable);
+  return new DOMParser().parseFromString(text, "text/html");
+}
+
+/** A whole file, under the name that the server gives it. */
+export async function fetchFile(url) {
+  const response = await request(url);
+  const [, name = ""] = response.headers.get("Content-Disposition")?.match(/filename="(.*)"/) ?? [];
+  const content = await response.blob().catch(unreachable);
+  return new File([content], decodeURIComponent(name), { type: content.type });
+}
+
+function unreachable() {
+  throw new ApiError(0);
+}
+
+async function request(url, options) {
+  const response = await fetch(url, options).catch(unreachable);
+  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => undefined));
+  return response;
+}
+
 async function sendJson(method, url, body) {
   const headers = { "X-CSRF-Token": csrf, "Content-Type": "application/json" };
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
-    throw new ApiError(0);
-  });
-  const reply = await response.json().catch(() => undefined);
-  if (!response.ok) throw new ApiError(response.status, reply);
-  return reply;
+  return (await request(url, { method, headers, body: JSON.stringify(body) })).json().catch(() => undefined);
 }
 
 function sendFile(url, file, onProgress) {
   return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-    request.open("POST", `${url}${url.includes("?") ? "&" : "?"}name=${encodeURIComponent(file.name)}`);
-    request.setRequestHeader("X-CSRF-Token", csrf);
-    request.responseType = "json";
-    request.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
-    request.onerror = () => reject(new ApiError(0));
-    request.onload = () =>
-      request.status < 300
-        ? resolve(request.response)
-        : reject(new ApiError(request.status, request.response ?? {}));
-    request.send(file);
+    const xhr = new XMLHttpRequest(); // fetch cannot report an upload's progress
+    xhr.open("POST", `${url}${url.includes("?") ? "&" : "?"}name=${encodeURIComponent(file.name)}`);
+    xhr.setRequestHeader("X-CSRF-Token", csrf);
+    xhr.responseType = "json";
+    xhr.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
+    xhr.onerror = () => reject(new ApiError(0));
+    xhr.onload = () =>
+      xhr.status < 300
+        ? resolve(xhr.response)
+        : reject(new ApiError(xhr.status, xhr.response ?? {}));
+    xhr.send(file);
   });
 }

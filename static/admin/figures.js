@@ -4,7 +4,7 @@ import { el } from "../dom.js";
 import { listing, saveRows } from "./figure-data.js";
 import { watchJob } from "./jobs.js";
 import { listen } from "./listen.js";
-import { errorNotice, toast } from "./ui.js";
+import { complain, errorNotice, reloadLink } from "./ui.js";
 
 const scheme = matchMedia("(prefers-color-scheme: dark)");
 const NARROW = 520;
@@ -80,14 +80,12 @@ async function save(figure, format) {
   await (await plotly()).downloadImage({ data, layout: paper }, { format, filename: figure.dataset.chart, ...size });
 }
 
-const report = (error) => toast(error.message, "bad");
-
 // A long report has dozens of figures, so each is drawn as it comes near.
 const nearby = new IntersectionObserver(
   (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       nearby.unobserve(target);
-      draw(target).catch(report);
+      draw(target).catch(complain);
     }
   },
   { rootMargin: "1500px" },
@@ -98,7 +96,7 @@ export function drawFigures(parent) {
   for (const figure of parent.querySelectorAll("figure[data-chart]")) {
     nearby.observe(figure);
     figure.addEventListener("click", ({ target }) => {
-      if (target.dataset.save) save(figure, target.dataset.save).catch(report);
+      if (target.dataset.save) save(figure, target.dataset.save).catch(complain);
       else if ("showData" in target.dataset) listing(figure, target.ariaExpanded === "false");
     });
   }
@@ -108,10 +106,9 @@ drawFigures(document);
 
 for (const notice of document.querySelectorAll("[data-updating]")) {
   const place = notice.querySelector("[role=status]");
-  const offer = el("button", { type: "button", class: "link", onclick: () => location.reload() }, "Show them");
   watchJob(notice.dataset.updating, place, { cancellable: "cancel" in notice.dataset }).then(
     // Someone who is reading the last results decides when to leave them.
-    () => ("hasResult" in notice.dataset ? place.append(el("p", { class: "notice" }, "Newer results are ready. ", offer)) : location.reload()),
-    (error) => place.append(errorNotice(error)),
+    () => ("hasResult" in notice.dataset ? place.append(el("p", { class: "notice" }, "Newer results are ready. ", reloadLink("Show them"))) : location.reload()),
+    (error) => place.appendChild(errorNotice(error)).append(" ", reloadLink("Start again")),
   );
 }

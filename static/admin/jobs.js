@@ -2,23 +2,27 @@
 
 import { el, sleep } from "../dom.js";
 import { api, ApiError, studyApi } from "./api.js";
-import { toast } from "./ui.js";
+import { complain, errorNotice } from "./ui.js";
 
 /** Show a job's progress in `place` until it ends. Returns its result, or throws if it failed or was cancelled. */
 export async function watchJob(id, place, { cancellable = true } = {}) {
   const url = `${studyApi}/jobs/${id}`;
   const status = el("span", {}, "Starting…");
   const bar = el("progress", { "aria-label": "Progress" });
-  const cancel = () => api("POST", `${url}/cancel`).catch((error) => toast(error.message, "bad"));
+  const cancel = () => api("POST", `${url}/cancel`).catch(complain);
   const button = cancellable && el("button", { type: "button", class: "small", onclick: cancel }, "Cancel");
   const view = el("div", { class: "job" }, status, button, bar);
-  place.replaceChildren(view);
+  const signIn = el("div");
+  place.replaceChildren(view, signIn);
   try {
     for (let wait = 100; ; wait = Math.min(1000, wait * 1.3)) {
       const job = await api("GET", url).catch((error) => {
+        if (error.code === "signed_out") return { what: "Waiting for you to sign in", signedOut: error };
         if (error.status && error.status < 500) throw error;
         return { what: "Waiting for the server" };
       });
+      if (!job.signedOut) signIn.replaceChildren();
+      else if (!signIn.firstChild) signIn.append(errorNotice(job.signedOut, { afterwards: "and this page will go on" }));
       if (job.state === "done") return job.result;
       if (job.state === "failed") throw new ApiError(400, { code: "failed", message: job.error });
       if (job.state === "cancelled") throw new ApiError(400, { code: "cancelled", message: "Cancelled." });
@@ -31,5 +35,6 @@ export async function watchJob(id, place, { cancellable = true } = {}) {
     }
   } finally {
     view.remove();
+    signIn.remove();
   }
 }

@@ -1,8 +1,8 @@
 // The one player that figures share, at the foot of the window.
 
 import { el } from "../dom.js";
-import { studyApi } from "./api.js";
-import { iconButton, toast } from "./ui.js";
+import { fetchFile, studyApi } from "./api.js";
+import { complain, iconButton, toast } from "./ui.js";
 
 const name = el("strong");
 const audio = el("audio", { controls: true, "aria-label": "Excerpt" });
@@ -13,7 +13,8 @@ const close = iconButton("remove", "Close the player", () => {
 const bar = el("aside", { class: "now-playing", "aria-label": "Player" }, name, audio, close);
 
 audio.addEventListener("error", () => {
-  toast(`There is no audio for “${name.textContent}”.`, "warn");
+  // The player does not say why, so ask again.
+  fetchFile(audio.src).then(() => toast(`This browser cannot play “${name.textContent}”.`, "warn"), complain);
   bar.remove();
 });
 

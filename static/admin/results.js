@@ -1,9 +1,9 @@
 // The results pages' controls, their live part and their uploads.
 
 import { byId, el } from "../dom.js";
-import { upload } from "./api.js";
+import { fetchPage, upload } from "./api.js";
 import { watchJob } from "./jobs.js";
-import { errorNotice } from "./ui.js";
+import { errorNotice, reloadLink } from "./ui.js";
 
 const LIVE_MS = 5000;
 
@@ -16,9 +16,8 @@ document.addEventListener("change", ({ target }) => {
 });
 
 async function renew(live) {
-  const response = await fetch(live.dataset.live);
-  if (!response.ok) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = await fetchPage(live.dataset.live);
+  byId("stalled").replaceChildren();
   for (const part of fresh.querySelectorAll("[id^=live-]")) {
     const shown = byId(part.id);
     const isInUse = shown?.contains(document.activeElement) || shown?.contains(getSelection().focusNode) && !getSelection().isCollapsed;
@@ -29,16 +28,23 @@ async function renew(live) {
   }
 }
 
+/** Old numbers must not pass for live ones. The next turn tries again. */
+function stall(error) {
+  const isPassing = !error.status || error.status >= 500;
+  const message = isPassing ? "The server is not answering. This page will go on when it does." : error.message;
+  const notice = errorNotice({ code: error.code, message }, { afterwards: "and this page will go on" });
+  notice.prepend(el("strong", {}, "These numbers are no longer live. "));
+  if (!notice.isEqualNode(byId("stalled").firstChild)) byId("stalled").replaceChildren(notice);
+}
+
 const live = document.querySelector("[data-live]");
-if (live) setInterval(() => document.hidden || renew(live).catch(() => {}), LIVE_MS); // the next turn tries again
+if (live) setInterval(() => document.hidden || renew(live).catch(stall), LIVE_MS);
 
 function sending(place, text) {
   const bar = el("progress", { "aria-label": "Progress" });
   place.replaceChildren(el("div", { class: "job" }, el("span", {}, text), bar));
   return (share) => (share < 1 ? (bar.value = share) : bar.removeAttribute("value"));
 }
-
-const showAgain = (text) => el("button", { type: "button", class: "link", onclick: () => location.reload() }, text);
 
 document.querySelector("[data-new-music]")?.addEventListener("change", async ({ target }) => {
   const place = byId("music-outcome");
@@ -50,8 +56,8 @@ document.querySelector("[data-new-music]")?.addEventListener("change", async ({ 
   }
   target.value = "";
   if (!errors.length) return location.reload();
-  place.replaceChildren(...errors.map(errorNotice));
-  if (errors.length < files.length) place.append(el("p", { class: "notice good" }, "The other files were added. ", showAgain("Show the predictions")));
+  place.replaceChildren(...errors.map((error) => errorNotice(error)));
+  if (errors.length < files.length) place.append(el("p", { class: "notice good" }, "The other files were added. ", reloadLink("Show the predictions")));
 });
 
 /** The reader's messages name the command's options, which have fields here. Advice on other options is left out. */

@@ -3,13 +3,15 @@
 // A form or button with data-api="METHOD URL" calls the API; a file input with data-upload="URL" sends
 // its file. If the reply has `job`, the job is watched first. `show_once` and `notes` are shown. Then the
 // browser goes to the reply's `go`, or to data-then, or reloads; data-then="stay" fires a "done" event instead.
+// What is marked data-when-idle is shown once the job that was running when the page loaded has stopped.
 
 import { byId, copyBeside, el, sleep } from "../dom.js";
-import { api, upload } from "./api.js";
+import { api, fetchFile, upload } from "./api.js";
 import { watchJob } from "./jobs.js";
-import { confirmed, errorNotice, showNotes, showOnce, toast } from "./ui.js";
+import { complain, confirmed, download, errorNotice, showNotes, showOnce } from "./ui.js";
 
 const LEAVING_MS = 10_000;
+const SLOW_DOWNLOAD_MS = 1000;
 
 function valuesOf(source) {
   const values = JSON.parse(source.dataset.body ?? "{}");
@@ -50,8 +52,11 @@ async function act(source, send = call) {
     if (then === "stay") source.dispatchEvent(new CustomEvent("done", { detail: reply, bubbles: true }));
     else await leave(reply?.go ?? then);
   } catch (error) {
+    // The server knows a field by its name, and the reader by its label.
+    const labelled = (whole, name) => `“${source.elements?.[name]?.labels?.[0]?.textContent.trim() ?? name}”`;
+    if (error.status === 422) error.message = error.message.replace(/(?<=^|\. )“(\w+)”/g, labelled);
     if (place) place.replaceChildren(errorNotice(error));
-    else toast(error.message, "bad");
+    else complain(error);
   } finally {
     source.ariaBusy = null;
   }
@@ -66,6 +71,25 @@ function leave(url) {
 
 const placeIn = (parent) =>
   parent.querySelector(":scope > .outcome") ?? parent.appendChild(el("div", { class: "outcome" }));
+
+/** Left to itself, a browser would save a refusal as if it were the file. */
+async function fetchDownload(link) {
+  if (link.ariaBusy === "true") return;
+  link.ariaBusy = "true";
+  const notice = el("p", { class: "notice" }, "Preparing the download. Keep this page open.");
+  const slow = setTimeout(() => byId("toasts").append(notice), SLOW_DOWNLOAD_MS);
+  await fetchFile(link.href).then((file) => download(file.name, file, file.type), complain);
+  clearTimeout(slow);
+  notice.remove();
+  link.ariaBusy = null;
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[download]");
+  if (!link?.protocol.startsWith("http") || event.defaultPrevented) return;
+  event.preventDefault();
+  fetchDownload(link);
+});
 
 document.addEventListener("submit", (event) => {
   if (!event.target.dataset.api) return;
@@ -93,7 +117,11 @@ for (const place of document.querySelectorAll("[data-job]")) {
   watchJob(place.dataset.job, place, { cancellable: "cancel" in place.dataset }).then(
     // A page that can renew itself cancels the event.
     () => place.dispatchEvent(new Event("jobdone", { bubbles: true, cancelable: true })) && location.reload(),
-    (error) => place.replaceChildren(errorNotice(error)),
+    (error) => {
+      place.replaceChildren(errorNotice(error));
+      for (const control of document.querySelectorAll("[data-when-idle]")) control.hidden = false;
+      document.addEventListener("click", ({ target }) => target.closest("button")?.closest("[data-when-idle]") && place.remove());
+    },
   );
 }
 for (const time of document.querySelectorAll("time[datetime]")) {

@@ -1,7 +1,7 @@
 // Drop a song, and watch its trajectory. It plays from the dropped file, so the server need not keep it.
 
 import { byId, el } from "../dom.js";
-import { api, ApiError, studyApi, studyUrl, upload } from "./api.js";
+import { api, fetchPage, studyApi, studyUrl, upload } from "./api.js";
 import { drawFigures } from "./figures.js";
 import { watchJob } from "./jobs.js";
 import { followAudio, line, mark, seekOnClick, spot } from "./playhead.js";
@@ -35,10 +35,9 @@ async function follow(file) {
 
 async function show(file) {
   path = await api("GET", `${studyApi}/tracking/trajectory`);
-  const figures = await fetch(`${studyUrl}/tracking/song/figures`);
-  if (!figures.ok) throw new ApiError(figures.status);
+  const figures = await fetchPage(`${studyUrl}/tracking/song/figures`);
   for (const plot of byId("figures").querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
-  byId("figures").innerHTML = await figures.text();
+  byId("figures").replaceChildren(...figures.body.childNodes);
   byId("song-name").textContent = path.name;
   URL.revokeObjectURL(audio.src);
   audio.src = URL.createObjectURL(file);

@@ -21,17 +21,25 @@ export function iconButton(name, label, onclick, disabled = false) {
   );
 }
 
+export const reloadLink = (text) => el("button", { type: "button", class: "link", onclick: () => location.reload() }, text);
+
 /** A passing message. `tone` is good, warn or bad. */
-export function toast(message, tone = "good") {
-  const notice = el("p", { class: `notice ${tone}` }, message);
+export const toast = (message, tone = "good") => pass(el("p", { class: `notice ${tone}` }, message), tone === "good" ? 3000 : 10000);
+
+/** A passing message about an error that has no place of its own on the page. */
+export const complain = (error) => pass(errorNotice(error), 10000);
+
+function pass(notice, ms) {
   byId("toasts").append(notice);
-  setTimeout(() => notice.remove(), tone === "good" ? 3000 : 10000);
+  setTimeout(() => notice.remove(), ms);
 }
 
-export function errorNotice({ code, message }) {
+/** `afterwards` ends the sentence that asks for a new sign-in. */
+export function errorNotice({ code, message }, { afterwards = "then try again here" } = {}) {
+  if (code === "cancelled") return el("p", { class: "notice", role: "status" }, message);
   const signIn = el("a", { href: `${root}/admin/sign-in`, target: "_blank" }, "Sign in in a new tab");
   const words =
-    code === "signed_out" ? ["Your sign-in has ended. ", signIn, ", then try again here."] : message;
+    code === "signed_out" ? ["Your sign-in has ended. ", signIn, `, ${afterwards}.`] : message;
   return el("p", { class: "notice bad", role: "alert" }, words);
 }
 
@@ -76,8 +84,8 @@ export async function showNotes({ title = "Please note", notes }) {
     );
 }
 
-export function download(name, text, type) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }

@@ -106,7 +106,7 @@ def test_the_live_view_import_and_report(admin_page, site, server, make_study):
     assert b"<!doctype html>" in saved(page, page.get_by_role("link", name="Download the report"))
     assert_accessible(page)
     page.get_by_role("link", name="Export", exact=True).click()
-    assert b"\n007,arousal," in saved(page, page.get_by_role("link", name="Download comparisons"))
+    assert b"\n007,arousal," in saved(page, page.get_by_role("link", name="Download comparisons as CSV"))
 
 
 def test_new_music_is_placed_and_plays(admin_page, site, server, make_study, tmp_path):

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
+from itertools import islice
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,6 +14,7 @@ from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
 from antiphon import errors
+from antiphon.phrases import quoted
 from antiphon.studies.design.options import SettingsError
 from antiphon.web.pages import render
 
@@ -24,6 +27,29 @@ _STATUS = {
     errors.ConflictError: 409,
     errors.ThrottledError: 429,
     errors.AntiphonError: 400,
+}
+_MOST_SAID = 5
+# By pydantic's type of error. Its own words serve for the rest.
+_WRONG = {
+    "missing": "is missing",
+    "json_invalid": "is not valid JSON",
+    "int_parsing": "must be a whole number, not {given}",
+    "int_from_float": "must be a whole number, not {given}",
+    "int_type": "must be a whole number",
+    "float_parsing": "must be a number, not {given}",
+    "float_type": "must be a number",
+    "bool_parsing": "must be true or false, not {given}",
+    "string_type": "must be text",
+    "greater_than": "must be above {gt}",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than": "must be below {lt}",
+    "less_than_equal": "must be at most {le}",
+    "string_too_short": "is too short",
+    "string_too_long": "may have at most {max_length:,} characters",
+    "string_pattern_mismatch": "cannot be {given}",
+    "too_long": "may have at most {max_length:,} values",
+    "literal_error": "must be {expected}, not {given}",
+    "extra_forbidden": "is not known here",
 }
 
 log = logging.getLogger(__name__)
@@ -58,6 +84,14 @@ def failure(
     return response
 
 
+def _in_plain_words(found: Mapping[str, Any]) -> str:
+    names = [part for part in found["loc"][1:] if isinstance(part, str)]
+    what = f"“{'.'.join(names)}”" if names else "The request"
+    if words := _WRONG.get(found["type"]):
+        return f"{what} {words.format(given=quoted(found.get('input')), **found.get('ctx', {}))}."
+    return f"{what}: {found['msg'].removeprefix('Value error, ').rstrip('.')}."
+
+
 def handle_failures(app: FastAPI) -> None:
     @app.exception_handler(errors.AntiphonError)
     async def expected(request: Request, error: errors.AntiphonError) -> Response:
@@ -70,8 +104,8 @@ def handle_failures(app: FastAPI) -> None:
         if isinstance(error.body, bytes) and error.body:
             message = "Send the body as JSON, with “Content-Type: application/json”."
             return failure(request, 422, errors.InputError.code, message)
-        found = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
-        return failure(request, 422, errors.InputError.code, "; ".join(found))
+        found = dict.fromkeys(map(_in_plain_words, error.errors()))
+        return failure(request, 422, errors.InputError.code, " ".join(islice(found, _MOST_SAID)))
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

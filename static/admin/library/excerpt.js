@@ -1,8 +1,8 @@
 // One row of the library: its waveform with the excerpt's window, and its buttons.
 
 import { el, svg } from "../../dom.js";
-import { api, studyApi } from "../api.js";
-import { confirmed, icon, iconButton, toast } from "../ui.js";
+import { api, fetchFile, studyApi } from "../api.js";
+import { complain, confirmed, icon, iconButton } from "../ui.js";
 
 const SHORTEST_SECONDS = 1;
 const KEY_STEPS = {
@@ -15,8 +15,6 @@ const KEY_STEPS = {
   Home: -Infinity,
   End: Infinity,
 };
-
-const complain = (error) => toast(error.message, "bad");
 
 function clock(seconds) {
   const tenths = Math.round(seconds * 10);
@@ -149,9 +147,7 @@ async function listen(button, url, excerpt) {
   button.ariaLabel = button.title = label.replace("Play", "Stop");
   try {
     await excerpt?.saved();
-    const response = await fetch(`${url}/sound`);
-    if (!response.ok) throw await response.json();
-    const sound = await response.blob();
+    const sound = await fetchFile(`${url}/sound`);
     if (playing?.stop !== stop) return;
     Object.assign(audio, { src: URL.createObjectURL(sound), onended: stop });
     await audio.play();

@@ -1,6 +1,8 @@
 // The audio library's page.
 
 import { byId } from "../../dom.js";
+import { fetchPage } from "../api.js";
+import { complain } from "../ui.js";
 import { dress } from "./excerpt.js";
 import { acceptUploads } from "./uploads.js";
 
@@ -14,8 +16,7 @@ let refreshes = 0;
 /** Fetch the list again, which leaves the results of uploads on the page. */
 async function refresh() {
   const turn = (refreshes += 1);
-  const text = await (await fetch(location.href)).text();
-  const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("library");
+  const fresh = (await fetchPage(location.href).catch(complain))?.getElementById("library");
   if (turn !== refreshes || !fresh) return;
   library().replaceWith(fresh);
   dressAll();

@@ -15,6 +15,7 @@ from antiphon.judgements.facets import Cohort
 from antiphon.studies.collected.roster import Headcount, Person, answering, find_participant, tally
 from antiphon.studies.design.version import Version
 from antiphon.studies.results.request import ResultKind, ResultOptions, ResultRequest
+from antiphon.studies.trials.task import Task
 from antiphon.studies.versions import newest_version
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsReader, SignedIn
@@ -44,6 +45,10 @@ class View:
     @property
     def has_answers(self) -> bool:
         return self.tally.comparisons > 0
+
+    @property
+    def compares(self) -> bool:
+        return self.has_answers or self.version is None or self.version.design.has_step(Task)
 
     @property
     def dimensions(self) -> list[str]:
