@@ -270,7 +270,7 @@ def test_new_pieces_of_one_name_are_all_kept(site, admin, make_study, music):
 
 
 def test_imported_random_answers_are_evaluated_beside_a_live_participant(site, admin, make_study):
-    make_study(10, dimensions=["arousal"], comparisons=30)
+    study = make_study(10, dimensions=["arousal"], comparisons=30)
     rng = np.random.default_rng(0)
     pairs = [(who, *rng.choice(10, 2, replace=False)) for who in range(6) for _ in range(30)]
     rows = "".join(f"s{who},tone0{a},tone0{b},tone0{max(a, b)}\n" for who, a, b in pairs)
@@ -280,4 +280,4 @@ def test_imported_random_answers_are_evaluated_beside_a_live_participant(site, a
     finished(admin, site, admin.post(f"{API}/evaluation", json={}))
     cells = re.findall("<t[hd][^>]*>(.*?)</t[hd]>", page(admin, "analysis").partition(">Summary</h2>")[2])
     tested = cells[cells.index("Tested") + cells.index("arousal")]
-    assert 184 <= int(tested) <= 185, "the 180, and the 15% of the participant's 30 that were random"
+    assert int(tested) == 180 + exported(site, study).count(b",random,")
