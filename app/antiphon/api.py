@@ -110,8 +110,12 @@ class Fit:
         return self._table("pairs", participant=participant, excerpts=excerpts)
 
     def participants(self) -> pd.DataFrame:
-        """Each participant's agreement with the others, and circular triads."""
-        return self._table("participants")
+        """Each participant's agreement with the others, circular triads, and place if the panel splits."""
+        return self._table("participants").astype({"camp": "Int64"})
+
+    def tastes(self) -> pd.DataFrame:
+        """Where the panel splits, what it differs on. Empty if it splits nowhere."""
+        return self._table("tastes")
 
     def summary(self) -> pd.DataFrame:
         """Each dimension's reliability and agreement."""
@@ -143,7 +147,7 @@ def fit(
     dataset = replace(dataset, method=method or dataset.method, features=features)
     with threadpool_limits(1):
         fits = fitting.fit_dataset(dataset, use_panel=use_panel)
-    _remark(note for each in fits.values() for note in each.notes)
+    _remark(fitting.remarks(fits))
     return Fit(dataset, fits)
 
 

@@ -1,12 +1,14 @@
 """Small datasets with a known truth."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from antiphon.analysis.dataset import Dataset
 from antiphon.judgements.table import Judgements
+from antiphon.judgements.tasks import TASKS
 
 COLUMNS = ["participant", "dimension", "item_a", "item_b", "chosen"]
 
@@ -43,3 +45,21 @@ def listened(n_items=12, people=6, answers=30, *, unheard=0, signal=2.0, seed=0,
                 chosen = a if felt[a] - felt[b] > np.sqrt(2) * rng.normal() else b
                 rows.append((f"p{person}", dimension, items[a], items[b], items[chosen]))
     return Dataset("made up", table_of(rows, items), features)
+
+
+def panel_of(loadings, scale="binary", items=None, dimension="d"):
+    """Every pair from simulated listeners, each of whom takes one rising order times their loading."""
+    rng, rows, items = np.random.default_rng(0), [], items or [f"e{n}" for n in range(8)]
+    for who, loading in enumerate(loadings):
+        scores = loading * np.linspace(-2.5, 2.5, len(items)) + 0.3 * rng.normal(size=len(items))
+        for a, b in rng.permuted(list(combinations(range(len(items)), 2)), axis=1):
+            rows.append(
+                (
+                    f"p{who:02}",
+                    dimension,
+                    items[a],
+                    items[b],
+                    TASKS[scale].simulate(scores[b] - scores[a], rng),
+                )
+            )
+    return pd.DataFrame(rows, columns=[*COLUMNS[:4], "grade"]).astype({"grade": int})

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from antiphon.analysis import scores as scores_module
-from antiphon.analysis.consensus import BEATS_COLUMNS, beats_rows, split_half
+from antiphon.analysis.consensus import beats_columns, beats_rows, split_half
 from antiphon.analysis.scores import fit_dimension
 from tests.analysis.made_up import listened, of_wins, with_rows
 
@@ -61,8 +61,7 @@ def test_unconnected_groups_get_no_joint_ranking():
     scores = fit.consensus
     assert scores.group.tolist() == [0, 0, 0, 1, 1, -1]
     assert "(1) a, b, c; (2) d, e" in fit.notes[0]
-    assert scores.probability(0, 2) > 0.5 and np.isnan(scores.probability([0, 0], [3, 5])).all()
-    beats = pd.DataFrame(beats_rows(scores), columns=BEATS_COLUMNS)
+    beats = pd.DataFrame(beats_rows(scores, "binary"), columns=beats_columns("binary"))
     assert beats[["item_a", "item_b"]].sum(axis=1).tolist() == ["ab", "ac", "bc", "de"]
     described = replace(dataset, features=pd.DataFrame({"x": range(6)}, index=list("abcdef")))
     assert not fit_dimension(described, "warmth").consensus.group.any()

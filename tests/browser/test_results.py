@@ -6,9 +6,13 @@ import pandas as pd
 import soundfile
 from playwright.sync_api import expect
 
+from antiphon.formats.tables import Upload
+from antiphon.judgements.table import Judgements
+from antiphon.studies.collected.importing import import_answers
 from antiphon.studies.running.enrolment import Arrival, enrol
+from tests.analysis.made_up import panel_of
 from tests.browser.chromium import assert_accessible
-from tests.studies.results_support import FORMULA, ITEMS, MARKUP, answered, take_part  # noqa: F401
+from tests.studies.results_support import FORMULA, ITEMS, MARKUP, answered, awkward_study, take_part  # noqa: F401
 from tests.studies.support import write_tones
 from tests.web.admin.support import admin_page, sign_in_page  # noqa: F401
 
@@ -130,3 +134,19 @@ def test_new_music_is_placed_and_plays(admin_page, site, server, make_study, tmp
     figure.get_by_role("button", name="Play high").click()
     plays(page, "high")
     assert_accessible(page)
+
+
+def test_a_split_panel_is_shown_on_models_and_space(admin_page, server, site, tmp_path):
+    study = awkward_study(site, tmp_path / "audio", features="none")
+    camps = Judgements.from_columns(
+        panel_of([1.5] * 9 + [-1.5] * 7, items=ITEMS, dimension="arousal")
+    ).frame()
+    import_answers(site, study, Upload("camps.csv", camps.to_csv(index=False).encode()))
+    for tab in ("models?dimension=arousal", "space"):
+        admin_page.goto(f"{server}/admin/studies/test/{tab}")
+        expect(admin_page.get_by_text("split into two camps, of 9 and 7")).to_be_visible()
+        expect(drawn(admin_page, "places-arousal").locator(".scatterlayer .point")).to_have_count(16)
+        assert MARKUP[:10] in "".join(
+            drawn(admin_page, "tastes-arousal").locator(".ytick").all_text_contents()
+        )
+        assert_accessible(admin_page)

@@ -8,8 +8,7 @@ import pandas as pd
 
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import Scores, fit_dimension
-
-BEATS_COLUMNS = ("participant", "dimension", "item_a", "item_b", "p_a_chosen", "p_a_higher")
+from antiphon.engine.observations import GRADES, AnswerScale
 
 _LEAST_PARTICIPANTS = 4
 _LEAST_EXCERPTS = 4
@@ -72,13 +71,23 @@ def _correlation(first: Scores, second: Scores) -> float | None:
     return float(x @ y / size) if len(both) - groups.ngroups + 1 >= _LEAST_EXCERPTS and size > 1e-12 else None
 
 
-def beats_rows(scores: Scores, of: Collection[str] = ()) -> Iterator[tuple[object, ...]]:
-    """BEATS_COLUMNS once for each pair that can be compared, or only for the pairs `of` these excerpts."""
+def beats_columns(scale: AnswerScale) -> tuple[str, ...]:
+    more = {"binary": (), "ties": ("p_tie",), "graded": ("p_tie", "mean_grade")}[scale]
+    return "participant", "dimension", "item_a", "item_b", "p_a_chosen", "p_a_higher", *more
+
+
+def beats_rows(scores: Scores, scale: AnswerScale, of: Collection[str] = ()) -> Iterator[tuple[object, ...]]:
+    """`beats_columns` once for each pair that can be compared, or only for the pairs `of` these excerpts."""
+    grades, width = np.array(GRADES[scale]), len(beats_columns(scale))
     remaining = scores.group >= 0
     for a in np.flatnonzero(remaining & (np.isin(scores.items, list(of)) if of else True)):
         remaining[a] = False
         others = np.flatnonzero(remaining & (scores.group == scores.group[a]))
         if len(others):
-            chances = np.array([scores.probability(a, others), scores.exceeds(a, others)]).round(6)
-            for b, chosen, higher in zip(others, *chances.tolist(), strict=True):
-                yield scores.participant, scores.dimension, scores.items[a], scores.items[b], chosen, higher
+            outcomes = scores.posterior.outcomes(a, others)
+            chosen, tied, mean = (outcomes @ weights for weights in (grades < 0, grades == 0, grades))
+            numbers = (
+                np.column_stack([chosen, scores.posterior.exceeds(a, others), tied, mean]).round(6).tolist()
+            )
+            for b, row in zip(others, numbers, strict=True):
+                yield (scores.participant, scores.dimension, scores.items[a], scores.items[b], *row)[:width]

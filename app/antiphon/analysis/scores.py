@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from antiphon.analysis.dataset import Dataset
@@ -73,18 +72,6 @@ class Scores:
 
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(dict(zip(SCORE_COLUMNS, self.columns(), strict=True))).astype({"group": "Int64"})
-
-    def probability(self, a: ArrayLike, b: ArrayLike) -> Floats:
-        """That a is chosen over b; under the consensus, by a new participant. NaN if nothing links them."""
-        return np.where(self._linked(a, b), self.posterior.probability(a, b), np.nan)
-
-    def exceeds(self, a: ArrayLike, b: ArrayLike) -> Floats:
-        """The probability that a's score really is above b's. NaN if nothing links them."""
-        return np.where(self._linked(a, b), self.posterior.exceeds(a, b), np.nan)
-
-    def _linked(self, a: ArrayLike, b: ArrayLike) -> Booleans:
-        first, second = self.group[np.asarray(a)], self.group[np.asarray(b)]
-        return np.asarray((first == second) & (first >= 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,17 +6,22 @@ import pandas as pd
 from antiphon.analysis.agreement import LEAST_TO_MEASURE, agreement, triads
 from antiphon.analysis.consensus import split_half
 from antiphon.analysis.dataset import Dataset
+from antiphon.analysis.disagreement import PLACE_COLUMNS, disagreement
+from antiphon.analysis.scores import DimensionFit
 
 
-def participant_summary(dataset: Dataset, dimension: str) -> pd.DataFrame:
-    """Each participant's number of answers, agreement with the others, and circular triads."""
+def participant_summary(dataset: Dataset, fit: DimensionFit) -> pd.DataFrame:
+    """Each participant's number of answers, agreement, circular triads, and place if the panel splits."""
+    dimension, found = fit.dimension, disagreement(fit)
     table = agreement(dataset, dimension).participants.merge(triads(dataset, dimension), on="participant")
     table.insert(1, "dimension", dimension)
     table.insert(2, "n_comparisons", np.bincount(dataset.on(dimension).who))
-    return table
+    places = found.places() if found else pd.DataFrame(columns=PLACE_COLUMNS)
+    return table.merge(places.astype({"place": float, "place_sd": float, "camp": "Int64"}), how="left")
 
 
-def dimension_summary(dataset: Dataset, dimension: str) -> dict[str, object]:
+def dimension_summary(dataset: Dataset, fit: DimensionFit) -> dict[str, object]:
+    dimension, found = fit.dimension, disagreement(fit)
     pairs = dataset.on(dimension)
     groups = pairs.groups()
     agreed, halves = agreement(dataset, dimension), split_half(dataset, dimension)
@@ -34,5 +39,7 @@ def dimension_summary(dataset: Dataset, dimension: str) -> dict[str, object]:
         "kendall_u": agreed.kendall_u,
         "circular_share": circular / complete if complete >= LEAST_TO_MEASURE else np.nan,
         "shared_answers": agreed.shared_answers,
+        "disagreement": found and ("axis" if found.camps is None else "camps"),
+        "axis_share": found.split.share if found else np.nan,
         **({} if pairs.scale == "binary" else {"tie_share": float(np.mean(pairs.grade == 0))}),
     }

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from antiphon import limits
-from antiphon.analysis.consensus import BEATS_COLUMNS, beats_rows
+from antiphon.analysis.consensus import beats_columns, beats_rows
 from antiphon.analysis.dataset import Dataset
+from antiphon.analysis.disagreement import TASTE_COLUMNS, disagreement
 from antiphon.analysis.scores import SCORE_COLUMNS, DimensionFit, Scores, fit_dimension
 from antiphon.analysis.summary import dimension_summary, participant_summary
 from antiphon.errors import InputError, LimitError
@@ -44,6 +45,14 @@ def fit_dataset(
             fit.panel  # noqa: B018 (the slow part, done here so that progress shows it)
     progress("Fitting", len(fits), len(fits))
     return fits
+
+
+def remarks(fits: Fits) -> Iterator[str]:
+    """What a reader of the scores must know."""
+    for fit in fits.values():
+        yield from fit.notes
+        if found := disagreement(fit):
+            yield found.describe()
 
 
 def all_scores(
@@ -109,7 +118,7 @@ class FitTable:
     """Which of a fit's tables, and how much of it."""
 
     kind: str = "scores"
-    """Or `pairs`, `participants` or `summary`."""
+    """Or `pairs`, `participants`, `tastes` or `summary`."""
     people: bool = True
     participant: str | None = None
     unheard: bool = True
@@ -151,14 +160,18 @@ def fit_table(
         )
     if kind == "pairs":
         chosen = all_scores(fits, people=participant is not None, participant=participant)
-        return BEATS_COLUMNS, (row for scores in chosen for row in beats_rows(scores, wanted.excerpts))
+        rows = (row for scores in chosen for row in beats_rows(scores, dataset.scale, wanted.excerpts))
+        return beats_columns(dataset.scale), rows
+    if kind == "tastes":
+        tables = (found.tastes().round(6) for fit in fits.values() if (found := disagreement(fit)))
+        return TASTE_COLUMNS, (row for table in tables for row in frame_rows(table)[1])
     if kind == "participants":
         _require_participant(fits, participant)
-        table = pd.concat(participant_summary(dataset, dimension) for dimension in fits)
+        table = pd.concat(participant_summary(dataset, fit) for fit in fits.values())
         return frame_rows(
             (table if participant is None else table[table["participant"] == participant]).round(6)
         )
-    return frame_rows(pd.DataFrame(dimension_summary(dataset, dimension) for dimension in fits).round(6))
+    return frame_rows(pd.DataFrame(dimension_summary(dataset, fit) for fit in fits.values()).round(6))
 
 
 def _require_participant(fits: Fits, participant: str | None) -> None:

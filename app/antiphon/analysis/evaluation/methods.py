@@ -122,6 +122,8 @@ def _model(dataset: Dataset, evaluation: Evaluation) -> Iterator[str]:
         yield "That model takes each answer's direction alone, and no ties."
     if dataset.method == "panel" and len(dataset.participants) > 1:
         yield "Reported scores also draw on the other participants' answers; no participant's own error does."
+    if len(dataset.participants) > 1:
+        yield "The consensus is the mean score in the population that the participants came from."
 
 
 def _features(dataset: Dataset, dimension: str, extracted: bool) -> str:

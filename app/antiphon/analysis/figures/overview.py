@@ -8,9 +8,11 @@ import pandas as pd
 from antiphon.analysis.agreement import agreement
 from antiphon.analysis.av_space import default_axes, rankings
 from antiphon.analysis.dataset import Dataset
+from antiphon.analysis.disagreement import disagreement
 from antiphon.analysis.figures import spread
 from antiphon.analysis.figures.agreement import agreement_plot
 from antiphon.analysis.figures.base import Chart
+from antiphon.analysis.figures.disagreement import disagreement_charts
 from antiphon.analysis.figures.page import Block, DataTable, Heading, Paragraph
 from antiphon.analysis.figures.scores import av_plot, ranked_plot
 from antiphon.analysis.scores import DimensionFit, fit_dimension
@@ -50,17 +52,19 @@ def overview(
     what, total = "Drawing the figures", len(fits) + len(views)
     summaries = []
     spaces: list[Block] = []
-    for done, dimension in enumerate(fits):
+    for done, fit in enumerate(fits.values()):
         progress(what, done, total)
-        summaries.append(dimension_summary(dataset, dimension))
+        summaries.append(dimension_summary(dataset, fit))
     for done, view in enumerate(views, len(fits)):
         progress(what, done, total)
         spaces += reference_charts(dataset, *view)
     if spaces:
         spaces[:0] = Heading("Rankings"), Paragraph(_rankings_basis(fits))
+    splits = [found for fit in fits.values() if (found := disagreement(fit))]
     blocks: list[Block] = [
         Heading("Scores"),
         *(Paragraph(note, note=True) for fit in fits.values() for note in fit.notes),
+        *(Paragraph(found.describe(), note=True) for found in splits),
         DataTable(
             pd.DataFrame(summaries).filter(_SUMMARY_TITLES).rename(columns=_SUMMARY_TITLES),
             "Reliability is split-half (Spearman–Brown), from halves fitted apart and without features. "
@@ -68,9 +72,11 @@ def overview(
         ),
         *([av_plot(fits[axes[0]].consensus, fits[axes[1]].consensus)] if axes else []),
         *(ranked_plot(fit.consensus) for fit in fits.values()),
+        *([Heading("Disagreement")] if splits else []),
+        *(chart for found in splits for chart in disagreement_charts(found)),
         *spaces,
         Heading("Agreement and consistency"),
-        *_agreement_blocks(dataset, list(fits)),
+        *_agreement_blocks(dataset, fits),
     ]
     progress(what, total, total)
     return blocks
@@ -116,14 +122,14 @@ def _partial_models(dataset: Dataset, dimensions: list[str]) -> list[tuple[str, 
     return [*chosen, (f"{share:.0%} at random", share, "random")]
 
 
-def _agreement_blocks(dataset: Dataset, dimensions: list[str]) -> Iterator[Block]:
-    if any(dataset.with_reasons(name).adaptive for name in dimensions):
+def _agreement_blocks(dataset: Dataset, fits: Mapping[str, DimensionFit]) -> Iterator[Block]:
+    if any(dataset.with_reasons(name).adaptive for name in fits):
         yield Paragraph(
             "Close pairs were asked more often than chance would have it. So agreement rests on the pairs "
             "that were drawn at random, and circular triads are commoner than they would be among those.",
             note=True,
         )
-    for dimension in dimensions:
+    for dimension, fit in fits.items():
         agreed = agreement(dataset, dimension)
         if pd.isna(agreed.share):
             yield Paragraph(
@@ -131,6 +137,6 @@ def _agreement_blocks(dataset: Dataset, dimensions: list[str]) -> Iterator[Block
             )
         else:
             yield agreement_plot(agreed)
-        people = participant_summary(dataset, dimension)[list(_PARTICIPANT_TITLES)]
+        people = participant_summary(dataset, fit)[list(_PARTICIPANT_TITLES)]
         caption = f"Participants on {dimension}. A triad is circular if A beat B, B beat C and C beat A."
         yield DataTable(people.rename(columns=_PARTICIPANT_TITLES), caption)

@@ -82,7 +82,7 @@ def ranked_plot(scores: Scores, unfamiliar: Booleans | None = None) -> Chart:
                 name=name,
                 mode="markers",
                 marker={"color": colour, "symbol": symbol, "size": 9 if named else 4},
-                error_x=_bars(scores.sd[these], colour, 0.55) if named else None,
+                error_x=error_bars(scores.sd[these], colour, 0.55) if named else None,
                 **playable([scores.items[i] for i in these], [_reading(scores, i) for i in these]),
             )
     caption = f"{_whose(scores)} {'Bars are' if named else 'The band shows'} 90% intervals."
@@ -136,8 +136,8 @@ def _add_points(
             "size": 10 if few else 7 if crowd < 500 else 5,
             "opacity": 1 if few else np.clip(0.7 * doubt.min() / doubt, 0.2, 1).round(2).tolist(),
         },
-        error_x=_bars(x.sd[these], colour, 0.35) if few else None,
-        error_y=_bars(y.sd[these], colour, 0.35) if few else None,
+        error_x=error_bars(x.sd[these], colour, 0.35) if few else None,
+        error_y=error_bars(y.sd[these], colour, 0.35) if few else None,
         **playable([x.items[i] for i in these], [f"{_reading(x, i)}<br>{_reading(y, i)}" for i in these]),
     )
 
@@ -148,7 +148,7 @@ def _add_labels(figure: go.Figure, x: Scores, y: Scores, which: Booleans) -> Non
         figure.add_trace(labels(items, x.mean[which], y.mean[which], bars))
 
 
-def _bars(sd: Floats, colour: str, opacity: float) -> dict[str, Any]:
+def error_bars(sd: Floats, colour: str, opacity: float) -> dict[str, Any]:
     return {
         "array": (Z_90 * sd).round(4).tolist(),
         "color": faded(colour, opacity),

@@ -16,6 +16,7 @@ class TableKind(StrEnum):
     scores = "scores"
     pairs = "pairs"
     participants = "participants"
+    tastes = "tastes"
     summary = "summary"
 
 
@@ -32,8 +33,8 @@ def fit(
     table: Annotated[
         TableKind,
         typer.Option(
-            help="Scores; the chance that one excerpt beats another; each participant's agreement and "
-            "circular triads; or each dimension's reliability."
+            help="Scores; the chance that one excerpt beats another; each participant's agreement, "
+            "circular triads and place; what a split panel differs on; or each dimension's reliability."
         ),
     ] = TableKind.scores,
     consensus: Annotated[bool, typer.Option("--consensus", help="Give only the consensus.")] = False,
@@ -79,7 +80,7 @@ def fit(
         wanted = workflow.FitTable(table.value, not consensus, participant, not heard_only, excerpt or ())
         wanted.check(dataset)
         fits = workflow.fit_dataset(dataset, use_panel=not no_panel, progress=progress)
-        for note in (note for fitted in fits.values() for note in fitted.notes):
+        for note in workflow.remarks(fits):
             remark(note)
         header, rows = workflow.fit_table(dataset, fits, wanted, progress)
         if save is not None:

@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from antiphon.analysis.consensus import split_half
+from antiphon.analysis.disagreement import disagreement
+from antiphon.analysis.figures.disagreement import disagreement_charts
 from antiphon.analysis.figures.learning import evoi_map, settling_plot
 from antiphon.analysis.figures.page import Paragraph
 from antiphon.analysis.figures.scores import ranked_plot
@@ -65,6 +67,9 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
         earlier.append(_after(models, scores, first))
     settling = [settling_plot(scores, stages, [*earlier, scores.mean])] if earlier else []
     notes = [Paragraph(note, note=True) for note in (*models.dataset.notes, *fit.notes)]
+    found = disagreement(fit) if scores.basis == CONSENSUS else None
+    notes += [Paragraph(found.describe(), note=True)] if found else []
+    charts = [ranked_plot(scores), *(disagreement_charts(found) if found else []), *settling, asking]
     heard = int((~scores.predicted).sum())
     rest = len(scores.items) - heard
     return {
@@ -79,7 +84,7 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
             for name, value in scores.posterior.hyperparameters.items()
             if fit.has_features or not name.endswith(("linear", "smooth", "length"))
         ],
-        "blocks": shown([*notes, ranked_plot(scores), *settling, asking], wanted.cohort),
+        "blocks": shown([*notes, *charts], wanted.cohort),
     }
 
 
@@ -114,3 +119,7 @@ def _person_facts(models: SharedFits, scores: Scores) -> Iterator[tuple[str, str
             f"{fit.panel.noise[fit.participants.index(scores.participant)]:.2f}",
             "About 1 is typical",
         )
+        if found := disagreement(fit):
+            own = found.places().set_index("participant").loc[scores.participant]
+            side = "On the axis of taste" if found.camps is None else f"In camp {own['camp']:.0f}"
+            yield "Place", f"{own['place']:+.1f}", side

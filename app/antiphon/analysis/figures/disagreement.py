@@ -1,0 +1,81 @@
+"""A split panel as figures: where each participant stands, and what the two sides think."""
+
+import numpy as np
+
+from antiphon.analysis.disagreement import Disagreement
+from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, capitalised, faded, new_figure, plain
+from antiphon.analysis.figures.points import playable
+from antiphon.analysis.figures.scores import error_bars
+
+_MOST_NAMED, _MOST_EXCERPTS = 40, 24
+_SYMBOLS = ("circle", "diamond")
+
+
+def disagreement_charts(found: Disagreement) -> list[Chart]:
+    return [_sides_plot(found), _places_plot(found)]
+
+
+def _places_plot(found: Disagreement) -> Chart:
+    people, dimension = found.places().sort_values("place", ascending=False), found.fit.dimension
+    named, row = len(people) <= _MOST_NAMED, np.arange(len(people))
+    height = max(220, 110 + 18 * len(people)) if named else 420
+    figure = new_figure("Place on the axis of taste", "" if named else "Participants", height)
+    names = np.array([plain(name, 20) for name in people["participant"]])
+    ticks = {"tickvals": row.tolist(), "ticktext": names.tolist()} if named else {"showticklabels": False}
+    figure.update_yaxes(ticks, range=[len(people), -1], zeroline=False, showgrid=False, fixedrange=True)
+    side = np.zeros(len(people), int) if found.camps is None else people["camp"].to_numpy() - 1
+    for number in np.unique(side):
+        these, colour = side == number, MUTED if found.camps is None else PALETTE[number]
+        figure.add_scatter(
+            x=people["place"][these].round(4).tolist(),
+            y=row[these].tolist(),
+            name=found.side_names[number],
+            showlegend=found.camps is not None,
+            mode="markers",
+            marker={"color": colour, "symbol": _SYMBOLS[number], "size": 9 if named else 5},
+            error_x=error_bars(people["place_sd"].to_numpy()[these], colour, 0.55 if named else 0.15),
+            text=names[these].tolist(),
+            hovertemplate="%{text}: %{x:+.2f}<extra></extra>",
+        )
+    caption = "In standard deviations, with 90% intervals. Someone at 0 has the taste of the consensus."
+    return Chart(
+        f"places-{dimension}", f"Where each participant stands on {dimension}", caption, figure, people
+    )
+
+
+def _sides_plot(found: Disagreement) -> Chart:
+    shown, dimension, half = found.order, found.fit.dimension, _MOST_EXCERPTS // 2
+    caption = "Each side's scores. They differ most on the excerpts at the top and the bottom."
+    if len(shown) > _MOST_EXCERPTS:
+        caption += f" Of {len(shown):,}, the {half} at each end are shown."
+        shown = np.concatenate([shown[:half], shown[-half:]])
+    items, rows = [found.fit.items[item] for item in shown], list(range(len(shown)))
+    figure = new_figure(capitalised(dimension), "", max(260, 140 + 22 * len(shown)))
+    ticks = {"tickvals": rows, "ticktext": [plain(item, 20) for item in items]}
+    figure.update_yaxes(ticks, range=[len(shown), -1], zeroline=False, showgrid=False, fixedrange=True)
+    sides = found.sides[:, shown].round(4)
+    figure.add_scatter(
+        x=[end for ends in sides.T.tolist() for end in (*ends, None)],
+        y=np.repeat(rows, 3).tolist(),
+        mode="lines",
+        line={"color": faded(MUTED, 0.4), "width": 1.5},
+        showlegend=False,
+        hoverinfo="skip",
+    )
+    for name, scores, colour, symbol in zip(
+        (*found.side_names, "Consensus"),
+        (*sides, found.fit.consensus.mean[shown].round(4)),
+        (*PALETTE[:2], MUTED),
+        (*_SYMBOLS, "line-ns-open"),
+        strict=True,
+    ):
+        figure.add_scatter(
+            x=scores.tolist(),
+            y=rows,
+            name=name,
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 9},
+            **playable(items, [f"{name}: {score:.2f}" for score in scores]),
+        )
+    title = f"The {'axis of taste' if found.camps is None else 'two camps'} on {dimension}"
+    return Chart(f"tastes-{dimension}", title, caption, figure, found.tastes().iloc[found.order])
