@@ -56,9 +56,10 @@ def test_the_command_says_so_too(antiphon, tmp_path):
     assert len(pd.read_csv(io.StringIO(run.out))) == 8
 
 
-def test_mostly_ties_are_no_strong_preference():
+@pytest.mark.parametrize("people", [1])
+def test_mostly_ties_are_no_strong_preference(people):
     grades = np.random.default_rng(0).permutation([-1] * 45 + [1] * 15 + [0] * 340)
-    who = [f"p{n % 20}" for n in range(400)]
+    who = [f"p{n % people}" for n in range(400)]
     fit = fitted(
         pd.DataFrame({"participant": who, "dimension": "d", "item_a": "x", "item_b": "y", "grade": grades})
     )
@@ -94,3 +95,9 @@ def test_a_report_takes_ties_and_grades_and_tests_only_decided_answers(scale, me
     )
     antiphon.report(dataset, tmp_path / "report.html", evaluation=evaluation)
     assert {"ties": "or a tie", "graded": "seven-point"}[scale] in (tmp_path / "report.html").read_text()
+
+
+def test_the_papers_model_gives_no_chance_of_a_tie():
+    fit = antiphon.fit(Dataset("made up", Judgements.from_columns(panel_of([1] * 3, "ties"))), method="paper")
+    assert fit.pairs("p00")["p_tie"].isna().all()
+    assert fit.pairs()["p_tie"].between(0, 1).all()

@@ -85,9 +85,11 @@ def beats_rows(scores: Scores, scale: AnswerScale, of: Collection[str] = ()) -> 
         others = np.flatnonzero(remaining & (scores.group == scores.group[a]))
         if len(others):
             outcomes = scores.posterior.outcomes(a, others)
-            chosen, tied, mean = (outcomes @ weights for weights in (grades < 0, grades == 0, grades))
-            numbers = (
-                np.column_stack([chosen, scores.posterior.exceeds(a, others), tied, mean]).round(6).tolist()
-            )
+            if outcomes.shape[1] == len(grades):
+                chosen, tied, mean = (outcomes @ weights for weights in (grades < 0, grades == 0, grades))
+            else:  # The paper's model knows only choices.
+                chosen, (tied, mean) = outcomes[:, 0], np.full((2, len(others)), np.nan)
+            higher = scores.posterior.exceeds(a, others)
+            numbers = np.column_stack([chosen, higher, tied, mean]).round(6).tolist()
             for b, row in zip(others, numbers, strict=True):
                 yield (scores.participant, scores.dimension, scores.items[a], scores.items[b], *row)[:width]

@@ -30,9 +30,9 @@ _MEANINGS = {
     "length": "How far apart in features two excerpts can be and still score alike.",
     "own": "The part of a score that features do not explain.",
     "noise": "The noise in each answer, which is the unit of the scores.",
-    "loading": "How much participants differ in their taste for the consensus.",
-    "followers": "The share of participants who follow the consensus.",
-    "following": "The probability that this participant follows the consensus.",
+    "cut_1": "The difference beyond which an answer is no longer a tie.",
+    "cut_2": "The difference at which grade 1 gives way to grade 2.",
+    "cut_3": "The difference at which grade 2 gives way to grade 3.",
     **{
         f"consensus_{kind}": f"The spread of the consensus, in the part {text}."
         for kind, text in _PARTS.items()
