@@ -7,11 +7,11 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from antiphon.accounts import sign_in
-from antiphon.accounts.log import read_log
 from antiphon.accounts.setup import set_up, setup_path
 from antiphon.accounts.staff import all_staff
 from antiphon.errors import AntiphonError
 from antiphon.storage import tables
+from antiphon.storage.audit import read_log
 from antiphon.web.admin.access import cookie_name
 
 PASSWORD = "four quiet bassoons"
@@ -168,7 +168,7 @@ def test_a_new_colleague_chooses_a_password_by_a_link_that_works_once(site, ada)
     assert ada.post("/api/admin/staff", json={"name": "GRACE@example.org"}).status_code == 409
     assert ada.post("/api/admin/staff/remove", json={"name": "grace@example.org"}).status_code == 200
     assert not is_signed_in(grace)
-    actions = [entry.action for entry in read_log(site).entries]
+    actions = [entry.action for entry in read_log(site.database).entries]
     assert actions == ["removed an account", "chose a password", "added an account", "set up the site"]
 
 

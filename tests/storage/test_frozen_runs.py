@@ -68,6 +68,14 @@ def test_exports_keep_their_columns_and_values(site):
         pd.testing.assert_frame_equal(now[kept], then[kept], obj=name)
 
 
+def without_new_keys(now, then):
+    if isinstance(then, dict):
+        return {key: without_new_keys(now[key], then[key]) for key in then}
+    if isinstance(then, list):
+        return [without_new_keys(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
 def test_every_run_resumes_where_it_was_and_can_be_finished(site):
     study, client = find_study(site, "runs"), TestClient(app_for(site), base_url="http://localhost")
     assert prepared_version(site, study).id == study.version_id, "the draft must not look edited"
@@ -76,7 +84,7 @@ def test_every_run_resumes_where_it_was_and_can_be_finished(site):
     assert stored(ResultRequest(site, study, "model", options=queued)).content["blocks"]
     for key, released in json.loads(SAMPLE.read("runs.json")).items():
         run = Run(client, "runs", enrolment_key=key)
-        assert {name: run.step[name] for name in released["step"]} == released["step"], key
+        assert without_new_keys(run.step, released["step"]) == released["step"], key
         if released.get("next_clips"):
             while run.answer({"choice": "b"})["kind"] == "break":
                 pass

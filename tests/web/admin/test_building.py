@@ -1,7 +1,7 @@
 import pytest
 
-from antiphon.accounts.log import read_log
 from antiphon.resources import EXAMPLES
+from antiphon.storage.audit import read_log
 from antiphon.studies.authoring.starting import examples, free_slug
 from antiphon.studies.design.schema import Design
 from antiphon.studies.lookup import find_study
@@ -156,7 +156,7 @@ def test_a_study_from_draft_to_closed(admin, client, site, make_study):
     assert [read_study_file(record["study_file"], "r").comparisons for record in records] == [5, 3]
 
     assert (set_state("closed"), run.put({"choice": "a"}).status_code) == (200, 409)
-    actions = [entry.action.split()[0] for entry in reversed(read_log(site, study.id).entries)]
+    actions = [entry.action.split()[0] for entry in reversed(read_log(site.database, study.id).entries)]
     assert actions == ["opened", "changed", "paused", "resumed", "opened", "closed"]
 
 

@@ -3,20 +3,13 @@
 from sqlalchemy import select
 
 from antiphon.storage.tables import originals, versions
-from antiphon.studies.exports.scope import (
-    VERSION,
-    Column,
-    ExportTable,
-    Scope,
-    table_spec,
-    utc,
-)
+from antiphon.studies.exports.scope import Column, ExportTable, Scope, shared, table_spec, utc
 from antiphon.studies.feature_table import load_feature_table
 from antiphon.studies.versions import load_version
 
 _EXCERPTS = (
     Column("item", "The excerpt's id."),
-    VERSION,
+    shared("version"),
     Column("cut", "The length that a step asked for, in seconds, or whole."),
     Column("file_name", "The name of the file that it was cut from."),
     Column("file_sha256", "The SHA-256 of that file."),
@@ -72,7 +65,7 @@ def features_table(scope: Scope) -> ExportTable | None:
 
 
 _VERSIONS = (
-    VERSION,
+    shared("version"),
     Column("fingerprint", "The hash of the version's settings, audio and software."),
     Column("software", "The release of Antiphon."),
     Column("opened_at_utc", "When the version opened (ISO 8601)."),

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from antiphon.formats.usual_names import TEXT_MARK
+from antiphon.storage.tables import participants
+from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
 from antiphon.studies.exports.comparisons import every_comparison
-from antiphon.studies.exports.scope import SIMULATED, Column, ExportTable, Scope
+from antiphon.studies.exports.scope import Column, ExportTable, Scope, shared
 from antiphon.studies.versions import load_version
 
 # Numbers, also complex and hexadecimal ones, dates and times.
@@ -61,9 +63,13 @@ def win_counts(scope: Scope) -> ExportTable:
 
     def rows() -> Iterator[tuple[Any, ...]]:
         counts: dict[tuple[str, ...], list[int]] = defaultdict(lambda: [0, 0, 0])
-        for row in (each for each in every_comparison(scope) if each["counts"]):
-            pair = sorted((row["item_a"], row["item_b"]))
-            counts[row["dimension"], *pair][[*pair, None].index(row["chosen"])] += 1
+        for batch in scope.batches():
+            whose = participants.c.id.in_(batch) & participants.c.exclusion.is_(None) & OF_EXCERPTS
+            table, named = read_judgements(scope.site, whose, scope.version.design.answers)
+            for dimension, a, b, lean in zip(
+                named["dimension"], named["item_a"], named["item_b"], table.lean.tolist(), strict=True
+            ):
+                counts[dimension, min(a, b), max(a, b)][(1, -1, 0).index(lean)] += 1
         yield from ((*key, *counts[key])[: len(columns)] for key in sorted(counts))
 
     return _marked(scope, ExportTable(columns, rows()))
@@ -73,4 +79,4 @@ def _marked(scope: Scope, table: ExportTable) -> ExportTable:
     """These tools' layouts gain a column only where the listeners are simulated."""
     if not scope.simulated:
         return table
-    return ExportTable([*table.columns, SIMULATED], ((*row, True) for row in table.rows))
+    return ExportTable([*table.columns, shared("simulated")], ((*row, True) for row in table.rows))

@@ -7,35 +7,17 @@ from typing import Any
 from antiphon.storage.tables import participants
 from antiphon.studies.collected.answers import PastStep, responses
 from antiphon.studies.collected.roster import Person
-from antiphon.studies.exports.scope import (
-    ANSWERED,
-    EXCLUDED,
-    PARTICIPANT,
-    POSITION,
-    SIMULATED,
-    SITTING,
-    VERSION,
-    Column,
-    ExportTable,
-    Scope,
-    table_spec,
-    utc,
-)
+from antiphon.studies.exports.scope import Column, ExportTable, Scope, shared, table_of, table_spec
 from antiphon.studies.step_kit.kind import Response
 from antiphon.studies.steps.questionnaire import QuestionnaireStep
 
 _RESPONSES = (
-    PARTICIPANT,
-    Column("step", "The kind of step."),
+    "participant",
+    "step",
     Column("name", "The question or measure."),
     Column("item", "The excerpt's id."),
     Column("value", "The answer or result."),
-    ANSWERED,
-    POSITION,
-    SITTING,
-    VERSION,
-    EXCLUDED,
-    SIMULATED,
+    *("answered_at_utc", "position", "sitting", "version", "excluded", "simulated"),
 )
 
 
@@ -45,14 +27,10 @@ _RESPONSES = (
 )
 def responses_table(scope: Scope) -> ExportTable:
     rows = (
-        (
-            *(person.label, step.kind, response.name, response.item, response.value, utc(step.answered_at)),
-            *(step.position, step.sitting, scope.version_numbers.get(step.version_id)),
-            *(person.exclusion is not None, scope.simulated),
-        )
+        scope.cells(person, step) | {"name": response.name, "item": response.item, "value": response.value}
         for person, step, response in every_response(scope)
     )
-    return ExportTable(_RESPONSES, rows)
+    return table_of(_RESPONSES, rows)
 
 
 def every_response(scope: Scope) -> Iterator[tuple[Person, PastStep, Response]]:
@@ -81,11 +59,8 @@ def questionnaire_table(scope: Scope) -> ExportTable | None:
             yield label, *map(given.get, names), *marks.values()
 
     # `antiphon report --questionnaire` takes every column for a question, so the mark is there only if true.
-    marks = {SIMULATED: True} if scope.simulated else {}
-    own = {name: f"answer_{name}" for name in (PARTICIPANT.name, SIMULATED.name)}
+    marks = {shared("simulated"): True} if scope.simulated else {}
+    own = {name: f"answer_{name}" for name in ("participant", "simulated")}
     questions = [Column(own.get(name, name), f"The answer to “{name}” in the study file.") for name in names]
-    return (
-        ExportTable([PARTICIPANT, *questions, *marks], rows())
-        if names or questionnaire_table.applies(scope.version.design)
-        else None
-    )
+    table = ExportTable([shared("participant"), *questions, *marks], rows())
+    return table if names or questionnaire_table.applies(scope.version.design) else None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
@@ -13,7 +14,8 @@ from antiphon.progress import Progress, silent
 from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, versions
-from antiphon.studies.collected.answers import of_cohort
+from antiphon.studies import Json
+from antiphon.studies.collected.answers import PastStep, of_cohort
 from antiphon.studies.collected.roster import Person, state
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
@@ -38,14 +40,30 @@ class ExportTable:
         return [column.name for column in self.columns]
 
 
-PARTICIPANT = Column("participant", "The participant's code, or the name that an imported file gave.")
-EXCLUDED = Column("excluded", "Whether the participant is excluded.")
-SIMULATED = Column("simulated", "Whether the row comes from simulated listeners, not from people.")
-VERSION = Column("version", "The number of the study's version. Empty for one that never opened.")
-SITTING = Column("sitting", "The participant's visit, from 1.")
-POSITION = Column("position", "The step's place in the participant's run, from 1.")
-ISSUED = Column("issued_at_utc", "When the server issued the step (ISO 8601).")
-ANSWERED = Column("answered_at_utc", "When the server received the answer (ISO 8601).")
+SHARED_COLUMNS = {
+    "participant": "The participant's code, or the name that an imported file gave.",
+    "outcome": "completed, unfinished, no_consent, failed_check, device_problem, withdrawn or imported.",
+    "excluded": "Whether the participant is excluded.",
+    "simulated": "Whether the row comes from simulated listeners, not from people.",
+    "seed": "The seed of the participant's random choices.",
+    "version": "The number of the study's version. Empty for one that never opened.",
+    "step": "The kind of step.",
+    "sitting": "The participant's visit, from 1.",
+    "position": "The step's place in the participant's run, from 1.",
+    "issued_at_utc": "When the server issued the step (ISO 8601).",
+    "answered_at_utc": "When the server received the answer (ISO 8601).",
+}
+"""`Scope.cells` fills these, so a table only names them."""
+
+
+def shared(name: str) -> Column:
+    return Column(name, SHARED_COLUMNS[name])
+
+
+def table_of(columns: Iterable[Column | str], rows: Iterable[Json]) -> ExportTable:
+    """From rows whose cells go by their columns' names."""
+    described = [shared(each) if isinstance(each, str) else each for each in columns]
+    return ExportTable(described, map(itemgetter(*(each.name for each in described)), rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +105,21 @@ class Scope:
         with self.site.database.read() as connection:
             found = connection.execute(query.order_by(versions.c.id))
             return {key: number for key, number in found if number or key in used}
+
+    def cells(self, person: Person, step: PastStep | None = None) -> Json:
+        cells = {
+            "participant": person.label,
+            "outcome": person.outcome or "unfinished",
+            "excluded": person.exclusion is not None,
+            "simulated": self.simulated,
+            "seed": None if person.outcome == "imported" else person.seed,
+            "version": self.version_numbers.get(person.version_id),
+        }
+        if step:
+            answered = utc(step.answered_at if step.position < person.position else None)
+            cells.update(step=step.kind, sitting=step.sitting, position=step.position)
+            cells.update(issued_at_utc=utc(step.issued_at), answered_at_utc=answered)
+        return cells
 
     def batches(self) -> Iterator[dict[int, Person]]:
         """The participants by id, a few at a time."""

@@ -6,13 +6,7 @@ from typing import Any
 
 from antiphon.analysis.scores import SCORE_COLUMNS
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.exports.scope import (
-    SIMULATED,
-    Column,
-    ExportTable,
-    Scope,
-    table_spec,
-)
+from antiphon.studies.exports.scope import Column, ExportTable, Scope, shared, table_spec
 from antiphon.workflows.fit import fit_dataset, score_rows
 
 # In a large catalogue, nearly all of participants × excerpts would be predictions, millions of them.
@@ -47,4 +41,6 @@ def scores_table(scope: Scope) -> ExportTable:
             )
             yield from ((*row, scope.simulated) for row in chain(personal, shared))
 
-    return ExportTable([*(Column(name, _MEANINGS[name]) for name in SCORE_COLUMNS), SIMULATED], rows())
+    return ExportTable(
+        [*(Column(name, _MEANINGS[name]) for name in SCORE_COLUMNS), shared("simulated")], rows()
+    )

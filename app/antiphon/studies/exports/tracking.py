@@ -1,7 +1,6 @@
 """Continuous ratings: a row per sample, or laid out with their clips as the DEAM data set is."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 from urllib.parse import quote
 
 import numpy as np
@@ -9,27 +8,17 @@ import numpy as np
 from antiphon.errors import InputError
 from antiphon.formats.spreadsheets import csv_chunks
 from antiphon.storage.tables import participants
+from antiphon.studies import Json
 from antiphon.studies.clips import heard_clip
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import Passage, mean_curves, passages, takes
-from antiphon.studies.exports.scope import (
-    EXCLUDED,
-    PARTICIPANT,
-    POSITION,
-    SIMULATED,
-    SITTING,
-    VERSION,
-    Column,
-    ExportTable,
-    Scope,
-    table_spec,
-)
+from antiphon.studies.exports.scope import Column, ExportTable, Scope, table_of, table_spec
 from antiphon.studies.steps.track import TrackStep
 from antiphon.studies.versions import load_version
 from antiphon.tracking.reading.curves import deam_table
 
 _CURVES = (
-    PARTICIPANT,
+    "participant",
     Column("item", "The excerpt's id."),
     Column("dimension", "What was rated."),
     Column("time_s", "Seconds from the start of the audio file that the excerpt was cut from."),
@@ -37,11 +26,7 @@ _CURVES = (
     Column("value", "The rating, from -1 to 1."),
     Column("scored", "Whether the sample is past the warm-up, in an excerpt that was rated to its end."),
     Column("resumed", "Whether this is the first sample after a pause, a reload or an interruption."),
-    POSITION,
-    SITTING,
-    VERSION,
-    EXCLUDED,
-    SIMULATED,
+    *("position", "sitting", "version", "excluded", "simulated"),
 )
 
 
@@ -52,32 +37,28 @@ _CURVES = (
 )
 def curves_table(scope: Scope) -> ExportTable | None:
     designs = (load_version(scope.site, version_id).design for version_id in scope.version_numbers)
-    return ExportTable(_CURVES, _rows(scope)) if any(map(curves_table.applies, designs)) else None
+    return table_of(_CURVES, _rows(scope)) if any(map(curves_table.applies, designs)) else None
 
 
-def _rows(scope: Scope) -> Iterator[tuple[Any, ...]]:
+def _rows(scope: Scope) -> Iterator[Json]:
     for batch in scope.batches():
         for take in takes(scope.site, participants.c.id.in_(batch)):
             step, content, person = take.step, take.step.content, batch[take.step.participant_id]
             if step.position > person.position:
                 continue
             finished = step.position < person.position and step.answered_at is not None
-            version = scope.version_numbers.get(step.version_id)
-            rest = (step.position, step.sitting, version, person.exclusion is not None, scope.simulated)
+            cells = scope.cells(person, step) | {"item": content["item"]}
             for dimension, values in zip(content["dimensions"], take.values, strict=True):
                 for sample in np.flatnonzero(~np.isnan(values)).tolist():
                     heard = sample / content["rate"]
-                    yield (
-                        *(
-                            person.label,
-                            content["item"],
-                            dimension,
-                            round(content["start"] + heard, 3),
-                            heard,
-                        ),
-                        *(float(values[sample]), finished and heard >= content["warm_up"]),
-                        *(heard in take.resumed, *rest),
-                    )
+                    yield cells | {
+                        "dimension": dimension,
+                        "time_s": round(content["start"] + heard, 3),
+                        "heard_s": heard,
+                        "value": float(values[sample]),
+                        "scored": finished and heard >= content["warm_up"],
+                        "resumed": heard in take.resumed,
+                    }
 
 
 File = tuple[str, Iterable[bytes]]

@@ -6,11 +6,10 @@ from fastapi import APIRouter, Body, Request
 from fastapi.responses import HTMLResponse
 
 from antiphon.accounts import tokens
-from antiphon.accounts.log import read_log
 from antiphon.accounts.setup import password_path, reset_password
 from antiphon.accounts.staff import Staff, add_staff, all_staff, find_staff, remove_staff, set_manager
 from antiphon.errors import ConflictError
-from antiphon.storage.audit import log_action
+from antiphon.storage.audit import log_action, read_log
 from antiphon.web.admin.access import AsManager
 from antiphon.web.admin.shell import admin_page
 from antiphon.web.dependencies import Before, ThisSite, Typed, public_link
@@ -23,7 +22,11 @@ Flag = Annotated[bool, Body(embed=True)]
 @router.get("/admin/staff", include_in_schema=False)
 def staff_page(request: Request, site: ThisSite, staff: AsManager, before: Before = None) -> HTMLResponse:
     return admin_page(
-        request, staff, "admin/staff.html", accounts=all_staff(site), log=read_log(site, None, before)
+        request,
+        staff,
+        "admin/staff.html",
+        accounts=all_staff(site),
+        log=read_log(site.database, None, before),
     )
 
 

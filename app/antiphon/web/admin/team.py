@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request
 from fastapi.responses import HTMLResponse
 
-from antiphon.accounts.log import read_log
 from antiphon.accounts.roles import ROLES, Role, set_role, team_of
 from antiphon.accounts.staff import all_staff, find_staff
 from antiphon.errors import NotFoundError
+from antiphon.storage.audit import read_log
 from antiphon.web.admin.access import AsOwner, AsReader
 from antiphon.web.admin.shell import study_page
 from antiphon.web.dependencies import Before, Typed
@@ -24,7 +24,7 @@ def team_page(request: Request, access: AsReader, before: Before = None) -> HTML
     others = sorted({each.name for each in accounts} - {*managers, *(member.name for member in team)})
     values = {"managers": managers, "team": team, "others": others, "roles": ROLES}
     return study_page(
-        request, access, "admin/team.html", log=read_log(site, access.study.id, before), **values
+        request, access, "admin/team.html", log=read_log(site.database, access.study.id, before), **values
     )
 
 
