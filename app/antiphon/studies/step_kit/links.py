@@ -3,6 +3,7 @@
 import base64
 import binascii
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cryptography.exceptions import InvalidTag
 
@@ -39,6 +40,7 @@ def read_link(site: Site, token: str) -> Link:
     return Link(int(participant_id), kind == "e", int(number), name.rstrip())
 
 
+@lru_cache(maxsize=4096)  # a participant meets the same excerpts again and again
 def _url(site: Site, plain: str) -> str:
     sealed = site.cipher.encrypt(plain.ljust(_PADDED_LENGTH).encode(), None)
     return f"{site.root}/api/clips/{base64.urlsafe_b64encode(sealed).decode()}"

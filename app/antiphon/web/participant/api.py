@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Path, Response
+from fastapi import APIRouter, Body, Depends, Path, Request, Response
 from fastapi.responses import JSONResponse
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
 from pydantic import BaseModel, ConfigDict, Field
 
 from antiphon import limits
@@ -17,16 +18,19 @@ from antiphon.web.dependencies import ThisSite
 from antiphon.web.participant.lanes import ANSWERS, ARRIVALS
 
 router = APIRouter(prefix="/api", tags=["participant"])
-_bearer = HTTPBearer(auto_error=False, scheme_name="participant")
 
 
-async def _token(credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
-    if credentials is None:
-        raise UnauthorisedError("Send the participant's token as “Authorization: Bearer TOKEN”.")
-    return credentials.credentials
+class _Bearer(HTTPBearer):
+    """One dependency, since each adds to the cost of every answer."""
+
+    async def __call__(self, request: Request) -> str:  # type: ignore[override]
+        scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
+        if scheme.lower() != "bearer" or not token:
+            raise UnauthorisedError("Send the participant's token as “Authorization: Bearer TOKEN”.")
+        return token
 
 
-Token = Annotated[str, Depends(_token)]
+Token = Annotated[str, Depends(_Bearer(scheme_name="participant"))]
 StepId = Annotated[int, Path(ge=1, lt=2**31)]
 Anything = Annotated[dict[str, Any], Body(default_factory=dict)]
 
@@ -75,12 +79,13 @@ async def start(
 
 @router.put("/participant/steps/{step_id}", response_model=StepView, openapi_extra=_answer_shapes())
 async def answer(
-    site: ThisSite, token: Token, step_id: StepId, body: Anything, catch_up: bool = False
+    request: Request, token: Token, step_id: StepId, body: Anything, catch_up: bool = False
 ) -> Response:
     """Store an answer and get the next step. The same answer again gets the same reply; another gets 409.
 
     With `catch_up`, a run that has gone further on another device gets the step in hand instead.
     """
+    site = request.app.state.site
     take = partial(flow.take_answer, site, token, step_id, body, catch_up)
     return JSONResponse(await ANSWERS.answer(site, take))
 
