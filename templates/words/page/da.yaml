@@ -170,6 +170,7 @@ compare.keys_move: flyt
 compare.keys_tie: omtrent ens
 compare.catch_question: "Et hurtigt tjek: Hvilket klip er en melodi og ikke støj?"
 compare.stored: Hvilket klip du valgte i hvert par, hvor længe du var om det, hvor ofte du afspillede hvert klip, og om lyden blev afbrudt.
+compare.stored.graded: Hvilket klip du valgte i hvert par og hvor tydeligt, hvor længe du var om det, hvor ofte du afspillede hvert klip, og om lyden blev afbrudt.
 
 practice.title: Først lidt øvelse
 practice.text: Prøv opgaven af. Disse svar tæller ikke.

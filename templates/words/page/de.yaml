@@ -170,6 +170,7 @@ compare.keys_move: bewegen
 compare.keys_tie: etwa gleich
 compare.catch_question: "Kurze Kontrolle: Welcher Ausschnitt ist eine Melodie und kein Rauschen?"
 compare.stored: Welchen Ausschnitt jedes Paares Sie gewählt haben, wie lange Sie brauchten, wie oft Sie jeden abspielten und ob der Ton unterbrochen wurde.
+compare.stored.graded: Welchen Ausschnitt jedes Paares Sie gewählt haben und wie deutlich, wie lange Sie brauchten, wie oft Sie jeden abspielten und ob der Ton unterbrochen wurde.
 
 practice.title: Zuerst etwas Übung
 practice.text: Probieren Sie die Aufgabe aus. Diese Antworten zählen nicht.

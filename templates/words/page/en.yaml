@@ -169,6 +169,7 @@ compare.keys_move: move
 compare.keys_tie: about the same
 compare.catch_question: "A quick check: which clip is a melody, not noise?"
 compare.stored: Which clip of each pair you chose, how long you took, how often you played each and whether the sound was interrupted.
+compare.stored.graded: Which clip of each pair you chose and by how much, how long you took, how often you played each and whether the sound was interrupted.
 
 practice.title: First, some practice
 practice.text: Try the task out. These answers do not count.

@@ -170,6 +170,7 @@ compare.keys_move: mover
 compare.keys_tie: igual
 compare.catch_question: "Una comprobación rápida: ¿qué fragmento es una melodía y no ruido?"
 compare.stored: Qué fragmento eligió de cada par, cuánto tardó, cuántas veces reprodujo cada uno y si el sonido se interrumpió.
+compare.stored.graded: Qué fragmento eligió de cada par y por cuánto, cuánto tardó, cuántas veces reprodujo cada uno y si el sonido se interrumpió.
 
 practice.title: Primero, un poco de práctica
 practice.text: Pruebe la tarea. Estas respuestas no cuentan.

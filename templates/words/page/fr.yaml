@@ -170,6 +170,7 @@ compare.keys_move: déplacer
 compare.keys_tie: pareil
 compare.catch_question: "Petite vérification : quel extrait est une mélodie, et non du bruit ?"
 compare.stored: L’extrait choisi dans chaque paire, votre temps de réponse, le nombre d’écoutes et les éventuelles interruptions du son.
+compare.stored.graded: L’extrait choisi dans chaque paire et avec quel écart, votre temps de réponse, le nombre d’écoutes et les éventuelles interruptions du son.
 
 practice.title: D’abord, un peu d’entraînement
 practice.text: Essayez la tâche. Ces réponses ne comptent pas.

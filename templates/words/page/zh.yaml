@@ -170,6 +170,7 @@ compare.keys_move: 移动
 compare.keys_tie: 差不多
 compare.catch_question: 小检查：哪个片段是旋律，而不是噪声？
 compare.stored: 您在每一对中选择的片段、所用时间、每个片段的播放次数，以及声音是否被中断。
+compare.stored.graded: 您在每一对中选择的片段及差距大小、所用时间、每个片段的播放次数，以及声音是否被中断。
 
 practice.title: 先练习一下
 practice.text: 请试做一下。这些回答不计入结果。

@@ -193,6 +193,7 @@ class Design(Options):
     def usual_words(self) -> dict[str, str]:
         """The built-in words. KEY.ties, KEY.graded or KEY.without_pairs stands in for KEY in such a study."""
         words = page_words(self.language)
+        words["instructions.text.without_pairs"] = words["instructions.without_pairs"]  # as studies name it
         variant = self.answers if self.plays_pairs else "without_pairs"
         return {key: words.get(f"{key}.{variant}", word) for key, word in words.items()}
 
