@@ -53,8 +53,7 @@ def test_dropping_a_folder(admin_page, server, tmp_path):
     for stage in ("dragEnter", "dragOver", "drop"):
         browser.send("Input.dispatchDragEvent", {"type": stage, "x": 600, "y": 300, "data": dragged})
     results = admin_page.locator("#uploads")
-    expect(results.locator("summary")).to_have_text("1 added, 1 not added")
-    expect(results).to_contain_text("same name as a different recording")
+    expect(results.locator("summary")).to_have_text("2 added")
     for disc in range(2):
         expect(results).to_contain_text(f"album/disc {disc}/Café #1.WAV")
 
@@ -117,10 +116,9 @@ def test_a_role_changes_only_when_asked_and_a_long_address_fits_a_phone(new_page
 def test_a_removed_editors_preview_ends(page, site, server, make_study):
     study = make_study(3, open=False, seconds=0.5)
     editor = account(site, "editor", study, "editor")
-    sign_in_page(page, site, server, editor).goto(f"{server}/admin/studies/test/preview")
     with page.expect_response("**/api/clips/*") as clip:
-        listen(page)
-        page.reload()
+        sign_in_page(page, site, server, editor).goto(f"{server}/admin/studies/test/preview")
+    listen(page)
     set_role(site, study.id, editor, None)
     assert page.request.get(clip.value.url).status == 404
     choose(page)

@@ -49,12 +49,11 @@ def test_a_withdrawal_made_offline_outlives_its_page(site, server, page, make_st
     page.context.set_offline(True)
     confirm(page, "Your data", "Withdraw and erase my answers")
     expect(page.locator("#status")).to_contain_text("not erased yet")
-    later = page.context.new_page()
-    page.close()
-    later.context.set_offline(False)
+    page.goto("about:blank")
+    page.context.set_offline(False)
     assert len(stored_steps(site)) == 1
-    later.goto(f"{server}/s/test")
-    expect(at(later, "finish")).to_contain_text("You have withdrawn")
+    page.goto(f"{server}/s/test")
+    expect(at(page, "finish")).to_contain_text("You have withdrawn")
     assert stored_steps(site) == []
 
 
