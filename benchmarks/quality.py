@@ -24,16 +24,14 @@ DESIGN = parse_design({"slug": "quality"}).resolved()
 
 
 def answer_block(course, name, panel, listener, role, rng):
-    block, trials = Block(len(name), name, None, 0, [], ""), []
+    block, trials = Block(len(name), name, None), []
     while trial := next_trial(course, block, panel):
-        chose_a = role == "clicker" or listener.grade(trial.a, trial.b, rng) < 0
+        grade = -1 if role == "clicker" else int(listener.grade(trial.a, trial.b, rng))
         trials.append(
-            Judgement(
-                role, name, str(trial.a), str(trial.b), -1 if chose_a else 1, trial.reason, trial.probability
-            )
+            Judgement(role, name, str(trial.a), str(trial.b), grade, trial.reason, trial.probability)
         )
-        block = block.after(trial, "a" if chose_a else "b")
-    return trials, block.arrays()[1:]
+        block = block.after(trial, grade)
+    return trials, block.observations()
 
 
 def study(n_excerpts, seed):
