@@ -14,11 +14,17 @@ function dataOf(figure, only) {
   return { ...data, kept };
 }
 
+/** From the study's details, if they have one. */
+export function titleOf(figure, item) {
+  const { header, rows, items } = dataOf(figure);
+  return rows[items?.indexOf(item)]?.[header.indexOf("title")];
+}
+
 export function saveRows(figure, only) {
   const { lines, kept } = dataOf(figure, only);
   // The byte-order mark makes Excel read accents rightly.
   const text = `\ufeff${lines[0]}${kept.map((row) => lines[row + 1]).join("")}`;
-  download(`${figure.dataset.chart}${only ? "-region" : ""}.csv`, text, "text/csv");
+  download(`${figure.dataset.file}${only ? "-region" : ""}.csv`, text, "text/csv");
 }
 
 /** Show every row (true), none (false), or those of a set of excerpts. */
@@ -30,10 +36,14 @@ export function listing(figure, which) {
   const only = which === true ? undefined : which;
   const { header, numeric, rows, items, kept } = dataOf(figure, only);
   const clips = items && figure.dataset.clips;
-  const cells = (tag, texts) => texts.map((text, column) => el(tag, { class: numeric[column] && "number" }, text));
-  const play = (item) => el("td", { class: "play" }, iconButton("play", `Play ${item}`, () => listen(item, clips)));
+  // A column that says the same in every row, such as the dimension, is in the caption too.
+  const varies = (column) => rows.length < 2 || numeric[column] || rows.some((row) => row[column] !== rows[0][column]);
+  const rank = (column) => ({ title: -1, item: header.includes("title") ? 1 : -1 })[header[column]] ?? 0;
+  const columns = [...header.keys()].filter(varies).sort((a, b) => rank(a) - rank(b));
+  const cells = (tag, texts) => columns.map((column) => el(tag, { class: numeric[column] ? "number" : rank(column) !== 0 && "named" }, texts[column]));
+  const play = (item) => el("td", { class: "play" }, iconButton("play", `Play ${item}`, () => listen(item, clips, titleOf(figure, item))));
   const body = kept.slice(0, MOST_ROWS).map((row) => el("tr", {}, clips ? play(items[row]) : null, cells("td", rows[row])));
-  const head = el("tr", {}, clips ? el("td") : null, cells("th", header));
+  const head = el("tr", {}, clips ? el("td") : null, cells("th", header.map((name) => name.replace("n_comparisons", "comparisons").replaceAll("_", " "))));
   const table = el("table", {}, el("thead", {}, head), el("tbody", {}, body));
   const count = only ? `${counted(new Set(kept.map((row) => items[row])).size, "excerpt")} in this region` : counted(kept.length, "row");
   const more = kept.length > MOST_ROWS ? `. The first ${MOST_ROWS} rows are shown; the CSV has them all.` : "";

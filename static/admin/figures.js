@@ -1,15 +1,16 @@
 // Drawing the figures on a page, saving them, and watching the job that renews them.
 
 import { el } from "../dom.js";
-import { listing, saveRows } from "./figure-data.js";
+import { forScreen, isNarrow, saveFigure } from "../figure-layout.js";
+import { listing, saveRows, titleOf } from "./figure-data.js";
 import { watchJob } from "./jobs.js";
 import { listen } from "./listen.js";
 import { complain, errorNotice, reloadLink } from "./ui.js";
 
 const scheme = matchMedia("(prefers-color-scheme: dark)");
-const NARROW = 520;
-const NARROW_HEIGHT = 440;
-const PAPER_WIDTH = 860;
+const LEAST_PLANE_HEIGHT = 440;
+const MOST_PLANE_HEIGHT = 680;
+const AROUND_A_PLOT = 200;
 
 let loading;
 const plotly = () =>
@@ -19,35 +20,38 @@ const plotly = () =>
     document.head.append(el("script", { src, onload: () => resolve(window.Plotly), onerror }));
   }));
 
-const specOf = (figure) => JSON.parse(figure.querySelector(".spec").textContent);
+const specOf = (figure) => figure.querySelector(".spec").textContent;
 const itemOf = (point) => point.customdata?.[0];
 
-function forScreen(figure, plot) {
-  const { data, layout, config } = specOf(figure);
-  const narrow = plot.clientWidth < NARROW;
-  layout.font = { ...layout.font, color: getComputedStyle(plot).color, ...(narrow && { size: 11 }) };
+/** A plane is as high as the window leaves room for, and no lower than its names need. */
+function heightOf(plot, { height }) {
+  if (isNarrow(plot)) return Math.min(height, LEAST_PLANE_HEIGHT);
+  const top = plot.getBoundingClientRect().top + scrollY;
+  const room = innerHeight - (top < innerHeight ? top + 8 : AROUND_A_PLOT);
+  return Math.max(LEAST_PLANE_HEIGHT, Math.min(room, MOST_PLANE_HEIGHT));
+}
+
+function forPage(figure, plot) {
+  const { data, layout, config } = forScreen(specOf(figure), plot);
+  const selects = "select" in figure.dataset;
   // On a touch screen, dragging must go on scrolling the page until a region is asked for.
   const touch = matchMedia("(pointer: coarse)").matches;
-  layout.dragmode = touch ? false : "select" in figure.dataset ? "select" : "zoom";
-  if (narrow) {
-    layout.margin = { ...layout.margin, l: 4, r: 4 };
-    if ("select" in figure.dataset && !layout.yaxis.tickvals) layout.height = Math.min(layout.height, NARROW_HEIGHT);
-    for (const trace of data) if (trace.name === "Names") Object.assign(trace, { visible: "legendonly", showlegend: true });
-  }
+  layout.dragmode = touch ? false : selects ? "select" : "zoom";
+  if (selects && !layout.yaxis.tickvals) layout.height = heightOf(plot, layout);
   plot.style.height = `${layout.height}px`;
-  const hidden = [...config.modeBarButtonsToRemove, "toImage", ...("select" in figure.dataset ? [] : ["select2d", "lasso2d"])];
+  const hidden = [...config.modeBarButtonsToRemove, "toImage", ...(selects ? [] : ["select2d", "lasso2d"])];
   return { data, layout, config: { ...config, modeBarButtonsToRemove: hidden, ...(touch && { displayModeBar: false }) } };
 }
 
 async function draw(figure) {
   const Plotly = await plotly();
   const plot = figure.querySelector(".plot");
-  await Plotly.newPlot(plot, forScreen(figure, plot));
-  scheme.addEventListener("change", () => Plotly.react(plot, forScreen(figure, plot)));
+  await Plotly.newPlot(plot, forPage(figure, plot));
+  scheme.addEventListener("change", () => Plotly.react(plot, forPage(figure, plot)));
   if (figure.dataset.clips) {
     plot.on("plotly_click", ({ points: [point] }) => {
       const isRated = point.data.name === "Rated"; // the study's own excerpts, behind predictions
-      if (itemOf(point) !== undefined) listen(itemOf(point), isRated ? "clip" : figure.dataset.clips);
+      if (itemOf(point) !== undefined) listen(itemOf(point), isRated ? "clip" : figure.dataset.clips, titleOf(figure, itemOf(point)));
     });
     plot.on("plotly_hover", ({ points }) => plot.classList.toggle("playable", itemOf(points[0]) !== undefined));
     plot.on("plotly_unhover", () => plot.classList.remove("playable"));
@@ -71,14 +75,7 @@ function offerRegions(figure, plot, Plotly) {
   figure.querySelector("[data-tools]").append(button);
 }
 
-/** A saved figure is for paper, whatever the screen's colours and width. */
-async function save(figure, format) {
-  if (format === "csv") return saveRows(figure);
-  const { data, layout } = specOf(figure);
-  const paper = { ...layout, paper_bgcolor: "#ffffff", font: { ...layout.font, color: "#1f242b" } };
-  const size = { width: PAPER_WIDTH, height: layout.height, scale: format === "png" ? 3 : 1 };
-  await (await plotly()).downloadImage({ data, layout: paper }, { format, filename: figure.dataset.chart, ...size });
-}
+const save = async (figure, format) => (format === "csv" ? saveRows(figure) : saveFigure(await plotly(), specOf(figure), format));
 
 // A long report has dozens of figures, so each is drawn as it comes near.
 const nearby = new IntersectionObserver(

@@ -19,11 +19,11 @@ audio.addEventListener("error", () => {
 });
 
 /** Play an excerpt, or pause it if it is playing. `clips` is the path of its sound below the study's API. */
-export function listen(item, clips) {
+export function listen(item, clips, title = item) {
   const url = `${studyApi}/${clips}?item=${encodeURIComponent(item)}`;
   if (audio.getAttribute("src") === url && !audio.paused) return audio.pause();
   if (!bar.isConnected) document.body.append(bar);
-  name.textContent = item;
+  name.textContent = name.title = title;
   audio.src = url;
   audio.play().catch(() => {}); // a later click has taken over, or the error event reports it
 }

@@ -104,3 +104,11 @@ def test_a_plan_asks_no_more_comparisons_than_there_are_pairs():
     plan = plan_study(5, settings=PlanSettings(0.99, (6, 30, 45), (2,), repeats=1))
     assert set(plan.curves["comparisons"]) == {6, 10}
     assert plan.sentences()[-1] == "5 excerpts make only 10 pairs, so nobody is asked more than that."
+
+
+def test_the_command_plans_for_another_kind_of_answer(antiphon):
+    def accuracy(*options):
+        sizes = ("--excerpts", "8", "--participants", "3", "--answers", "8", "--repeats", "6")
+        return pd.read_csv(io.StringIO(antiphon("simulate", *sizes, *options).out))["accuracy"].mean()
+
+    assert accuracy("--answer-kind", "graded") > accuracy()

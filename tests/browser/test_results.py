@@ -1,5 +1,6 @@
 # ruff: noqa: F811
 import io
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -53,7 +54,8 @@ def test_the_space_plays_selects_and_saves(admin_page, server, answered):
     assert figure.locator(".main-svg a, img").count() == 0
     points = figure.locator(".scatterlayer .trace").first.locator(".point")
     click_point(page, points.nth(ITEMS.index(MARKUP)))
-    plays(page, MARKUP)
+    plays(page, FORMULA)  # its title
+    assert unquote(page.locator(".now-playing audio").get_attribute("src")).endswith(MARKUP)
 
     # The later an excerpt, the higher it is on both axes.
     area, corner = figure.locator(".nsewdrag").bounding_box(), points.nth(4).bounding_box()
@@ -146,7 +148,7 @@ def test_a_split_panel_is_shown_on_models_and_space(admin_page, server, site, tm
         admin_page.goto(f"{server}/admin/studies/test/{tab}")
         expect(admin_page.get_by_text("split into two camps, of 9 and 7")).to_be_visible()
         expect(drawn(admin_page, "places-arousal").locator(".scatterlayer .point")).to_have_count(16)
-        assert MARKUP[:10] in "".join(
+        assert f"{FORMULA} · <img" in "".join(
             drawn(admin_page, "tastes-arousal").locator(".ytick").all_text_contents()
         )
         assert_accessible(admin_page)

@@ -57,6 +57,8 @@ class Dataset:
     cohort: Cohort = PEOPLE
     notes: tuple[str, ...] = ()
     """What a reader must be told, such as how many rows were set aside."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """What figures call excerpts, in place of their ids."""
 
     @property
     def items(self) -> tuple[str, ...]:

@@ -46,6 +46,7 @@ class Scores:
     group: Integers
     """Scores compare only within a group. 0 is the largest; -1 is for a score that rests on nothing."""
     posterior: Posterior = field(repr=False)
+    titles: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def predicted(self) -> Booleans:
@@ -83,6 +84,7 @@ class DimensionFit:
     answers: Mapping[str, Observations]
     unfitted: Panel
     has_features: bool
+    titles: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def participants(self) -> tuple[str, ...]:
@@ -134,7 +136,7 @@ class DimensionFit:
             _centred_by_group(posterior, group) if group.any() else (posterior.scores, posterior.score_sd)
         )
         counts = np.bincount(heard.pairs.ravel(), minlength=len(self.items))
-        return Scores(self.dimension, who, self.items, mean, sd, basis, counts, group, posterior)
+        return Scores(self.dimension, who, self.items, mean, sd, basis, counts, group, posterior, self.titles)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -171,7 +173,7 @@ def fit_dimension(
         len(dataset.items), features, "individual" if alone else dataset.method, groups, answers=dataset.scale
     )
     varied = features is not None and panel.scaler is not None and bool(panel.scaler.weight.any())
-    return DimensionFit(dimension, dataset.items, answers, panel, has_features=varied)
+    return DimensionFit(dimension, dataset.items, answers, panel, has_features=varied, titles=dataset.titles)
 
 
 def _centred_by_group(posterior: Posterior, group: Integers) -> tuple[Floats, Floats]:

@@ -12,6 +12,7 @@ from antiphon import __version__
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.page import Block, DataTable, Heading, cell_text
 from antiphon.formats.spreadsheets import csv_chunks, frame_rows
+from antiphon.resources import STATIC
 from antiphon.templating import templates
 
 _ROWS_SHOWN = 200
@@ -22,7 +23,8 @@ def html_page(title: str, blocks: Iterable[Block], *, subtitle: str = "") -> str
     return templates.get_template("figures/page.html").render(
         title=title,
         subtitle=subtitle,
-        items=list(map(_for_file, blocks)),
+        items=[_for_file(block, subtitle) for block in blocks],
+        layout_script=(STATIC / "figure-layout.js").read_text("utf-8"),
         plotly=get_plotlyjs,
         software=__version__,
     )
@@ -34,23 +36,24 @@ def portable(blocks: Iterable[Block]) -> list[dict[str, Any]]:
     ]
 
 
-def _for_file(block: Block) -> dict[str, Any]:
+def _for_file(block: Block, source: str) -> dict[str, Any]:
     if not isinstance(block, Chart | DataTable):
         return _portable(block)
     frame = block.data if isinstance(block, Chart) else block.frame
     csv = base64.b64encode(b"".join(csv_chunks(*frame_rows(frame), bom=True))).decode()
-    return _portable(DataTable(frame)) | _portable(block) | {"csv": csv}
+    return _portable(DataTable(frame)) | _portable(block, source) | {"csv": csv}
 
 
-def _portable(block: Block) -> dict[str, Any]:
+def _portable(block: Block, source: str = "") -> dict[str, Any]:
     if isinstance(block, Chart):
         return {
             "kind": "chart",
             "name": block.name,
+            "file_name": block.file_name,
             "title": block.title,
             "caption": block.caption,
             "height": block.height,
-            "spec": block.spec(),
+            "spec": block.spec(source),
         }
     if isinstance(block, DataTable):
         shown = _cells(block.frame.head(_ROWS_SHOWN))

@@ -23,6 +23,7 @@ from antiphon.studies.running.flow import answer_step, current_step, give_up
 from antiphon.studies.versions import newest_version
 from antiphon.workflows.simulate import PlanSettings, plan_study
 from tests.studies.results_support import ITEMS, MARKUP, answered, exported, take_part  # noqa: F401
+from tests.studies.support import Run
 from tests.web.admin.support import account, admin, finished, signed_in_client  # noqa: F401
 
 PAGES, API = "/admin/studies/test", "/api/admin/studies/test"
@@ -281,3 +282,17 @@ def test_imported_random_answers_are_evaluated_beside_a_live_participant(site, a
     cells = re.findall("<t[hd][^>]*>(.*?)</t[hd]>", page(admin, "analysis").partition(">Summary</h2>")[2])
     tested = cells[cells.index("Tested") + cells.index("arousal")]
     assert int(tested) == 180 + exported(site, study).count(b",random,")
+
+
+def test_a_graded_study_shows_how_its_scale_was_used_and_plans_with_it(site, client, admin, make_study):
+    make_study(dimensions=["arousal"], answers="graded")
+    run = Run(client)
+    for grade in (3, 3, 0, -1, 3):
+        run.answer({"grade": grade})
+    live = page(admin, "participants")
+    assert list(figure_data(live, "grades")["answers"]) == [0, 0, 1, 1, 0, 0, 3]
+    assert "ties are left out" in live
+    assert '<option value="graded" selected>' in page(admin, "plan")
+    sizes = {"comparisons": "6", "participants": "2"}
+    finished(admin, site, admin.post(f"{API}/plan", json={**sizes, "answers": "ties"}))
+    assert "the answers “A, B or a tie”" in page(admin, "plan")

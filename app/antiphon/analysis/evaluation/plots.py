@@ -12,6 +12,7 @@ from antiphon.analysis.evaluation.results import Curves, ForwardSelection, Pooli
 from antiphon.analysis.evaluation.significance import Estimate
 from antiphon.analysis.evaluation.wording import STRATEGY_NAMES
 from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, faded, new_figure, plain
+from antiphon.analysis.figures.names import Names
 from antiphon.analysis.figures.spread import shift_plot
 
 _ERROR = "Error on held-out comparisons"
@@ -166,7 +167,7 @@ def selection_shift_plot(names: tuple[str, str], x: SelectionCurves, y: Selectio
     }
     if not partial or not items:
         return None
-    chart = shift_plot(rankings(x.positions, y.positions), partial, *names)
+    chart = shift_plot(rankings(x.positions, y.positions), partial, *names, Names(items))
     return replace(
         chart,
         name="selection-shift",

@@ -4,7 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from antiphon.analysis.agreement import Agreement
-from antiphon.analysis.figures.base import DOTTED, MUTED, PALETTE, Chart, faded, new_figure, plain
+from antiphon.analysis.figures.base import DOTTED, MUTED, PALETTE, Chart, faded, new_figure
+from antiphon.analysis.figures.names import Names
 from antiphon.arrays import Floats
 
 _MOST_NAMED = 30
@@ -36,7 +37,8 @@ def agreement_plot(agreement: Agreement) -> Chart:
 
 
 def _heatmap(matrix: Floats, participants: list[str]) -> go.Figure:
-    names = [plain(name, 16) for name in participants]
+    everyone = Names(participants)
+    names = everyone.labels(participants)
     figure = new_figure("Participant", "Participant", 520)
     figure.add_heatmap(
         z=[[None if np.isnan(share) else round(share, 3) for share in row] for row in matrix.tolist()],
@@ -50,10 +52,12 @@ def _heatmap(matrix: Floats, participants: list[str]) -> go.Figure:
         xgap=int(len(names) <= _MOST_NAMED),
         ygap=int(len(names) <= _MOST_NAMED),
     )
-    named = {"tickvals": list(range(len(names))), "ticktext": names, "tickfont": {"size": 11}}
+    for side in ("xaxis", "yaxis"):
+        everyone.put_on(figure, side, participants, range(len(names)), 20)
     axis = {
         "showgrid": False,
         "zeroline": False,
-        **(named if len(names) <= _MOST_NAMED else {"showticklabels": False}),
+        "tickfont": {"size": 11},
+        "showticklabels": len(names) <= _MOST_NAMED,
     }
     return figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed")

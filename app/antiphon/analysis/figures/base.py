@@ -1,6 +1,8 @@
 """The style that all figures share, and what a page needs to show one."""
 
 import html
+import re
+import textwrap
 from dataclasses import dataclass
 
 import pandas as pd
@@ -31,15 +33,35 @@ class Chart:
     caption: str
     figure: go.Figure
     data: pd.DataFrame
+    whose: str = ""
+    """A sentence on whose answers it shows, which stays with the figure when it is saved."""
+    participant: str = ""
+    """If they are one participant's."""
+
+    @property
+    def file_name(self) -> str:
+        return re.sub(r"[^\w-]+", "-", f"{self.name}-{self.participant[:60]}").strip("-")
 
     @property
     def height(self) -> int:
         return self.figure.layout.height or _USUAL_HEIGHT
 
-    def spec(self) -> str:
+    def spec(self, source: str = "") -> str:
         """JSON for `Plotly.newPlot`. It holds no `<`, so it can stand inside a script element."""
-        text: str = to_json_plotly({**self.figure.to_plotly_json(), "config": PLOT_CONFIG})
+        saved = {"name": self.file_name, "layout": self._heading(f"{self.whose} {source}")}
+        text: str = to_json_plotly({**self.figure.to_plotly_json(), "config": PLOT_CONFIG, "saved": saved})
         return text
+
+    def _heading(self, below: str) -> dict[str, object]:
+        """Layout that writes into the figure what a page has above it."""
+        lines = [f"<b>{plain(self.title, 90)}</b>", *map(plain, textwrap.wrap(below.strip(), 115))]
+        corner = {"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"l": 12, "t": 22}}
+        margin, room = self.figure.layout.margin.to_plotly_json(), 12 + 18 * len(lines)
+        return {
+            "title": {"text": "<br>".join(lines), "font": {"size": 13}, **corner},
+            "margin": margin | {"t": margin.get("t", 0) + room},
+            "height": self.height + room,
+        }
 
 
 def plain(text: object, most: int | None = None) -> str:
@@ -83,7 +105,7 @@ def new_figure(x_title: str, y_title: str, height: int = _USUAL_HEIGHT) -> go.Fi
             "margin": {"l": 12, "r": 12, "t": 36, "b": 12},
             "xaxis": axis(x_title),
             "yaxis": axis(y_title),
-            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": "#23272e", "bordercolor": "#23272e", "font": {"color": "#ffffff"}},
             "modebar": {"bgcolor": "rgba(0, 0, 0, 0)", "color": MUTED, "activecolor": PALETTE[0]},

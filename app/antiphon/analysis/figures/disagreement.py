@@ -3,9 +3,9 @@
 import numpy as np
 
 from antiphon.analysis.disagreement import Disagreement
-from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, capitalised, faded, new_figure, plain
-from antiphon.analysis.figures.points import playable
-from antiphon.analysis.figures.scores import error_bars
+from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, capitalised, faded, new_figure
+from antiphon.analysis.figures.names import Names
+from antiphon.analysis.figures.scores import error_bars, names_of
 
 _MOST_NAMED, _MOST_EXCERPTS = 40, 24
 _SYMBOLS = ("circle", "diamond")
@@ -20,9 +20,13 @@ def _places_plot(found: Disagreement) -> Chart:
     named, row = len(people) <= _MOST_NAMED, np.arange(len(people))
     height = max(220, 110 + 18 * len(people)) if named else 420
     figure = new_figure("Place on the axis of taste", "" if named else "Participants", height)
-    names = np.array([plain(name, 20) for name in people["participant"]])
-    ticks = {"tickvals": row.tolist(), "ticktext": names.tolist()} if named else {"showticklabels": False}
-    figure.update_yaxes(ticks, range=[len(people), -1], zeroline=False, showgrid=False, fixedrange=True)
+    everyone = Names(people["participant"])
+    names = np.array(everyone.labels(people["participant"]))
+    if named:
+        everyone.put_on(figure, "yaxis", people["participant"], row, 26)
+    figure.update_yaxes(
+        showticklabels=named, range=[len(people), -1], zeroline=False, showgrid=False, fixedrange=True
+    )
     side = np.zeros(len(people), int) if found.camps is None else people["camp"].to_numpy() - 1
     for number in np.unique(side):
         these, colour = side == number, MUTED if found.camps is None else PALETTE[number]
@@ -51,8 +55,9 @@ def _sides_plot(found: Disagreement) -> Chart:
         shown = np.concatenate([shown[:half], shown[-half:]])
     items, rows = [found.fit.items[item] for item in shown], list(range(len(shown)))
     figure = new_figure(capitalised(dimension), "", max(260, 140 + 22 * len(shown)))
-    ticks = {"tickvals": rows, "ticktext": [plain(item, 20) for item in items]}
-    figure.update_yaxes(ticks, range=[len(shown), -1], zeroline=False, showgrid=False, fixedrange=True)
+    names = names_of(found.fit.consensus)
+    names.put_on(figure, "yaxis", items, rows, 30)
+    figure.update_yaxes(range=[len(shown), -1], zeroline=False, showgrid=False, fixedrange=True)
     sides = found.sides[:, shown].round(4)
     figure.add_scatter(
         x=[end for ends in sides.T.tolist() for end in (*ends, None)],
@@ -75,7 +80,7 @@ def _sides_plot(found: Disagreement) -> Chart:
             name=name,
             mode="markers",
             marker={"color": colour, "symbol": symbol, "size": 9},
-            **playable(items, [f"{name}: {score:.2f}" for score in scores]),
+            **names.playable(items, [f"{name}: {score:.2f}" for score in scores]),
         )
     title = f"The {'axis of taste' if found.camps is None else 'two camps'} on {dimension}"
     return Chart(f"tastes-{dimension}", title, caption, figure, found.tastes().iloc[found.order])

@@ -7,9 +7,9 @@ import pandas as pd
 from plotly.colors import sample_colorscale
 from scipy.stats import kendalltau, rankdata
 
-from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, new_figure, plain
+from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, new_figure
 from antiphon.analysis.figures.grids import MOST_IN_GRID, pair_grid
-from antiphon.analysis.figures.points import playable
+from antiphon.analysis.figures.scores import attributed, names_of
 from antiphon.analysis.scores import Scores
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.posterior import Posterior
@@ -28,7 +28,8 @@ def evoi_map(scores: Scores, posterior: Posterior, asked: Integers, whom: str) -
     shown = _across_ranking(scores.mean, MOST_IN_GRID - 2 * (count > MOST_IN_GRID), best or ())
     items = [scores.items[position] for position in shown]
     bits = posterior.evoi(shown[:, None], shown)
-    figure = pair_grid(items, bits, "EVOI (bits)", ".3f")
+    named = names_of(scores)
+    figure = pair_grid(named, items, bits, "EVOI (bits)", ".3f")
     place = np.full(count, -1)
     place[shown] = np.arange(len(shown))
     done = place[asked][(place[asked] >= 0).all(axis=1)]
@@ -37,7 +38,8 @@ def evoi_map(scores: Scores, posterior: Posterior, asked: Integers, whom: str) -
     if best:
         ring = {"color": PALETTE[1], "size": 15, "symbol": "circle-open", "line": {"width": 3}}
         marks.append(("Most informative", place[np.array([best])], ring))
-        caption += f" The best new pair is {scores.items[best[0]]} and {scores.items[best[1]]}."
+        first, second = (named.full[scores.items[position]] for position in best)
+        caption += f" The best new pair is “{first}” and “{second}”."
     for name, pairs, marker in marks:
         if len(pairs):
             x, y = np.vstack([pairs, pairs[:, ::-1]]).T.tolist()
@@ -52,8 +54,9 @@ def evoi_map(scores: Scores, posterior: Posterior, asked: Integers, whom: str) -
         {"item_a": names[a], "item_b": names[b], "evoi_bits": bits[a, b], "asked": was_asked[a, b]}
     )
     data = data.sort_values("evoi_bits", ascending=False)
-    return Chart(
-        f"evoi-{scores.dimension}", "What it would ask next", caption + _some(shown, count), figure, data
+    title = f"What it would ask next on {scores.dimension}"
+    return attributed(
+        Chart(f"evoi-{scores.dimension}", title, caption + _some(shown, count), figure, data), scores
     )
 
 
@@ -63,6 +66,7 @@ def settling_plot(final: Scores, answers: Sequence[int], earlier: Sequence[Float
     ranks = np.array([rankdata(-scores[ranked].round(9)) for scores in earlier])
     shown = _across_ranking(-ranks[-1], _MOST_LINES)
     items = [final.items[position] for position in ranked[shown]]
+    names = names_of(final)
     figure = new_figure("Answers", "Rank", max(300, 110 + 18 * len(shown)))
     colours = sample_colorscale(
         [PALETTE[1], MUTED, PALETTE[0]], np.linspace(0, 1, len(shown)), colortype="rgb"
@@ -79,21 +83,23 @@ def settling_plot(final: Scores, answers: Sequence[int], earlier: Sequence[Float
             marker={"size": [3] * (len(answers) - 1) + [8], "opacity": 1, "line": {"width": 0}},
             cliponaxis=False,
             showlegend=False,
-            **playable([item] * len(answers), readings),
+            **names.playable([item] * len(answers), readings),
         )
     span = [len(ranked) + 0.5, 0.5]
     figure.update_yaxes(range=span, zeroline=False, showgrid=False, fixedrange=True)
     # Excerpts that tie share a rank, so their names go by their order instead.
     places = np.argsort(np.argsort(ranks[-1], kind="stable"))[shown] + 1
-    names = {
-        "tickvals": places.tolist(),
-        "ticktext": [plain(item, 18) for item in items],
-        "tickfont": {"size": 11},
-    }
     beside = {"overlaying": "y", "side": "right", "range": span, "automargin": True, "fixedrange": True}
     figure.update_layout(
-        yaxis2={**beside, **names, "showgrid": False, "zeroline": False, "ticklabelstandoff": 6}
+        yaxis2={
+            **beside,
+            "tickfont": {"size": 11},
+            "showgrid": False,
+            "zeroline": False,
+            "ticklabelstandoff": 6,
+        }
     )
+    names.put_on(figure, "yaxis2", items, places, 36)
     figure.add_scatter(x=[], y=[], yaxis="y2", showlegend=False)
     agreement = np.nan_to_num([(1 + kendalltau(then, ranks[-1]).statistic) / 2 for then in ranks], nan=0.5)
     since = int(np.flatnonzero(agreement < _SETTLED).max(initial=-1)) + 1
@@ -114,7 +120,8 @@ def settling_plot(final: Scores, answers: Sequence[int], earlier: Sequence[Float
         }
     )
     caption += _some(shown, len(final.items))
-    return Chart(f"settling-{final.dimension}", "How the ranking settled", caption, figure, data)
+    title = f"How the ranking on {final.dimension} settled"
+    return attributed(Chart(f"settling-{final.dimension}", title, caption, figure, data), final)
 
 
 def _across_ranking(scores: Floats, most: int, also: Sequence[int] = ()) -> Integers:

@@ -6,8 +6,12 @@ import pandas as pd
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.figures.base import DOTTED, PALETTE, Chart, faded, new_figure, plain
 from antiphon.analysis.figures.grids import MOST_IN_GRID, pair_grid
+from antiphon.analysis.figures.names import Names
 from antiphon.analysis.scores import Z_90
+from antiphon.engine.observations import GRADES
+from antiphon.judgements.table import Judgements
 
+_STRENGTHS = {1: " slightly", 2: " clearly", 3: " by far"}
 _EDGES = np.linspace(0.5, 1, 6)
 
 
@@ -26,7 +30,9 @@ def coverage_plot(dataset: Dataset, dimension: str) -> Chart:
     if count <= MOST_IN_GRID:
         matrix = np.zeros((count, count))
         matrix[distinct[:, 0], distinct[:, 1]] = times
-        figure = pair_grid(dataset.items, matrix + matrix.T, "Times asked", "d")
+        figure = pair_grid(
+            Names(dataset.items, dataset.titles), dataset.items, matrix + matrix.T, "Times asked", "d"
+        )
         figure.update_traces(zmin=0, zmax=int(times.max()), colorbar_dtick=1 if times.max() < 6 else None)
         (a, b), items = np.triu_indices(count, 1), np.array(dataset.items, object)
         data = pd.DataFrame(
@@ -50,6 +56,25 @@ def coverage_plot(dataset: Dataset, dimension: str) -> Chart:
         )
         figure.update_layout(bargap=0.08)
     return Chart(f"coverage-{dimension}", f"Coverage on {dimension}", caption, figure, data)
+
+
+def grades_plot(judgements: Judgements) -> Chart:
+    """How often each answer was given, in a study that allows ties or grades."""
+    grades = GRADES[judgements.scale]
+    texts = [
+        f"{'AB'[grade > 0]}{_STRENGTHS[abs(grade)] * (len(grades) > 3)}" if grade else "Tie"
+        for grade in grades
+    ]
+    figure, tables = new_figure("Answer", "Share of answers", 320), []
+    for facet in judgements.facets:
+        given = judgements.on(facet.name).grade
+        counts = (given[:, None] == grades).sum(axis=0)
+        table = {"dimension": facet.name, "grade": grades, "answers": counts, "share": counts / len(given)}
+        tables.append(pd.DataFrame(table))
+        figure.add_bar(x=texts, y=(counts / len(given)).tolist(), name=plain(facet.name, 30), showlegend=True)
+    figure.update_yaxes(tickformat=".0%")
+    caption = "Sides are balanced, so the two halves should mirror each other. Catch trials are left out."
+    return Chart("grades", "How the scale was used", caption, figure, pd.concat(tables))
 
 
 def calibration_plot(answers: pd.DataFrame) -> Chart:
@@ -100,7 +125,7 @@ def calibration_plot(answers: pd.DataFrame) -> Chart:
     return Chart("predicted-answers", "How well answers were predicted", caption, figure, pd.concat(parts))
 
 
-def foresight_plot(answers: pd.DataFrame) -> Chart:
+def foresight_plot(answers: pd.DataFrame, names: Names) -> Chart:
     """One participant's comparisons in order, each with its `reason` and `p_chosen`."""
     answers = answers.assign(answer=np.arange(1, len(answers) + 1))
     figure = new_figure("Answer", "Predicted chance of the choice", 320)
@@ -115,14 +140,17 @@ def foresight_plot(answers: pd.DataFrame) -> Chart:
             mode="markers",
             marker={"size": 8, "symbol": ("circle", "diamond", "square")[number % 3]},
             text=[
-                f"{plain(winner, 30)} over {plain(loser, 30)} ({reason})"
-                for winner, loser, reason in zip(rows["chosen"], lost, rows["reason"], strict=True)
+                f"{winner} over {loser} ({reason})"
+                for winner, loser, reason in zip(
+                    names.labels(rows["chosen"]), names.labels(lost), rows["reason"], strict=True
+                )
             ],
             hovertemplate="%{text}<br>Predicted: %{y:.0%}<extra></extra>",
         )
     figure.update_yaxes(range=[-0.03, 1.03], tickformat=".0%", zeroline=False).update_xaxes(zeroline=False)
     caption = "The chance that the model gave each choice beforehand. Points far below the line surprised it."
-    return Chart("answers", "Answer by answer", caption, figure, answers)
+    who = answers["participant"].iloc[0]
+    return Chart("answers", "Answer by answer", caption, figure, answers, f"Answers of {who}.", who)
 
 
 def _wilson(share: pd.Series, count: pd.Series) -> tuple[pd.Series, pd.Series]:

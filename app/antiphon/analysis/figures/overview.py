@@ -13,6 +13,7 @@ from antiphon.analysis.figures import spread
 from antiphon.analysis.figures.agreement import agreement_plot
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.disagreement import disagreement_charts
+from antiphon.analysis.figures.names import Names
 from antiphon.analysis.figures.page import Block, DataTable, Heading, Paragraph
 from antiphon.analysis.figures.scores import av_plot, ranked_plot
 from antiphon.analysis.scores import DimensionFit, fit_dimension
@@ -105,11 +106,14 @@ def reference_charts(dataset: Dataset, x: str, y: str | None = None) -> list[Cha
         for label, share, selection in _partial_models(dataset, names)
     }
     varied = (ranked >= spread.LEAST_PARTICIPANTS).sum() >= 3
+    named = Names(dataset.items, dataset.titles)
     if y is None:
-        shift = spread.shift_scatter(full[0], {label: part[0] for label, part in partial.items()}, x)
-        return [spread.spread_strip(full[0], x), shift] if varied else [shift]
-    shift = spread.shift_plot((full[0], full[1]), {label: (a, b) for label, (a, b) in partial.items()}, x, y)
-    return [spread.spread_plot(full[0], full[1], x, y), shift] if varied else [shift]
+        shift = spread.shift_scatter(full[0], {label: part[0] for label, part in partial.items()}, x, named)
+        return [spread.spread_strip(full[0], x, named), shift] if varied else [shift]
+    shift = spread.shift_plot(
+        (full[0], full[1]), {label: (a, b) for label, (a, b) in partial.items()}, x, y, named
+    )
+    return [spread.spread_plot(full[0], full[1], x, y, named), shift] if varied else [shift]
 
 
 def _partial_models(dataset: Dataset, dimensions: list[str]) -> list[tuple[str, float, str]]:

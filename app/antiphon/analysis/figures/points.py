@@ -1,77 +1,103 @@
-"""Excerpts as points on a plane: their labels, their hover text and their ids."""
+"""Naming the points on a plane, so that no name covers another."""
 
+import unicodedata
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 
-from antiphon.analysis.figures.base import plain
-from antiphon.arrays import Floats
+from antiphon.analysis.figures.base import MUTED, faded, plain
+from antiphon.analysis.figures.names import Names
+from antiphon.arrays import Floats, Integers
 
 MOST_LABELLED = 40
-_LABEL_CHARACTERS = 18
-# Labels are placed for a plot of about this many pixels.
-_WIDTH, _HEIGHT, _CHARACTER, _LINE = 720, 420, 6.4, 14
-_SIDES = {
-    "top right": (1, 1),
-    "top left": (-1, 1),
-    "bottom right": (1, -1),
-    "bottom left": (-1, -1),
-    "top center": (0, 1),
-    "bottom center": (0, -1),
-    "middle right": (1, 0),
-    "middle left": (-1, 0),
-}
+# Names are placed for the smallest plot that shows them, in pixels. On a larger one they only move apart.
+_SIZE = np.array([760.0, 350.0])
+_LINE, _POINT = 13.0, 6.0
+_REACHES = np.array([7, 14, 24, 36, 52, 72, 100, 140, 190])
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
+_OFFSETS = _DIRECTIONS * np.repeat(_REACHES, len(_ANGLES))[:, None]
+_SIDES = np.sign(_DIRECTIONS.round(3)) * (np.abs(_DIRECTIONS) > [0.1, 0.6])
+_ALONG = np.linspace(0.15, 0.95, 9)[:, None]
+# What a place costs, in pixels of distance from its point.
+_COVERING, _CROSSING = 1000, 12
+_ROUNDS = 4
 
 
-def playable(items: Sequence[str], details: Sequence[str]) -> dict[str, Any]:
-    """Trace options that name each point on hover and carry its id, so that a click can play it."""
-    return {
-        "customdata": [[item] for item in items],
-        "hovertext": [
-            f"<b>{plain(item, 60)}</b><br>{more}" for item, more in zip(items, details, strict=True)
+def name_points(figure: go.Figure, names: Names, items: Sequence[str], x: Floats, y: Floats) -> None:
+    """The figure's axes must have their ranges. A name that stands off from its point gets a line to it."""
+    texts = names.short(items, 32 if len(items) <= 20 else 22)
+    low, high = np.array([figure.layout.xaxis.range, figure.layout.yaxis.range]).T
+    points = np.column_stack([x, y])
+    chosen = _places(
+        (points - low) / (high - low) * _SIZE, np.array([[_width(t) / 2, _LINE / 2] for t in texts])
+    )
+    anchors = (points + _OFFSETS[chosen] / _SIZE * (high - low)).round(4)
+    far = chosen >= len(_ANGLES)
+    shared = {"name": "Names", "legendgroup": "names", "showlegend": False, "hoverinfo": "skip"}
+    figure.add_scatter(
+        x=segments(x[far], anchors[far, 0]),
+        y=segments(y[far], anchors[far, 1]),
+        mode="lines",
+        line={"color": faded(MUTED, 0.8), "width": 0.7},
+        **shared,
+    )
+    figure.add_scatter(
+        x=anchors[:, 0].tolist(),
+        y=anchors[:, 1].tolist(),
+        mode="text",
+        text=list(map(plain, texts)),
+        textposition=[
+            f"{('middle', 'top', 'bottom')[up]} {('center', 'right', 'left')[across]}"
+            for across, up in _SIDES[chosen].astype(int)
         ],
-        "hoverinfo": "text",
-    }
+        textfont={"size": 11},
+        cliponaxis=False,
+        **shared,
+    )
 
 
-def labels(
-    items: Sequence[str], x: Floats, y: Floats, bars: tuple[Floats, Floats] | None = None
-) -> dict[str, Any]:
-    """A trace that names the points, each on the side where its name covers least. `bars` widen the axes."""
-    across, up = bars or (0 * x, 0 * y)
-    points = np.column_stack([_pixels(x, across, _WIDTH), _pixels(y, up, _HEIGHT)])
-    centres, halves = list(points), [np.array([5.0, 5.0])] * len(points)
-    directions = np.array(list(_SIDES.values()))
-    sides = []
-    for item, point in zip(items, points, strict=True):
-        half = np.array([min(len(item), _LABEL_CHARACTERS) * _CHARACTER, _LINE]) / 2
-        places = point + directions * (half + 4)
-        overlap = np.maximum(half + np.array(halves) - np.abs(places[:, None] - np.array(centres)), 0)
-        # A label that points outward from near the edge would be cut off on a narrow screen.
-        outward = (directions[:, 0] * (point[0] / _WIDTH - 0.5) > 0.2) * 300
-        best = int((overlap.prod(axis=2).sum(axis=1) + outward).argmin())
-        sides.append(list(_SIDES)[best])
-        centres.append(places[best])
-        halves.append(half)
-    return {
-        "type": "scatter",
-        "name": "Names",
-        "showlegend": False,
-        "x": x.tolist(),
-        "y": y.tolist(),
-        "mode": "markers+text",  # a marker, though unseen, holds the text off the point
-        "customdata": [[item] for item in items],
-        "text": [plain(item, _LABEL_CHARACTERS) for item in items],
-        "textposition": sides,
-        "textfont": {"size": 11},
-        "marker": {"size": 6, "opacity": 0},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+def segments(starts: Floats, ends: Floats) -> list[float | None]:
+    return [
+        value for start, end in zip(starts, ends, strict=True) for value in (float(start), float(end), None)
+    ]
 
 
-def _pixels(values: Floats, bars: Floats, length: int) -> Floats:
-    low, high = (values - bars).min(), (values + bars).max()
-    pixels: Floats = (values - low) / (high - low or 1) * length
-    return pixels
+def _places(points: Floats, halves: Floats) -> Integers:
+    """Each name's row of _OFFSETS. In turn, from the middle outward, each takes its cheapest place."""
+    count = len(points)
+    chosen = np.full(count, -1)
+    order = np.argsort(np.linalg.norm(points - np.median(points, axis=0), axis=1))
+    for own in np.tile(order, _ROUNDS):
+        others = np.flatnonzero((chosen >= 0) & (np.arange(count) != own))
+        theirs = points[others] + _OFFSETS[chosen[others]] + _SIDES[chosen[others]] * halves[others]
+        their_lines = (points[others, None] + _ALONG * _OFFSETS[chosen[others], None]).reshape(-1, 2)
+        their_points = np.delete(points, own, axis=0)
+        centres = points[own] + _OFFSETS + _SIDES * halves[own]
+        lines = points[own] + _ALONG * _OFFSETS[:, None]
+        covered = (
+            _within(centres, theirs, halves[others] + halves[own] + [7, 0])
+            + _within(centres, their_points, halves[own] + _POINT)
+            + 3 * ((centres < halves[own]) | (centres > _SIZE - halves[own])).any(axis=1)
+        )
+        crossed = _within(centres, their_lines, halves[own]) + _within(lines, theirs, halves[others]).sum(1)
+        crossed += _within(lines, their_points, np.full(2, _POINT)).sum(1)
+        chosen[own] = (np.linalg.norm(_OFFSETS, axis=1) + _COVERING * covered + _CROSSING * crossed).argmin()
+    return chosen
+
+
+def _within(places: Floats, others: Floats, reach: Floats) -> Integers:
+    """For each place, how many of the others are nearer than `reach` on both axes."""
+    return np.asarray((np.abs(places[..., None, :] - others) < reach).all(axis=-1).sum(axis=-1))
+
+
+def _width(text: str) -> float:
+    """In pixels, for the widest of the usual fonts."""
+    return sum(
+        11 if letter in "…mwMW%" or unicodedata.east_asian_width(letter) in "WF"
+        else 4.2 if letter in " .,:;'!()-·Iijlftr"
+        else 8 if letter.isupper()
+        else 6.9
+        for letter in text
+    )  # fmt: skip

@@ -1,5 +1,6 @@
 """Scores as figures: the AV plot, the ranked plot and the map of predictions."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,16 @@ from antiphon.analysis.figures.base import (
     new_figure,
     plain,
 )
-from antiphon.analysis.figures.points import MOST_LABELLED, labels, playable
+from antiphon.analysis.figures.names import Names
+from antiphon.analysis.figures.points import MOST_LABELLED, name_points
 from antiphon.analysis.scores import CONSENSUS, Z_90, Scores
 from antiphon.arrays import Booleans, Floats, Integers
 from antiphon.phrases import counted
 
 RELATIVE = "Axes are relative to the set of rated excerpts: 0 is its average, not a neutral point."
 _MOST_WITH_BARS = 60
+# In a crowd, bars are fainter, and may widen the axes by only this share of the points' own span.
+_CROWD, _ROOM_FOR_BARS = 15, 0.12
 
 
 def av_plot(x: Scores, y: Scores) -> Chart:
@@ -32,9 +36,12 @@ def av_plot(x: Scores, y: Scores) -> Chart:
     figure = _plane(x, y)
     _add_points(figure, x, y, shown & ~unheard, "Compared", PALETTE[0], "circle", int(shown.sum()))
     _add_points(figure, x, y, shown & unheard, "Predicted", PALETTE[1], "diamond-open", int(shown.sum()))
-    _add_labels(figure, x, y, shown)
-    caption = f"{_whose(x)} {_intervals(int(shown.sum()), x, y)} {RELATIVE}{_left_out(shown)}"
-    return Chart("av-space", f"{capitalised(x.dimension)} and {y.dimension}", caption, figure, data)
+    cut = _frame(figure, x, y, shown)
+    figure.update_layout(showlegend=bool((shown & unheard).any()))
+    caption = f"{_intervals(int(shown.sum()), x, y, cut)} {RELATIVE}{_left_out(shown)}"
+    return attributed(
+        Chart("av-space", f"{capitalised(x.dimension)} and {y.dimension}", caption, figure, data), x
+    )
 
 
 def prediction_map(x: Scores, y: Scores, new_x: Scores, new_y: Scores, unfamiliar: Booleans) -> Chart:
@@ -43,10 +50,12 @@ def prediction_map(x: Scores, y: Scores, new_x: Scores, new_y: Scores, unfamilia
     _add_points(figure, x, y, ~x.predicted | ~y.predicted, "Rated", MUTED, "circle", max(len(x.items), 200))
     _add_points(figure, new_x, new_y, ~unfamiliar, "Predicted", PALETTE[0], "diamond", count)
     _add_points(figure, new_x, new_y, unfamiliar, "Unlike anything rated", PALETTE[1], "x", count)
-    _add_labels(figure, new_x, new_y, np.ones(count, bool))
-    caption = f"{_whose(x)} {_intervals(count, new_x, new_y)} {RELATIVE}"
+    cut = _frame(figure, new_x, new_y, np.ones(count, bool))
+    caption = f"{_intervals(count, new_x, new_y, cut)} {RELATIVE}"
     data = _plane_data(new_x, new_y).assign(unfamiliar=unfamiliar)
-    return Chart("predictions", f"Predicted {x.dimension} and {y.dimension}", caption, figure, data)
+    return attributed(
+        Chart("predictions", f"Predicted {x.dimension} and {y.dimension}", caption, figure, data), x
+    )
 
 
 def ranked_plot(scores: Scores, unfamiliar: Booleans | None = None) -> Chart:
@@ -63,8 +72,10 @@ def ranked_plot(scores: Scores, unfamiliar: Booleans | None = None) -> Chart:
     figure = new_figure(capitalised(scores.dimension), "" if named else "Rank", height)
     figure.update_yaxes(autorange="reversed", zeroline=False)
     if named:
-        ticks = [plain(scores.items[position], 20) for position in shown]
-        figure.update_yaxes(tickvals=row[shown].tolist(), ticktext=ticks, showgrid=False, fixedrange=True)
+        names_of(scores).put_on(figure, "yaxis", [scores.items[position] for position in shown], row[shown])
+        figure.update_yaxes(
+            range=[row.max() + 0.8, 0.2], autorange=False, gridcolor=faded(MUTED, 0.08), fixedrange=True
+        )
     else:
         figure.add_trace(_band(scores.mean[shown], Z_90 * scores.sd[shown], row[shown]))
     for gap in row[shown][1:][np.diff(scores.group[shown]) > 0]:
@@ -83,14 +94,30 @@ def ranked_plot(scores: Scores, unfamiliar: Booleans | None = None) -> Chart:
                 mode="markers",
                 marker={"color": colour, "symbol": symbol, "size": 9 if named else 4},
                 error_x=error_bars(scores.sd[these], colour, 0.55) if named else None,
-                **playable([scores.items[i] for i in these], [_reading(scores, i) for i in these]),
+                **names_of(scores).playable(
+                    [scores.items[i] for i in these], [_reading(scores, i) for i in these]
+                ),
             )
-    caption = f"{_whose(scores)} {'Bars are' if named else 'The band shows'} 90% intervals."
+    caption = f"{'Bars are' if named else 'The band shows'} 90% intervals."
     if scores.group[shown].any():
         caption += " No comparison connects the groups between dotted lines, so each has a scale of its own."
     caption += f" 0 is the average, not a neutral point.{_left_out(row > 0)}"
     title = f"Ranking on {scores.dimension}"
-    return Chart(f"ranking-{scores.dimension}", title, caption, figure, scores.table().iloc[order])
+    return attributed(
+        Chart(f"ranking-{scores.dimension}", title, caption, figure, scores.table().iloc[order]), scores
+    )
+
+
+def names_of(scores: Scores) -> Names:
+    return Names(scores.items, scores.titles)
+
+
+def attributed(chart: Chart, scores: Scores) -> Chart:
+    """Say whose scores a chart shows: in its caption, its data and whatever is saved of it."""
+    who = scores.participant
+    whose = "The consensus." if scores.basis == CONSENSUS else f"Scores of {who}, {scores.basis}."
+    data = chart.data.assign(participant=who) if who else chart.data
+    return replace(chart, caption=f"{whose} {chart.caption}", whose=whose, participant=who, data=data)
 
 
 def _on_one_scale(x: Scores, y: Scores) -> Booleans:
@@ -104,7 +131,7 @@ def _on_one_scale(x: Scores, y: Scores) -> Booleans:
 
 
 def _plane(x: Scores, y: Scores) -> go.Figure:
-    return new_figure(_axis_title(x), _axis_title(y), 640)
+    return new_figure(_axis_title(x), _axis_title(y), 560)
 
 
 def _axis_title(scores: Scores) -> str:
@@ -123,7 +150,7 @@ def _add_points(
     these: Integers = np.flatnonzero(which)
     if not len(these):
         return
-    few = crowd <= _MOST_WITH_BARS
+    few, opacity = crowd <= _MOST_WITH_BARS, 0.35 if crowd <= _CROWD else 0.16
     doubt = np.hypot(x.sd[these], y.sd[these])
     figure.add_scatter(
         x=x.mean[these].round(4).tolist(),
@@ -136,16 +163,31 @@ def _add_points(
             "size": 10 if few else 7 if crowd < 500 else 5,
             "opacity": 1 if few else np.clip(0.7 * doubt.min() / doubt, 0.2, 1).round(2).tolist(),
         },
-        error_x=error_bars(x.sd[these], colour, 0.35) if few else None,
-        error_y=error_bars(y.sd[these], colour, 0.35) if few else None,
-        **playable([x.items[i] for i in these], [f"{_reading(x, i)}<br>{_reading(y, i)}" for i in these]),
+        error_x=error_bars(x.sd[these], colour, opacity) if few else None,
+        error_y=error_bars(y.sd[these], colour, opacity) if few else None,
+        **names_of(x).playable(
+            [x.items[i] for i in these], [f"{_reading(x, i)}<br>{_reading(y, i)}" for i in these]
+        ),
     )
 
 
-def _add_labels(figure: go.Figure, x: Scores, y: Scores, which: Booleans) -> None:
-    if 0 < which.sum() <= MOST_LABELLED:
-        items, bars = [x.items[i] for i in np.flatnonzero(which)], (Z_90 * x.sd[which], Z_90 * y.sd[which])
-        figure.add_trace(labels(items, x.mean[which], y.mean[which], bars))
+def _frame(figure: go.Figure, x: Scores, y: Scores, which: Booleans) -> bool:
+    """Where these points are few enough, fit the axes and name them. Return whether that cuts any bar."""
+    if not 0 < which.sum() <= MOST_LABELLED:
+        return False
+    cut = False
+    for axis, scores in (("x", x), ("y", y)):
+        points = np.concatenate([trace[axis] for trace in figure.data])
+        bars = scores.mean[which] + np.outer([-Z_90, Z_90], scores.sd[which])
+        ends = np.array([min(bars.min(), points.min()), max(bars.max(), points.max())])
+        if which.sum() > _CROWD and (room := _ROOM_FOR_BARS * np.ptp(points)):
+            whole, ends = ends, ends.clip(points.min() - room, points.max() + room)
+            cut |= bool((ends != whole).any())
+        figure.layout[f"{axis}axis"].range = (ends + np.array([-0.03, 0.03]) * (np.ptp(ends) or 1)).tolist()
+    name_points(
+        figure, names_of(x), [x.items[i] for i in np.flatnonzero(which)], x.mean[which], y.mean[which]
+    )
+    return cut
 
 
 def error_bars(sd: Floats, colour: str, opacity: float) -> dict[str, Any]:
@@ -177,15 +219,9 @@ def _reading(scores: Scores, position: int) -> str:
     return f"{plain(scores.dimension, 40)} {value} ({support})"
 
 
-def _whose(scores: Scores) -> str:
-    return (
-        "The consensus." if scores.basis == CONSENSUS else f"Scores of {scores.participant}, {scores.basis}."
-    )
-
-
-def _intervals(count: int, x: Scores, y: Scores) -> str:
+def _intervals(count: int, x: Scores, y: Scores, cut: bool) -> str:
     if count <= _MOST_WITH_BARS:
-        return "Bars are 90% intervals."
+        return f"Bars are 90% intervals{', and the outermost run off the figure' * cut}."
     across, up = (Z_90 * np.median(scores.sd) for scores in (x, y))
     return (
         f"Fainter points are less certain; a typical 90% interval is ± {across:.2f} across and ± {up:.2f} up."

@@ -17,17 +17,18 @@ from antiphon.analysis.figures.base import (
     new_figure,
     plain,
 )
-from antiphon.analysis.figures.points import labels, playable
+from antiphon.analysis.figures.names import Names
+from antiphon.analysis.figures.points import name_points, segments
 from antiphon.arrays import Floats
 from antiphon.phrases import counted
 
 LEAST_PARTICIPANTS = 3
 _METHOD = "Each participant's own ranking is spread evenly from −1 to 1, relative to this set of excerpts."
 _MOST_SHOWN = 24
-_CONTOURS = ((0.5, "dash", 0.03), (0.05, "solid", 0.3))
+_CONTOURS = ((0.5, "dash", 0.3, 0), (0.05, "solid", 0.7, 0.2))
 
 
-def spread_plot(x: pd.DataFrame, y: pd.DataFrame, x_name: str, y_name: str) -> Chart:
+def spread_plot(x: pd.DataFrame, y: pd.DataFrame, x_name: str, y_name: str, names: Names) -> Chart:
     """Contours of a Gaussian fitted to where participants put each excerpt. `x` and `y` are rankings."""
     x, y = x.align(y, join="inner", axis=0)
     y = y[x.columns]
@@ -37,14 +38,14 @@ def spread_plot(x: pd.DataFrame, y: pd.DataFrame, x_name: str, y_name: str) -> C
     items = _most_ranked(x, LEAST_PARTICIPANTS)
     figure = _plane(x_name, y_name)
     colours = [colour for colour, _ in zip(cycle(PALETTE), items)]
-    for share, dash, opacity in _CONTOURS:
+    for share, dash, outline, opacity in _CONTOURS:
         for item, colour in zip(items, colours, strict=True):
             across, up = _contour(np.array([x[item].dropna(), y[item].dropna()]), share)
             figure.add_scatter(
                 x=across.tolist(),
                 y=up.tolist(),
                 mode="lines",
-                line={"color": faded(colour, 0.7), "width": 1, "dash": dash},
+                line={"color": faded(colour, outline), "width": 1, "dash": dash},
                 fill="toself",
                 fillcolor=faded(colour, opacity),
                 name=f"{share:.0%} of participants",
@@ -52,12 +53,12 @@ def spread_plot(x: pd.DataFrame, y: pd.DataFrame, x_name: str, y_name: str) -> C
                 showlegend=item == items[0],
                 hoverinfo="skip",
             )
-    _add_centres(figure, x[items].mean(), y[items].mean(), x_name, y_name, colours, "Average")
+    _add_centres(figure, names, x[items].mean(), y[items].mean(), x_name, y_name, colours, "Average")
     caption = f"{_METHOD} Solid contours hold 5% of participants and dashed ones 50%.{_shown(items, x)}"
     return Chart("spread", "How participants differ", caption, figure, data.reset_index(names="item"))
 
 
-def spread_strip(ranks: pd.DataFrame, name: str) -> Chart:
+def spread_strip(ranks: pd.DataFrame, name: str, names: Names) -> Chart:
     """The same for one dimension."""
     items = list(ranks[_most_ranked(ranks, LEAST_PARTICIPANTS)].mean().sort_values().index)
     figure = new_figure(_axis_title(name), "", 120 + 22 * len(items))
@@ -65,8 +66,8 @@ def spread_strip(ranks: pd.DataFrame, name: str) -> Chart:
     for low, high, width, opacity in ((0.05, 0.95, 2, 0.45), (0.25, 0.75, 9, 0.45)):
         ends = ranks[items].quantile([low, high]).to_numpy()
         figure.add_scatter(
-            x=_segments(*ends),
-            y=_segments(rows, rows),
+            x=segments(*ends),
+            y=segments(rows, rows),
             mode="lines",
             line={"color": faded(PALETTE[0], opacity), "width": width},
             name=f"{high - low:.0%} of participants",
@@ -79,10 +80,10 @@ def spread_strip(ranks: pd.DataFrame, name: str) -> Chart:
         mode="markers",
         marker={"color": PALETTE[0], "size": 9},
         name="Average",
-        **playable(items, [f"{plain(name, 40)} {mean:.2f}" for mean in means]),
+        **names.playable(items, [f"{plain(name, 40)} {mean:.2f}" for mean in means]),
     )
-    ticks = [plain(item, 20) for item in items]
-    figure.update_yaxes(tickvals=rows.tolist(), ticktext=ticks, showgrid=False, zeroline=False)
+    names.put_on(figure, "yaxis", items, rows)
+    figure.update_yaxes(showgrid=False, zeroline=False)
     data = _summary(ranks, name).query("participants > 0").reset_index(names="item")
     return Chart(
         f"spread-{name}", f"How participants differ on {name}", _METHOD + _shown(items, ranks), figure, data
@@ -94,6 +95,7 @@ def shift_plot(
     partial: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]],
     x_name: str,
     y_name: str,
+    names: Names,
 ) -> Chart:
     """Where models of part of the answers put each excerpt. `partial` has (x, y) rankings under a label."""
     items = _most_ranked(full[0].loc[:, full[1].notna().any()], 1)
@@ -107,8 +109,8 @@ def shift_plot(
         shared = {"legendgroup": label, "name": plain(label)}
         line = {"color": faded(colour, 0.55), "width": 1.2}
         figure.add_scatter(
-            x=_segments(x, part_x),
-            y=_segments(y, part_y),
+            x=segments(x, part_x),
+            y=segments(y, part_y),
             mode="lines",
             line=line,
             showlegend=False,
@@ -121,14 +123,14 @@ def shift_plot(
             mode="markers",
             marker={"color": colour, "symbol": symbol, "size": 7},
             **shared,
-            **playable(items, [f"{plain(label)}: shifted by {distance:.2f}" for distance in shift]),
+            **names.playable(items, [f"{plain(label)}: shifted by {distance:.2f}" for distance in shift]),
         )
         tables.append(
             pd.DataFrame(
                 {"answers": label, f"{x_name}_mean": part_x, f"{y_name}_mean": part_y, "shift": shift}
             )
         )
-    _add_centres(figure, x, y, x_name, y_name, MUTED, "All answers")
+    _add_centres(figure, names, x, y, x_name, y_name, MUTED, "All answers")
     averages = "; ".join(
         f"{label} {table['shift'].mean():.2f}" for label, table in zip(partial, tables[1:], strict=True)
     )
@@ -141,7 +143,7 @@ def shift_plot(
     )
 
 
-def shift_scatter(full: pd.DataFrame, partial: Mapping[str, pd.DataFrame], name: str) -> Chart:
+def shift_scatter(full: pd.DataFrame, partial: Mapping[str, pd.DataFrame], name: str, names: Names) -> Chart:
     """The same for one dimension."""
     items = _most_ranked(full, 1)
     data = pd.DataFrame(
@@ -157,7 +159,7 @@ def shift_scatter(full: pd.DataFrame, partial: Mapping[str, pd.DataFrame], name:
             marker={"symbol": symbol, "size": 9},
             name=plain(label),
             showlegend=True,
-            **playable(items, [plain(label)] * len(items)),
+            **names.playable(items, [plain(label)] * len(items)),
         )
     shifts = data[list(partial)].sub(data["All answers"], axis=0).abs().mean()
     averages = "; ".join(f"{label} {shift:.2f}" for label, shift in shifts.items())
@@ -204,14 +206,9 @@ def _contour(points: Floats, share: float) -> Floats:
     return np.asarray(outline.round(3))
 
 
-def _segments(starts: Floats, ends: Floats) -> list[float | None]:
-    return [
-        value for start, end in zip(starts, ends, strict=True) for value in (float(start), float(end), None)
-    ]
-
-
 def _add_centres(
     figure: go.Figure,
+    names: Names,
     x: pd.Series,
     y: pd.Series,
     x_name: str,
@@ -227,6 +224,11 @@ def _add_centres(
     ]
     marker = {"color": colour, "size": 8}
     figure.add_scatter(
-        x=x.tolist(), y=y.tolist(), mode="markers", marker=marker, name=name, **playable(items, readings)
+        x=x.tolist(),
+        y=y.tolist(),
+        mode="markers",
+        marker=marker,
+        name=name,
+        **names.playable(items, readings),
     )
-    figure.add_trace(labels(items, x.to_numpy(), y.to_numpy()))
+    name_points(figure, names, items, x.to_numpy(), y.to_numpy())

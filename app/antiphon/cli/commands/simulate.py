@@ -1,6 +1,6 @@
 """`antiphon simulate`: how many participants, comparisons and minutes a study needs."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -36,6 +36,10 @@ def simulate(
         typer.Option(
             help="The spread of a listener's scores against their noise. By default the answers', or 2."
         ),
+    ] = None,
+    answer_kind: Annotated[
+        Literal["binary", "ties", "graded"] | None,
+        typer.Option(help="The kind of answer. By default the study's or the file's, or binary."),
     ] = None,
     method: Annotated[
         str | None, typer.Option(help="panel, individual or paper. By default the study's.")
@@ -73,6 +77,7 @@ def simulate(
         "comparisons": whole_numbers(answers, "--answers"),
         "agreement": agreement,
         "signal": signal,
+        "answers": answer_kind,
         "method": method and method.lower(),
         "selection": selection and selection.lower(),
         "seconds_per_comparison": seconds,

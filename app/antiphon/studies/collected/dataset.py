@@ -15,6 +15,7 @@ from antiphon.storage.tables import participants
 from antiphon.studies.collected.answers import included, of_cohort, responses
 from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
 from antiphon.studies.collected.roster import IS_IMPORTED
+from antiphon.studies.collected.titles import excerpt_titles
 from antiphon.studies.design.version import Version
 from antiphon.studies.feature_table import load_feature_table
 from antiphon.studies.lookup import find_study
@@ -70,6 +71,7 @@ def study_dataset(
             instructions={each.name: each.explanation or "" for each in design.dimensions},
         ),
         cohort=cohort,
+        titles=excerpt_titles(site, study.id),
         notes=tuple(f"{what}: {listing(which)}." for what, which in remarkable.items() if which),
     )
 

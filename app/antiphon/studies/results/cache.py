@@ -8,12 +8,11 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import ColumnElement, func, select
 
-from antiphon import __version__
 from antiphon.errors import AntiphonError, NotFoundError
 from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress, silent
 from antiphon.storage import queue
-from antiphon.storage.results import OF_NOBODY, Stamp, load_result, save_result, stamp_of
+from antiphon.storage.results import load_result, save_result
 from antiphon.storage.tables import jobs, participants
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import of_cohort
@@ -55,7 +54,7 @@ def stored(wanted: ResultRequest) -> LatestResult:
     row = load_result(wanted.site.database, wanted.study.id, wanted.name)
     if row is None:
         return LatestResult()
-    return LatestResult(json.loads(row.content), row.created_at, row.stamp == _stamp(wanted).text)
+    return LatestResult(json.loads(row.content), row.created_at, row.stamp == wanted.stamp().text)
 
 
 def stored_file(wanted: ResultRequest, name: str) -> bytes:
@@ -69,7 +68,7 @@ def refresh(wanted: ResultRequest, progress: Progress = silent) -> Json:
     """Make a result and keep it. Any texts under its key `files` are kept apart, for `stored_file`."""
     from antiphon.studies.results.makers import MAKERS
 
-    stamp, database = _stamp(wanted), wanted.site.database
+    stamp, database = wanted.stamp(), wanted.site.database
     content = MAKERS[wanted.kind](wanted, progress)
     progress("Saving", 0, 1)  # a cancelled job stops here, and leaves the last result
     for name, text in content.pop("files", {}).items():
@@ -107,11 +106,6 @@ def _jobs(wanted: ResultRequest, *where: ColumnElement[bool]) -> Iterator[queue.
         theirs = replace(wanted, cohort=Cohort(job.arguments["simulated"]), options=job.arguments["options"])
         if theirs.name == wanted.name:
             yield job
-
-
-def _stamp(wanted: ResultRequest) -> Stamp:
-    stamp = stamp_of(wanted.site.database, wanted.study.id)
-    return replace(stamp, text=OF_NOBODY if wanted.kind == "plan" else f"{__version__} {stamp.text}")
 
 
 def _is_small(wanted: ResultRequest) -> bool:

@@ -7,7 +7,7 @@ from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.scores import DimensionFit, Scores, fit_dimension
 from antiphon.errors import NotFoundError
 from antiphon.judgements.facets import Cohort
-from antiphon.storage.results import Stamp, stamp_of
+from antiphon.storage.results import Stamp
 from antiphon.storage.site import Site
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.roster import find_participant
@@ -50,7 +50,7 @@ def fitted(wanted: ResultRequest) -> SharedFits:
     if person and (person.exclusion is not None or basis != "best"):
         alone = study_dataset(site, study, cohort=wanted.cohort, participant_id=person.id)
         return SharedFits(alone, person.label, basis)
-    shared = everyone(site, stamp_of(site.database, study.id), wanted.cohort)
+    shared = everyone(site, wanted.stamp(), wanted.cohort)
     return replace(shared, participant=person.label if person else None)
 
 

@@ -84,7 +84,7 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
             for name, value in scores.posterior.hyperparameters.items()
             if fit.has_features or not name.endswith(("linear", "smooth", "length"))
         ],
-        "blocks": shown([*notes, *charts], wanted.cohort),
+        "blocks": shown([*notes, *charts], wanted.cohort, fit.titles),
     }
 
 

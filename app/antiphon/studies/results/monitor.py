@@ -1,16 +1,21 @@
 """The quality of a study's answers, or of one participant's: flags, coverage and predictions."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from sqlalchemy import ColumnElement
 
-from antiphon.analysis.figures.monitoring import calibration_plot, coverage_plot, foresight_plot
+from antiphon.analysis.figures.base import Chart
+from antiphon.analysis.figures.monitoring import calibration_plot, coverage_plot, foresight_plot, grades_plot
+from antiphon.analysis.figures.names import Names
 from antiphon.progress import Progress
 from antiphon.storage.tables import participants
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
 from antiphon.studies.collected.quality import assess
+from antiphon.studies.collected.titles import excerpt_titles
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.results.showing import shown
@@ -23,13 +28,16 @@ def of_study(wanted: ResultRequest, progress: Progress) -> Json:
     progress("Drawing the figures", 0, 1)
     dataset = fitted(wanted).dataset
     answers = predicted_answers(wanted, included(study.id, wanted.cohort))
+    charts = [_of_choices(wanted, calibration_plot(answers))] if len(answers) else []
+    if dataset.scale != "binary" and len(dataset.judgements):
+        charts.append(grades_plot(dataset.judgements))
     return {
         "flags": {
             str(who): [measure.title for measure in found.measures if measure.flagged]
             for who, found in assessed.items()
             if found.flags
         },
-        "calibration": shown([calibration_plot(answers)] if len(answers) else [], wanted.cohort),
+        "calibration": shown(charts, wanted.cohort),
         "coverage": shown([coverage_plot(dataset, name) for name in dataset.dimensions], wanted.cohort),
     }
 
@@ -44,11 +52,20 @@ def predicted_answers(request: ResultRequest, whose: ColumnElement[bool]) -> pd.
     )
 
 
+def _of_choices(wanted: ResultRequest, chart: Chart) -> Chart:
+    if newest_version(wanted.site, wanted.study).design.answers == "binary":
+        return chart
+    return replace(
+        chart, caption=f"{chart.caption} Only the favoured side counts here, so ties are left out."
+    )
+
+
 def of_participant(wanted: ResultRequest, progress: Progress) -> Json:
     """Options: `participant`."""
     site, who = wanted.site, wanted.options["participant"] or 0
     found = assess(site, wanted.study, cohort=wanted.cohort, participant_id=who, progress=progress).get(who)
     answers = predicted_answers(wanted, participants.c.id == who)
+    names = Names({*answers["item_a"], *answers["item_b"]}, excerpt_titles(site, wanted.study.id))
     return {
         "measures": [
             {
@@ -59,5 +76,7 @@ def of_participant(wanted: ResultRequest, progress: Progress) -> Json:
             }
             for each in (found.measures if found else ())
         ],
-        "blocks": shown([foresight_plot(answers)] if len(answers) else [], wanted.cohort),
+        "blocks": shown(
+            [_of_choices(wanted, foresight_plot(answers, names))] if len(answers) else [], wanted.cohort
+        ),
     }

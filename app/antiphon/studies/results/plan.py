@@ -26,6 +26,7 @@ def make(wanted: ResultRequest, progress: Progress) -> Json:
     return {
         "asked": wanted.options,
         "excerpts": len(dataset.items),
+        "answers": settings.answers,
         "agreement": settings.agreement,
         "signal": settings.signal,
         "needs": plan.needs.drop(columns="standard_error").to_dict("records"),

@@ -1,13 +1,17 @@
 """Asking for a result."""
 
 import json
-from dataclasses import dataclass, field
+import zlib
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypedDict
 
+from antiphon import __version__
 from antiphon.judgements.facets import PEOPLE, Cohort
+from antiphon.storage.results import OF_NOBODY, Stamp, stamp_of
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.studies import Json
+from antiphon.studies.collected.titles import excerpt_titles
 
 ResultKind = Literal[
     "curves", "evaluation", "model", "monitor", "participant", "plan", "predictions", "space", "spread"
@@ -34,6 +38,14 @@ class ResultRequest:
     kind: ResultKind
     cohort: Cohort = PEOPLE
     options: ResultOptions = field(default_factory=lambda: ResultOptions())
+
+    def stamp(self) -> Stamp:
+        """The state of all that a result rests on: the answers, the software and excerpts' titles."""
+        stamp = stamp_of(self.site.database, self.study.id)
+        titles = zlib.crc32(json.dumps(excerpt_titles(self.site, self.study.id)).encode())
+        return replace(
+            stamp, text=OF_NOBODY if self.kind == "plan" else f"{__version__} {stamp.text} {titles}"
+        )
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Figures and text as a results page takes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from antiphon.analysis.figures.base import Chart
@@ -10,15 +10,17 @@ from antiphon.judgements.facets import Cohort
 from antiphon.studies import Json
 
 
-def shown(blocks: Iterable[Block], cohort: Cohort) -> list[Json]:
+def shown(blocks: Iterable[Block], cohort: Cohort, titles: Mapping[str, str] | None = None) -> list[Json]:
     """Blocks for a page. A figure of simulated listeners says so itself, since it may be passed on."""
-    return portable(
-        _marked(each) if cohort.simulated and isinstance(each, Chart) else each for each in blocks
-    )
+    return portable(_finished(each, cohort, titles) if isinstance(each, Chart) else each for each in blocks)
 
 
-def _marked(chart: Chart) -> Chart:
-    corner = {"x": 1, "xanchor": "right", "y": 0, "yanchor": "bottom", "pad": {"r": 6, "b": 4, "t": 4}}
-    mark = {"text": "Simulated listeners", "font": {"size": 11}, "automargin": True}
-    chart.figure.update_layout(title=mark | corner)
-    return replace(chart, name=f"simulated-{chart.name}", data=chart.data.assign(simulated=True))
+def _finished(chart: Chart, cohort: Cohort, titles: Mapping[str, str] | None) -> Chart:
+    if titles and "item" in chart.data:
+        chart = replace(
+            chart, data=chart.data.assign(title=[titles.get(item, item) for item in chart.data["item"]])
+        )
+    if not cohort.simulated:
+        return chart
+    marked = chart.data.assign(simulated=True)
+    return replace(chart, name=f"simulated-{chart.name}", title=f"{chart.title} (simulated)", data=marked)

@@ -32,11 +32,14 @@ def scores(wanted: ResultRequest, progress: Progress) -> Json:
         *(note for name in axes for note in models.fit(name).notes),
         *(split.describe() for split in splits),
     ]
+    titles = models.dataset.titles
     chart = av_plot(*found) if len(found) == 2 else ranked_plot(found[0])
     return {
         "support": [(each.dimension, each.basis, int(each.n_comparisons.sum()) // 2) for each in found],
-        "splits": shown((each for split in splits for each in disagreement_charts(split)), wanted.cohort),
-        "blocks": shown([*(Paragraph(note, note=True) for note in notes), chart], wanted.cohort),
+        "splits": shown(
+            (each for split in splits for each in disagreement_charts(split)), wanted.cohort, titles
+        ),
+        "blocks": shown([*(Paragraph(note, note=True) for note in notes), chart], wanted.cohort, titles),
     }
 
 
@@ -52,4 +55,4 @@ def spread(wanted: ResultRequest, progress: Progress) -> Json:
     if not any(chart.name.startswith("spread") for chart in charts):
         needed = f"The spread needs {LEAST_PARTICIPANTS} participants who have each ranked the same excerpts."
         blocks.insert(0, Paragraph(needed, note=True))
-    return {"blocks": shown(blocks, wanted.cohort)}
+    return {"blocks": shown(blocks, wanted.cohort, dataset.titles)}

@@ -13,6 +13,7 @@ from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.studies.collected import roster
 from antiphon.studies.collected.answers import RATING_KINDS, excerpts_rated, included, of_cohort, responses
 from antiphon.studies.collected.drop_out import drop_out
+from antiphon.studies.collected.titles import excerpt_titles
 from antiphon.studies.results.cache import LatestResult, latest, stored
 from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.running import erasure
@@ -94,6 +95,7 @@ def one_participant(request: Request, access: AsReader, participant_id: RowId) -
         effort=efforts(site, theirs).get(person.id),
         rated=excerpts_rated(site, theirs).get(person.id, 0),
         responses=[response for _, response in responses(site, theirs)],
+        titles=excerpt_titles(site, access.study.id),
         reports=roster.problem_reports(site, theirs),
         latest=latest(wanted),
     )

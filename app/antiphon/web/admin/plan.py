@@ -7,8 +7,10 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, BeforeValidator, Field
 
+from antiphon.engine.observations import AnswerScale
 from antiphon.errors import ConflictError, InputError
 from antiphon.studies.authoring.library import library_size
+from antiphon.studies.design.schema import Design
 from antiphon.studies.results.cache import on_request, start, unfinished_job
 from antiphon.studies.results.request import ResultRequest
 from antiphon.studies.study_file import parse_design
@@ -35,6 +37,7 @@ class PlanRequest(BaseModel):
     target_percent: float = Field(85, gt=50, lt=100, description="Pairs of excerpts in their true order.")
     comparisons: Sizes = Field([], description="Numbers of comparisons to try.")
     participants: Sizes = Field([], description="Sizes of panel to try.")
+    answers: AnswerScale | None = Field(None, description="The kind of answer. By default the study's.")
     agreement: float | None = Field(None, description="From 0 to 1. By default as in the answers so far.")
     signal: float | None = Field(None, description="The spread of scores, where noise is 1.")
 
@@ -46,7 +49,7 @@ def plan_page(request: Request, access: AsReader) -> HTMLResponse:
         access,
         "admin/results/plan.html",
         latest=on_request(ResultRequest(access.site, access.study, "plan")),
-        dimensions=_dimensions(access),
+        design=_design(access),
         has_audio=access.study.version_id is not None or library_size(access.site, access.study.id) >= 2,
     )
 
@@ -56,7 +59,7 @@ def simulate(access: AsEditor, asked: PlanRequest) -> dict[str, int]:
     """Start simulating the study, as `antiphon simulate` does."""
     from antiphon.workflows.simulate import PlanSettings
 
-    dimensions = _dimensions(access)
+    dimensions = _design(access).dimension_names
     dimension = asked.dimension or dimensions[0]
     if dimension not in dimensions:
         raise InputError(f"This study has no dimension “{dimension}”.")
@@ -71,8 +74,7 @@ def simulate(access: AsEditor, asked: PlanRequest) -> dict[str, int]:
     return {"job": start(wanted)}
 
 
-def _dimensions(access: Access) -> list[str]:
+def _design(access: Access) -> Design:
     """Of the version that participants get or, until there is one, of the draft."""
     study = access.study
-    design = newest_version(access.site, study).design if study.version_id else parse_design(study.draft)
-    return design.dimension_names
+    return newest_version(access.site, study).design if study.version_id else parse_design(study.draft)
