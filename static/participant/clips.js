@@ -2,6 +2,7 @@
 
 import { download } from "./server.js";
 import { audioContext } from "./sound.js";
+import { playable, Stream } from "./stream.js";
 
 // A decoded minute is 23 MB, so only a few short clips are decoded ahead, and only a few long ones are fetched.
 const FEW = 4;
@@ -52,6 +53,7 @@ async function decode(url, clip) {
   const bytes = await clip.bytes;
   clip.bytes = null;
   try {
+    if (bytes instanceof Stream) return clip.isWav ? bytes : playable(bytes);
     return await audioContext().decodeAudioData(bytes);
   } catch (error) {
     if (clip.isWav) throw error;

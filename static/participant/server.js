@@ -3,6 +3,7 @@
 import { token } from "./device.js";
 import { settings } from "./settings.js";
 import { report } from "./status.js";
+import { Stream } from "./stream.js";
 
 const SLOW_MS = 4000;
 const TIMEOUT_MS = 10_000;
@@ -34,12 +35,15 @@ export function request(method, path, body, trouble = "offline") {
   return persist(attempt, () => trouble);
 }
 
-/** Fetch a file. A slow line may take as long as it needs, if bytes keep coming. */
+/** Fetch a clip's bytes, or learn that it is a Stream. A slow line may take as long as it needs, if bytes keep coming. */
 export function download(url, cancelled, isAwaited) {
   const attempt = async (signal, tell, stillAlive) => {
     const response = await accepted(await fetch(url, { signal, cache: settings.booth ? "no-store" : "default" }));
-    if (!response.headers.get("content-type")?.startsWith("audio/")) throw new Error("Not from our server");
+    const type = response.headers.get("content-type");
+    if (!type?.startsWith("audio/")) throw new Error("Not from our server");
     const reader = response.body.getReader();
+    const seconds = response.headers.get("x-streamed-seconds");
+    if (seconds) return (reader.cancel().catch(() => {}), new Stream(url, type, Number(seconds)));
     const chunks = [];
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       chunks.push(read.value);

@@ -2,6 +2,7 @@
 
 import { sleep } from "../dom.js";
 import { stayAwake } from "./awake.js";
+import { Stream, StreamedPlayback } from "./stream.js";
 
 const WAKING_MS = 3000;
 const STALLED_MS = 2000;
@@ -33,7 +34,7 @@ export const canPlay = () => hasGesture && !document.hidden && !document.querySe
 export function play(buffer, { offset = 0, loop = false } = {}) {
   silence();
   stayAwake(buffer.duration - offset);
-  current = new Playback(buffer, offset, loop);
+  current = new (buffer instanceof Stream ? StreamedPlayback : Playback)(buffer, offset, loop);
   return current;
 }
 

@@ -56,6 +56,7 @@ def test_dropping_a_folder(admin_page, server, tmp_path):
     expect(results.locator("summary")).to_have_text("2 added")
     for disc in range(2):
         expect(results).to_contain_text(f"album/disc {disc}/Café #1.WAV")
+        expect(admin_page.locator("#library")).to_contain_text(f"disc {disc}/Café #1")
 
 
 def test_drawing_waveforms_does_not_interrupt_an_upload(admin_page, server, make_study, tmp_path):

@@ -15,6 +15,8 @@ from antiphon.audio.interrupts import interrupts_held
 
 Encoding = Literal["flac", "wav", "mp3"]
 MEDIA_TYPES = {"flac": "audio/flac", "wav": "audio/wav", "mp3": "audio/mpeg"}
+STREAMED_FROM_SECONDS = 300
+"""Browsers play a clip this long while it arrives, and decode a shorter one beforehand."""
 
 _Block = NDArray[np.int16] | Samples
 _FULL_SCALE = 1 << 15
@@ -24,6 +26,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "wav": {"format": "WAV", "subtype": "PCM_16"},
     "mp3": {"format": "MP3", "bitrate_mode": "VARIABLE", "compression_level": 0.2},
 }
+# In a stream of variable bit rate, browsers can only guess where a given second lies.
+_STREAMED_MP3 = {"format": "MP3", "bitrate_mode": "CONSTANT", "compression_level": 0.4}
 
 
 def quantised(samples: Samples) -> Samples:
@@ -44,7 +48,8 @@ def transcode(flac: bytes, to: Encoding) -> bytes:
 
 def transcode_file(flac: Path, target: IO[bytes], to: Encoding) -> None:
     """A clip of any length in another encoding, a block at a time. `target` is a file on disk."""
-    _encode(_blocks(flac, to), target.fileno(), to)
+    is_streamed_mp3 = to == "mp3" and soundfile.info(flac).duration >= STREAMED_FROM_SECONDS
+    _encode(_blocks(flac, to), target.fileno(), _STREAMED_MP3 if is_streamed_mp3 else _OPTIONS[to])
 
 
 def _blocks(flac: Path | IO[bytes], to: Encoding) -> Iterator[_Block]:
@@ -55,11 +60,11 @@ def _blocks(flac: Path | IO[bytes], to: Encoding) -> Iterator[_Block]:
 def _encoded(blocks: Iterable[_Block], to: Encoding) -> bytes:
     buffer = io.BytesIO()
     with interrupts_held():
-        _encode(blocks, buffer, to)
+        _encode(blocks, buffer, _OPTIONS[to])
     return buffer.getvalue()
 
 
-def _encode(blocks: Iterable[_Block], target: IO[bytes] | int, to: Encoding) -> None:
-    with soundfile.SoundFile(target, "w", RATE, 2, closefd=False, **_OPTIONS[to]) as sound:
+def _encode(blocks: Iterable[_Block], target: IO[bytes] | int, options: dict[str, Any]) -> None:
+    with soundfile.SoundFile(target, "w", RATE, 2, closefd=False, **options) as sound:
         for block in blocks:
             sound.write(block)

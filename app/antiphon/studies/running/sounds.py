@@ -24,6 +24,8 @@ class Sound(NamedTuple):
     """May be slow: it fetches, encodes or synthesises."""
     path: Path | None = None
     """The file, if it is at hand. It is named by its hash, and has not been checked."""
+    seconds: float = 0.0
+    """An excerpt's length."""
 
 
 def find_sound(site: Site, token: str, *, wav: bool = False) -> Sound:
@@ -37,9 +39,10 @@ def find_sound(site: Site, token: str, *, wav: bool = False) -> Sound:
         encoding: Encoding = "wav" if wav else "flac"
         return Sound(encoding, lambda: transcode(_test_sound(site, link), encoding))
     version = load_version(site, participant.version_id)
-    key = (version.cuts[link.name].excerpts if link.name else version.excerpts)[link.number].clip
+    excerpt = (version.cuts[link.name].excerpts if link.name else version.excerpts)[link.number]
     encoding = "wav" if wav else "mp3" if version.design.delivery == "compressed" else "flac"
-    return Sound(encoding, lambda: clip_file(site, version, key, encoding), clip_at_hand(site, key, encoding))
+    at_hand = clip_at_hand(site, excerpt.clip, encoding)
+    return Sound(encoding, lambda: clip_file(site, version, excerpt.clip, encoding), at_hand, excerpt.seconds)
 
 
 def _test_sound(site: Site, link: Link) -> bytes:

@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from antiphon import limits
-from antiphon.audio.encode import MEDIA_TYPES
+from antiphon.audio.encode import MEDIA_TYPES, STREAMED_FROM_SECONDS
 from antiphon.errors import LostFileError
 from antiphon.storage.site import Site
 from antiphon.storage.store import checked_content
@@ -33,6 +33,8 @@ async def clip(request: Request, link: str, format: Literal["wav"] | None = None
         "etag": f'"{link[:22]}"',
         "last-modified": "Thu, 01 Jan 1970 00:00:00 GMT",
     }
+    if sound.seconds >= STREAMED_FROM_SECONDS:
+        headers["x-streamed-seconds"] = f"{sound.seconds:.3f}"
     if content is not None and "range" not in request.headers:
         return Response(content, media_type=media_type, headers=headers | {"accept-ranges": "bytes"})
     made = await run_in_threadpool(sound.make)
