@@ -52,7 +52,9 @@ class Pipe(io.BytesIO):
         return False
 
 
-def ffmpeg_bytes(samples, container="ipod", codec="aac", layout="mono", rate=RATE, piped=False, **options):
+def ffmpeg_bytes(
+    samples, container="ipod", codec="aac", layout="mono", rate=RATE, piped=False, stretch=1, **options
+):
     import av
 
     buffer = Pipe() if piped else io.BytesIO()
@@ -63,7 +65,9 @@ def ffmpeg_bytes(samples, container="ipod", codec="aac", layout="mono", rate=RAT
         planes = np.ascontiguousarray(np.atleast_2d(samples.T), np.float32)
         frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)
         frame.sample_rate, frame.pts = rate, 0
-        file.mux([*stream.encode(frame), *stream.encode(None)])
+        for packet in [*stream.encode(frame), *stream.encode(None)]:
+            packet.pts = packet.dts = round(packet.pts * stretch)
+            file.mux(packet)
     return buffer.getvalue()
 
 

@@ -94,6 +94,17 @@ def test_rarer_formats(container, codec, options):
     assert np.abs(np.fft.rfft(middle)).argmax() == pytest.approx(550, abs=8)
 
 
+@pytest.mark.parametrize(
+    ("container", "options"), [("webm", {}), ("mp4", {"movflags": "frag_every_frame+empty_moov"})]
+)
+def test_a_recording_with_gaps_in_its_timestamps_is_not_damaged(container, options):
+    data = ffmpeg_bytes(
+        sweep(6, 48_000), container, "libopus", rate=48_000, piped=True, stretch=1.5, **options
+    )
+    file = AudioSource.of_bytes("a", data)
+    assert [probe(file).seconds, len(decode(file)) / RATE] == pytest.approx([6, 6], abs=0.03)
+
+
 def test_a_tag_that_is_not_utf_8_does_no_harm():
     data = (
         ffmpeg_bytes(sweep(1))

@@ -1,6 +1,6 @@
 import io
 import signal
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +8,8 @@ import pytest
 from antiphon.audio import encode
 from antiphon.audio.decode import decode
 from antiphon.audio.source import AudioSource
+from antiphon.formats.audio_sources import list_audio
+from antiphon.studies.authoring import creation
 from tests.audio.sounds import ffmpeg_bytes, file_bytes, noise, stereo
 
 
@@ -51,6 +53,18 @@ def assert_always_stops(data, work):
 def test_ctrl_c_is_never_lost_in_a_decoder(kind):
     data = file_bytes(noise(4), kind) if kind.isupper() else ffmpeg_bytes(noise(8), kind)
     assert_always_stops(data, lambda file: decode(AudioSource("a", "a", 1, lambda: nullcontext(file)), 2))
+
+
+def test_ctrl_c_that_a_library_swallows_still_keeps_a_study_from_opening(antiphon, music, monkeypatch):
+    def swallowing(path):
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        return list_audio(path)
+
+    monkeypatch.setattr(creation, "list_audio", swallowing)
+    (file := music.with_name("study.yaml")).write_text("slug: test\naudio: music\n")
+    assert antiphon("study", "create", file, "--open").code == 130
+    assert antiphon("study", "list").out == ""
 
 
 def test_ctrl_c_is_never_lost_in_an_encoder(monkeypatch):

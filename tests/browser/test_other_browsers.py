@@ -5,14 +5,42 @@ import subprocess
 import time
 
 import pytest
+from axe_playwright_python.base import AXE_SCRIPT
 
 from antiphon.studies.collected.answers import included
 from antiphon.studies.collected.curves import takes
 from antiphon.web.participant import clips
-from tests.browser.records import people, stored_steps
+from tests.browser.records import EARS, found_out, people, stored_steps
 from tests.browser.webdriver import driving, running
 
-pytestmark = pytest.mark.other_browsers
+pytestmark = [pytest.mark.other_browsers, pytest.mark.parametrize("browser", ["firefox", "webkit"])]
+
+STEPS = ["consent", "text", "volume", {"headphones": {"trials": 1, "attempts": 1}}, "instructions"]
+STEPS += [{"practice": {"pairs": 1}}, {"compare": {"break_every": 2}}, "sitting", {"rating": {"count": 1}}]
+STEPS += [
+    {"questionnaire": {"questions": ["age", {"name": "tired", "text": "Tired?", "type": "slider"}]}},
+    "debrief",
+]
+
+# What a participant would press next, as a point in the viewport.
+NEXT_PRESS = """(() => {
+  const find = (selector) => document.querySelector(`#stage ${selector}`);
+  const chime = played.at(-1);
+  const side = chime && (chime.left > chime.right ? "left" : "right");
+  const isSilent = !find('.player:is([data-state="playing"], [data-state="loading"], [data-heard])');
+  const target = (isSilent && find(".player button"))
+    || find("fieldset:not(:has(:checked)) [type=radio]") || find(".unset")
+    || find(`:is(.primary, [value="${side}"], [value="1"]):not([aria-disabled="true"])`);
+  if (!target) return null;
+  target.scrollIntoView({ block: "center" });
+  const { x, y, width, height } = target.getBoundingClientRect();
+  return [Math.round(x + width / 2), Math.round(y + height / 2)];
+})()"""
+SCREEN = """(({ kind, screen }) => [kind, screen].join(" ").trim())(
+  document.querySelector("#stage > section").dataset)"""
+VIOLATIONS = """(
+  document.getAnimations().forEach((each) => each.effect.getTiming().iterations < Infinity && each.finish()),
+  axe.run({ preload: false }).then((found) => found.violations.map((each) => each.id)))"""
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +60,34 @@ def on(kind, name):
     return f'#stage > [data-kind="{kind}"] [data-part="{name}"]'
 
 
+def test_a_run_through_the_other_steps(site, server, make_study, desktop, browser):
+    make_study(seconds=1.5, listening="full", comparisons=2, steps=STEPS)
+    violations, loudest = {}, 0.0
+    with driving(browser, desktop) as window:
+
+        def load():
+            window.send("url", url=f"{server}/s/test")
+            window.find("#stage > section[data-kind]")
+            for script in (AXE_SCRIPT, EARS):
+                window.evaluate(f"(() => {{ {script}\n}})()")
+
+        load()
+        while "finish" not in violations:
+            if (screen := window.until(lambda: window.evaluate(SCREEN))) not in violations:
+                violations[screen] = window.evaluate(VIOLATIONS)
+                if screen == "compare pair":
+                    loudest = window.until(lambda: window.evaluate("loudest"))
+                    load()
+            if screen != "finish":
+                window.press(*window.until(lambda: window.evaluate(NEXT_PRESS)))
+                time.sleep(0.8)  # or the browser takes the next press for a double click
+
+    assert {screen: found for screen, found in violations.items() if found} == {}
+    assert loudest > 0.01 and found_out(site)["sides_correct"]
+    assert (len(stored_steps(site)), people(site)[0].outcome) == (4, "completed")
+
+
 @pytest.mark.parametrize("clips_are", ["decoded", "streamed"])
-@pytest.mark.parametrize("browser", ["firefox", "webkit"])
 def test_a_run_with_a_pair_and_a_track(site, server, make_study, desktop, monkeypatch, browser, clips_are):
     if clips_are == "streamed":
         monkeypatch.setattr(clips, "STREAMED_FROM_SECONDS", 1)
@@ -59,14 +113,11 @@ def test_a_run_with_a_pair_and_a_track(site, server, make_study, desktop, monkey
         for side in "AB":
             window.click(on("compare", "continue"))
             window.click(on("compare", f"choose-{side}"))
-        window.drag(on("track", "pad"), 60, -60)
+        window.press(60, -60, window.find(on("track", "pad")))
         window.click(on("track", "play"))
-        deadline = time.monotonic() + 60
-        while seconds_rated() < 4:
-            assert time.monotonic() < deadline, window.text()
-            time.sleep(0.05)
+        window.until(lambda: seconds_rated() >= 4)
         window.send("refresh")
-        window.drag(on("track", "pad"), -60, 60)
+        window.press(-60, 60, window.find(on("track", "pad")))
         window.click(on("track", "play"))
         window.find('#stage > [data-kind="finish"]')
 

@@ -54,29 +54,28 @@ class Window:
         assert reply.is_success, reply.text
         return reply.json()["value"]
 
+    def evaluate(self, expression, *arguments):
+        return self.send("execute/sync", script=f"return {expression}", args=arguments)
+
+    def until(self, attempt):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not (result := attempt()):
+            assert time.monotonic() < deadline, self.evaluate("document.body.innerText")
+            time.sleep(0.05)
+        return result
+
     def find(self, selector):
         """Wait for an element to be shown."""
-        shown = "return [...document.querySelectorAll(arguments[0])].find((each) => each.offsetParent)"
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not (found := self.send("execute/sync", script=shown, args=[selector])):
-            assert time.monotonic() < deadline, (selector, self.text())
-            time.sleep(0.05)
-        return found
-
-    def text(self):
-        return self.send("execute/sync", script="return document.body.innerText", args=[])
+        shown = "[...document.querySelectorAll(arguments[0])].find((each) => each.offsetParent)"
+        return self.until(lambda: self.evaluate(shown, selector))
 
     def click(self, selector):
         """Click once it is unlocked."""
         element = self.find(f'{selector}:not([aria-disabled="true"], :disabled)')
         self.send(f"element/{element[_ELEMENT]}/click")
 
-    def drag(self, selector, right, down):
-        """From the middle of an element, by so many pixels."""
-        steps = [
-            {"type": "pointerMove", "origin": self.find(selector), "x": 0, "y": 0},
-            {"type": "pointerDown", "button": 0},
-            {"type": "pointerMove", "origin": "pointer", "x": right, "y": down},
-            {"type": "pointerUp", "button": 0},
-        ]
+    def press(self, x, y, origin="viewport"):
+        """Click at a point of the viewport, or so many pixels from the middle of an element."""
+        steps = [{"type": "pointerMove", "origin": origin, "x": x, "y": y}]
+        steps += [{"type": each, "button": 0} for each in ("pointerDown", "pointerUp")]
         self.send("actions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])

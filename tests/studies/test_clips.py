@@ -2,10 +2,12 @@
 
 import io
 
+import av
 import numpy as np
 import pytest
 import soundfile
 
+from antiphon.audio import encode
 from antiphon.errors import LostFileError
 from antiphon.studies import clips
 from antiphon.studies.authoring.lifecycle import open_study
@@ -90,6 +92,13 @@ def test_a_lost_excerpt_is_named_to_staff_alone_until_it_is_added_again(site, cl
     assert finished(admin, site, sent)["result"]["counts"] == {"present": 1}
     assert "Participants cannot hear" not in admin.get("/admin/studies/test").text
     assert client.get(link).content == intact
+
+
+def test_a_long_mp3_has_one_bit_rate_so_that_browsers_can_seek_in_it(site, client, make_study, monkeypatch):
+    monkeypatch.setattr(encode, "STREAMED_FROM_SECONDS", 1)
+    link, _ = first_clip(site, client, make_study(delivery="compressed"))
+    with av.open(io.BytesIO(client.get(link).content)) as mp3:
+        assert {packet.size for packet in mp3.demux() if packet.size} <= {626, 627}  # 192 kbit/s
 
 
 @pytest.mark.parametrize(("delivery", "query"), [("lossless", "?format=wav"), ("compressed", "")])

@@ -26,6 +26,7 @@ from antiphon.cli.commands import (
     track,
     user,
 )
+from antiphon.cli.terminal import interrupts_remembered
 from antiphon.errors import AntiphonError
 
 Command = Callable[..., None]
@@ -108,7 +109,8 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        build_app()(prog_name="antiphon")
+        with interrupts_remembered():
+            build_app()(prog_name="antiphon")
     except AntiphonError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -1,5 +1,6 @@
 """Progress bars and remarks. They go to stderr, which leaves stdout to results."""
 
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -10,10 +11,30 @@ import typer
 from antiphon.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 5
+_interrupts: list[int] = []
 
 
 def remark(text: str) -> None:
     typer.echo(text, err=True)
+
+
+@contextmanager
+def interrupts_remembered() -> Iterator[None]:
+    """Some compiled libraries swallow Ctrl+C while they load. The next report of progress raises it again."""
+
+    def interrupt(number: int, _: object) -> None:
+        _interrupts.append(number)
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        _interrupts.clear()
 
 
 def _plain_lines() -> Progress:
@@ -35,6 +56,18 @@ def _plain_lines() -> Progress:
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
+    with _display() as show:
+
+        def report(what: str, done: int, total: int) -> None:
+            if _interrupts:
+                raise KeyboardInterrupt
+            show(what, done, total)
+
+        yield report
+
+
+@contextmanager
+def _display() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _plain_lines()
         return

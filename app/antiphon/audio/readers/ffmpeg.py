@@ -37,7 +37,9 @@ def open_with_ffmpeg(file: IO[bytes], name: str, *, truncated: bool) -> Iterator
                 raise InputError(f"{name} is a video without sound.")
             if not streams or streams[0].codec_context is None or not streams[0].codec_context.rate:
                 raise unreadable
-            if container.format.name.partition(",")[0] in _EXACT:
+            kind = container.format.name.partition(",")[0]
+            # A browser records MP4 in fragments, with no count of frames, and with gaps in its timestamps.
+            if kind in _EXACT and (kind != "mov" or streams[0].frames):
                 yield _SeekingReader(container, truncated)
             else:
                 yield _CountingReader(container, file)
