@@ -43,11 +43,13 @@ def songs(n_songs, seed):
     return features[chosen], ratings[chosen, seed % 2], rng
 
 
-def every_answer(listener, rng):
-    return listener.answer(np.column_stack(np.triu_indices(len(listener.scores), 1)), rng)
+def every_answer(listener, rng, scale="binary"):
+    return listener.answer(np.column_stack(np.triu_indices(len(listener.scores), 1)), rng, scale)
 
 
-def simulated_case(n_songs, seed):
+def simulated_case(n_songs, seed, scale="binary"):
     features, rating, rng = songs(n_songs, seed)
     listeners = simulate_listeners(12, rng=rng, features=features, consensus=rating)
-    return Case(n_songs, [every_answer(listener, rng) for listener in listeners], features)
+    return Case(
+        n_songs, [every_answer(listener, rng, scale) for listener in listeners], features, scale=scale
+    )

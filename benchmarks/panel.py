@@ -1,20 +1,20 @@
-"""That the panel does no harm: dissenters, guessers and honest intervals.
+"""That the panel does no harm: dissenters, guessers, and honest intervals for each person.
 
 python -m benchmarks.panel [dissenters] [intervals] [intervals200] [guessers] [--first-seed 1000] [--effort 1]
 """
 
 import argparse
-from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from antiphon import Panel
-from antiphon.analysis.replay import Respondent, adaptive, interview, live, refitted
+from antiphon.analysis.replay import Respondent, adaptive, interview, refitted
 from antiphon.analysis.simulation import Listener, simulate_listeners, standardised
+from antiphon.engine.observations import Observations
 from antiphon.engine.panel import GUESSING_NOISE
-from antiphon.engine.policy import Policy
 from benchmarks.listeners import every_answer, real_cases, songs
+from benchmarks.worlds import live_study
 
 CASES_PER_PANEL = 10
 
@@ -24,7 +24,9 @@ def convene(panel, respondents, count, rng):
     given = []
     for respondent in respondents:
         panel = refitted(panel, given)
-        given.append(interview(adaptive(panel, respondent.offered, rng), respondent.prefers, count))
+        given.append(
+            interview(adaptive(panel.posterior_of, respondent.offered, rng), respondent.grade, count)
+        )
     return panel.fitted(given)
 
 
@@ -54,15 +56,15 @@ def dissenters(seeds):
             count = round(0.15 * n * (n - 1) / 2)
             panel = convene(Panel(n, features), [Respondent(one, n, rng) for one in members], count, rng)
             models = panel, Panel(n, features, "individual")
-            for winners, losers in newcomers:
+            for a, b, grades in newcomers:
                 shuffle = rng.permutation(n)
                 for kind, answers in (
-                    ("opposite", (losers, winners)),
-                    ("unrelated", (shuffle[winners], shuffle[losers])),
+                    ("opposite", Observations(a, b, -grades)),
+                    ("unrelated", Observations(shuffle[a], shuffle[b], grades)),
                 ):
                     person = Respondent(answers, n, rng)
                     given = [
-                        interview(adaptive(model, person.offered, rng), person.prefers, count)
+                        interview(adaptive(model.posterior_of, person.offered, rng), person.grade, count)
                         for model in models
                     ]
                     errors[kind].append(
@@ -74,15 +76,8 @@ def dissenters(seeds):
             print(f"  {name:13}{kind:10}{ours.mean():.3f}  {alone.mean():.3f}  {gap}", flush=True)
 
 
-def study(panel, listeners, count, rng, as_live=False):
-    given = []
-    for arrival, listener in enumerate(listeners):
-        panel = refitted(panel, given)
-        pick = (
-            live(panel, Policy(comparisons=count), arrival, 0, rng) if as_live else adaptive(panel, None, rng)
-        )
-        given.append(interview(pick, partial(listener.prefers, rng=rng), count))
-    return panel.fitted(given)
+def study(panel, listeners, count, rng):
+    return panel.fitted(live_study(panel, listeners, count, 0, rng, growth=1.1))
 
 
 def covered(posterior, truth):
@@ -124,7 +119,7 @@ def guessers(seeds):
                 + [Listener.guesser(20)] * 2
             )
             order = rng.permutation(12)
-            panel = study(Panel(20, features), [listeners[i] for i in order], count, rng, as_live=True)
+            panel = study(Panel(20, features), [listeners[i] for i in order], count, rng)
             noises.append(panel.noise[np.argsort(order)])
         honest, guessing = (part.ravel() for part in np.split(np.array(noises), [10], axis=1))
         print(

@@ -51,13 +51,15 @@ def paper_leads(
 def individual_leads(
     features: Floats, trainings: Sequence[Observations], pairs: Sequence[Pairs], likelihood: Likelihood
 ) -> list[Floats]:
-    priors = IndividualModel(features).priors
+    model = IndividualModel(features)
 
     def solve(answers: Sequence[Observations], wanted: Integers) -> Floats:
         space = space_of(answers, len(features))
         infer = partial(propagate, bounds=likelihood.bounds(space.strengths), tolerance=EP_TOLERANCE)
-        means, evidence = zip(*(_means(prior, space, wanted, infer) for prior in priors), strict=True)
-        averaged: Floats = np.einsum("sb,sbm->bm", softmax(np.array(evidence), axis=0), np.array(means))
+        means, evidence = zip(*(_means(prior, space, wanted, infer) for prior in model.priors), strict=True)
+        averaged: Floats = np.einsum(
+            "sb,sbm->bm", softmax(evidence + np.log(model.shares)[:, None], axis=0), np.array(means)
+        )
         return averaged
 
     return _leads(solve, len(features), trainings, pairs)
@@ -104,7 +106,7 @@ def _means(
     own, reach = np.split(blocks, [space.items.shape[1]], axis=1)
     covariance = space.restrict(own)
     system = space.system(np.zeros(covariance.shape[:2]), covariance)
-    evidence = infer(system).log_evidence
+    evidence = infer(system).log_evidence()
     return times(reach, space.spread(system.update().pull)), evidence
 
 

@@ -87,6 +87,10 @@ class Dense(Gaussian):
     def covariance_with(self, weights: Floats) -> Floats:
         return self.covariance @ weights
 
+    def scaled(self, share: float) -> "Dense":
+        """With the mean and the covariance both multiplied by `share`."""
+        return Dense(share * self.mean, share * self.covariance)
+
     def widened(self, factor: Floats, own: Floats | float = 0.0) -> "Dense":
         """With factor·factorᵀ + diag(own) added."""
         return Dense(self.mean, self.covariance + factor @ factor.T + own * np.eye(self.n_items))
@@ -127,6 +131,11 @@ class LowRank(Gaussian):
 
     def covariance_with(self, weights: Floats) -> Floats:
         return self.factor @ (self.factor.T @ weights) + (self.own * weights.T).T
+
+    def scaled(self, share: float) -> "LowRank":
+        return LowRank(
+            share * self.mean, share**0.5 * self.factor[:, : None if share else 0], share * self.own
+        )
 
     def widened(self, factor: Floats, own: Floats | float = 0.0) -> "LowRank":
         return LowRank(self.mean, np.hstack([self.factor, factor]), self.own + own)

@@ -12,24 +12,28 @@ from antiphon.engine.posterior import Posterior, Weighing
 from antiphon.engine.priors.kernels import KernelPrior, SquaredExponential
 
 Settings = tuple[tuple[float, ...], ...]
-"""Each is the kernel's scale and length, and the sd of each excerpt's own term. They are equally likely."""
-# Tuning on a handful of answers overfits, so the evidence only weighs these.
-SETTINGS: Settings = (1.0, 1.0, 0.8), (2.2, 1.5, 0.8), (1.5, 1.0, 1.6), (4.0, 1.5, 1.8)
+"""Each is a prior probability, the kernel's scale and length, and the sd of each excerpt's own term."""
+# Tuning on a handful of answers overfits, so the evidence only weighs these. Features often say little, and
+# among a few excerpts some fit by chance: so they have to earn their place.
+SETTINGS: Settings = (0.46, 0.01, 1, 1.1), (0.46, 0.01, 1, 3.0), (0.04, 2, 3, 1.2), (0.04, 6, 3, 2.2)
 
 
 class IndividualModel:
     """`features` is (excerpts, D), already scaled. With D = 0 the excerpts are unrelated."""
 
     def __init__(self, features: Floats, settings: Settings = SETTINGS) -> None:
-        self.features, self._settings = features, settings
+        self.features, self.shares, self._settings = (
+            features,
+            np.array(settings)[:, 0],
+            np.array(settings)[:, 1:],
+        )
 
     @cached_property
     def priors(self) -> list[Gaussian]:
         return [compact(prior) for prior in self._priors_over(self.features)]
 
     def posterior(self, observed: Observations, likelihood: Likelihood) -> Posterior:
-        shares = np.full(len(self._settings), 1 / len(self._settings))
-        weighing = Weighing.by_ep(self.priors, shares, observed, likelihood)
+        weighing = Weighing.by_ep(self.priors, self.shares, observed, likelihood)
         scale, length, own = (weighing.weights @ self._settings).tolist()
         return Posterior(
             self.priors,
@@ -41,5 +45,6 @@ class IndividualModel:
 
     def _priors_over(self, features: Floats) -> list[Gaussian]:
         return [
-            KernelPrior(features, SquaredExponential(s, length), own**2) for s, length, own in self._settings
+            KernelPrior(features, SquaredExponential(s, length), own**2)
+            for s, length, own in self._settings.tolist()
         ]

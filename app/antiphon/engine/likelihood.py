@@ -145,19 +145,24 @@ PRIOR_LIKELIHOODS: dict[AnswerScale, Likelihood] = {
 """The prior medians of the cuts."""
 
 
-def _coin_entropy(z: Floats) -> Floats:
-    """Of a coin with bias Φ(z), in bits."""
-    rare = ndtr(-np.abs(z))
-    bits: Floats = (entr(rare) - (1 - rare) * np.log1p(-rare)) / log(2)
-    return bits
+def _coin_table() -> tuple[Floats, Floats]:
+    """The entropy in bits of a coin with bias Φ(z), over its Gaussian factor: a nearly flat function of z."""
+    z = np.sinh(np.linspace(0, np.arcsinh(_CERTAIN), 12_000))
+    rare = ndtr(-z)
+    return z, (entr(rare) - (1 - rare) * np.log1p(-rare)) / log(2) * np.exp(z * z / (2 * _C))
+
+
+_COIN = _coin_table()
 
 
 def _choice_information(mean: Floats, variance: Floats) -> Floats:
-    """For unit noise. With the entropy's Gaussian factor in d's density, the integrand is nearly flat."""
-    share = _C / (_C + variance)
+    """For unit noise. The entropy's Gaussian factor joins d's density, and quadrature does the rest."""
+    share, z = _C / (_C + variance), np.abs(mean) / np.sqrt(1 + variance)
     nodes = (mean * share)[..., None] + np.sqrt(variance * share)[..., None] * _FEW_NODES[0]
-    nodes = np.minimum(np.abs(nodes), _CERTAIN)
-    remainder = (_coin_entropy(nodes) * np.exp(nodes * nodes / (2 * _C))) @ _FEW_NODES[1]
-    expected = np.sqrt(share) * np.exp(mean * mean * share / (-2 * _C)) * remainder
-    bits: Floats = np.maximum(_coin_entropy(mean / np.sqrt(1 + variance)) - expected, 0)
+    known = (
+        np.sqrt(share)
+        * np.exp(mean * mean * share / (-2 * _C))
+        * (np.interp(np.abs(nodes), *_COIN) @ _FEW_NODES[1])
+    )
+    bits: Floats = np.maximum(np.exp(z * z / (-2 * _C)) * np.interp(z, *_COIN) - known, 0)
     return bits

@@ -183,7 +183,7 @@ def _consensus_pair(
     else:
         mean, variance = consensus.differences(i, j)
         # To the consensus, a person's deviation is noise: it blurs the answer as if scores were smaller.
-        noise = NOISE + Dense(*population.priors[0].joint(items)).differences(i, j)[1] - variance
+        noise = NOISE + Dense(*population.merged.joint(items)).differences(i, j)[1] - variance
         values = Likelihood().rough_information(mean * np.sqrt(NOISE / noise), variance * NOISE / noise)
     best = search.highest(values, rng)
     return int(items[i[best]]), int(items[j[best]])

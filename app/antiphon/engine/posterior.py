@@ -42,13 +42,19 @@ class Weighing:
     """What answers did to each of several priors, and the weight that each is left with."""
 
     weights: Floats
-    log_evidence: float = 0.0
+    log_evidences: Callable[[], Floats] = lambda: np.zeros(1)
+    """Whose exponentials add up to the evidence."""
     space: Space | None = None
     updates: Update | None = None
 
     @classmethod
     def by_ep(
-        cls, priors: Sequence[Gaussian], shares: Floats, observed: Observations, likelihood: Likelihood
+        cls,
+        priors: Sequence[Gaussian],
+        shares: Floats,
+        observed: Observations,
+        likelihood: Likelihood,
+        tolerance: float = EP_TOLERANCE,
     ) -> "Weighing":
         """EP under each prior, which is then weighed by its share and its evidence."""
         if not len(observed.a):
@@ -58,12 +64,13 @@ class Weighing:
         everything = len(items) == priors[0].n_items
         means, covariances = zip(*(p.whole() if everything else p.joint(items) for p in priors), strict=True)
         system = space.system(space.project(np.array(means)), space.restrict(np.array(covariances)))
-        evidence = propagate(system, likelihood.bounds(space.strengths), tolerance=EP_TOLERANCE).log_evidence
-        best = evidence.max()
-        weights = shares * np.exp(evidence - best)
-        total = weights.sum()
-        weights[weights < _NEGLIGIBLE * total] = 0
-        return cls(weights / weights.sum(), float(best + np.log(total)), space, system.update())
+        solution = propagate(system, likelihood.bounds(space.strengths), tolerance=tolerance)
+        if len(priors) == 1:
+            return cls(shares, solution.log_evidence, space, system.update())
+        joint = solution.log_evidence() + np.log(shares)
+        weights = np.exp(joint - joint.max())
+        weights[weights < _NEGLIGIBLE] = 0
+        return cls(weights / weights.sum(), lambda: joint, space, system.update())
 
     def apply(self, priors: Sequence[Gaussian]) -> Gaussian:
         kept = np.flatnonzero(self.weights).tolist()
@@ -94,7 +101,6 @@ class Posterior:
         self.belief = compact(weighing.apply(priors))
         self.n_items = self.belief.n_items
         self._scale: Callable[[ArrayLike], Floats] = as_features
-        self.log_evidence = weighing.log_evidence
         self.hyperparameters = dict(hyperparameters)
         self._weighing, self._extend = weighing, extend
         self.likelihood = likelihood
@@ -104,6 +110,10 @@ class Posterior:
         posterior = copy(self)
         posterior._scale = scale
         return posterior
+
+    @property
+    def log_evidence(self) -> float:
+        return float(np.logaddexp.reduce(self._weighing.log_evidences()))
 
     @cached_property
     def _chooser(self) -> Gaussian:

@@ -3,6 +3,8 @@
 Both follow Rasmussen and Williams (2006, chapter 3), on differences as in Chu and Ghahramani (2005).
 """
 
+from collections.abc import Callable
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
@@ -25,8 +27,8 @@ class Solution(NamedTuple):
     mean: Floats
     """Of each answer's difference."""
     variance: Floats
-    log_evidence: Floats
-    """Per set of answers."""
+    log_evidence: Callable[[], Floats]
+    """Per set of answers. Ask before the system is used again."""
 
 
 def match(mean: Floats, variance: Floats, bounds: Bounds) -> Sites:
@@ -66,19 +68,13 @@ def laplace(system: System, noise: float, start: Floats | None = None) -> Soluti
     mean, variance = system.marginals(sites)
     penalty = (sites.shift - sites.precision * mean) * (mean - system.prior_mean)
     fit = (log_ndtr(mean / sd) - penalty / 2).sum(1)
-    return Solution(sites, mean, variance, fit - np.log(system.pivots).sum(1))
+    return Solution(sites, mean, variance, lambda: fit - system.log_root_determinant())
 
 
 def cavities(sites: Sites, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
     """Each difference's mean and variance without its own answer."""
     gain = 1 / (1 - sites.precision * variance)
     return (mean - variance * sites.shift) * gain, variance * gain
-
-
-def _blend(old: Sites, new: Sites, step: float) -> Sites:
-    return Sites(
-        old.precision + step * (new.precision - old.precision), old.shift + step * (new.shift - old.shift)
-    )
 
 
 def propagate(
@@ -89,13 +85,18 @@ def propagate(
     mean, variance = system.marginals(sites)
     step, change, last = 1.0, np.inf, np.zeros(mean.shape)
     for _ in range(_MOST_STEPS):
-        sites = _blend(sites, match(*cavities(sites, mean, variance), bounds), step)
+        matched = match(*cavities(sites, mean, variance), bounds)
+        sites = (
+            matched
+            if step == 1
+            else Sites(*(old + step * (new - old) for old, new in zip(sites, matched, strict=True)))
+        )
         before = mean
         mean, variance = system.marginals(sites)
         move = (mean - before) / np.sqrt(variance + bounds.noise)
         previous, change = change, np.abs(move).max() / step
         if change < tolerance:
-            return Solution(sites, mean, variance, _evidence(system, sites, mean, variance, bounds))
+            return Solution(sites, mean, variance, partial(_evidence, system, sites, mean, variance, bounds))
         # Many answers about one difference all move at once, and swing. The step then shortens.
         if np.vdot(move, last) > 0:
             step = min(1.1 * step, 1.0)
@@ -113,5 +114,5 @@ def _evidence(system: System, sites: Sites, mean: Floats, variance: Floats, boun
         bounds.log_probability(cavity_mean, np.sqrt(cavity_variance + bounds.noise))
         + (np.log1p(sites.precision * cavity_variance) + slope * (system.prior_mean - cavity_mean)) / 2
     )
-    evidence: Floats = terms.sum(1) - np.log(system.pivots).sum(1)
+    evidence: Floats = terms.sum(1) - system.log_root_determinant()
     return evidence

@@ -13,22 +13,34 @@ _LONGEST_STEP = 1.0
 
 
 def settle(sweep: Callable[[Floats], Floats], state: Floats, tolerance: float) -> Floats:
-    """The fixed point of `sweep`, by Anderson's acceleration (Walker and Ni 2011). It was swept last."""
+    """The fixed point of `sweep`, which was swept last. `state[0]` holds precisions.
+
+    Steps are damped where they swing, and extrapolated (Anderson 1965) while that helps.
+    """
     states, moves = np.zeros((2, _MEMORY, state.size))
-    products, kept, damping, last = np.zeros((_MEMORY, _MEMORY)), 0, 1.0, np.inf
+    products, kept, damping, least, slot = np.zeros((_MEMORY, _MEMORY)), 0, 1.0, np.inf, 0
     for _ in range(_MOST_SWEEPS):
         move = (sweep(state) - state).ravel()
         size = float(np.sqrt(move @ move))
         if size < tolerance:
             return state
-        if size > 2 * last:  # The past misleads: forget it, and take shorter steps.
-            kept, damping = 0, damping / 2
-        slot, kept, last = kept % _MEMORY, kept + 1, size
-        states[slot], moves[slot], used = state.ravel() + damping * move, move, slice(kept)
+        if size < least:
+            least = size
+        else:
+            kept = 0
+            damping = damping / 2 if move @ moves[slot] < 0 else min(1.2 * damping, 1)
+        slot, kept, used = kept % _MEMORY, kept + 1, slice(kept + 1)
+        states[slot], moves[slot] = state.ravel() + damping * move, move
         products[slot] = products[:, slot] = moves @ move
         gram = products[used, used]
         weights = np.linalg.solve(gram + np.diag(1e-8 * gram.diagonal()), np.ones(len(gram)))
-        state = (weights / weights.sum() @ states[used]).reshape(state.shape)
+        plain, state = (
+            each.reshape(state.shape)
+            for each in (states[slot].copy(), weights / weights.sum() @ states[used])
+        )
+        # Where the precisions shrink fast, a line through their past runs below zero.
+        if state[0].sum() < plain[0].sum() / 2:
+            state, kept = plain, 0
     raise ConvergenceError("Expectation propagation did not converge.")
 
 

@@ -1,7 +1,7 @@
 """Cholesky routines for stacks of matrices. LAPACK is called directly: at 20 × 20, wrappers cost most."""
 
 import numpy as np
-from scipy.linalg.lapack import dposv, dpotrf, dpotrs, dtrtri
+from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from antiphon.arrays import Floats, Integers
 from antiphon.errors import ConvergenceError
@@ -50,13 +50,6 @@ def invert_factors(stack: Floats) -> Floats:
     stack[:, half:, half:] = bottom = invert_factors(stack[:, half:, half:].copy())
     stack[:, half:, :half] = -(bottom @ stack[:, half:, :half] @ top)
     return stack
-
-
-def solve_factorised(factors: Floats, vectors: Floats) -> Floats:
-    solutions = np.empty(vectors.shape)
-    for k in range(len(vectors)):
-        solutions[k] = dpotrs(factors[k].T, vectors[k])[0]
-    return solutions
 
 
 def solve_positive(stack: Floats, vectors: Floats) -> Floats:

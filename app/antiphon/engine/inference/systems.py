@@ -17,7 +17,6 @@ from antiphon.engine.inference.linalg import (
     factorise,
     invert_factors,
     roots,
-    solve_factorised,
     solve_positive,
     tally,
     times,
@@ -70,8 +69,6 @@ class System(ABC):
     _covariance: Floats
     prior_mean: Floats
     """Of each answer's difference, (B, K)."""
-    pivots: Floats
-    """After `marginals`, their logarithms sum to half the log-determinant of I + C·W."""
 
     @property
     def prior_variance(self) -> Floats:
@@ -91,6 +88,10 @@ class System(ABC):
     @abstractmethod
     def marginals(self, sites: Sites) -> tuple[Floats, Floats]:
         """The posterior mean and variance of each answer's difference."""
+
+    @abstractmethod
+    def log_root_determinant(self) -> Floats:
+        """Half the log-determinant of I + C·W, for the sites of the last call to `marginals`."""
 
     @abstractmethod
     def update(self) -> Update:
@@ -128,12 +129,13 @@ class ComparisonSystem(System):
 
     def marginals(self, sites: Sites) -> tuple[Floats, Floats]:
         distance = self._prepare(sites)
-        factorise(self._work)
-        self.pivots = self._diagonal * np.sqrt(sites.precision)
-        self._pull = solve_factorised(self._work, distance)
-        inverse = invert_factors(self._work)
+        self._sites, inverse = sites, invert_factors(factorise(self._work))
+        self._pull = times(inverse.swapaxes(1, 2), times(inverse, distance))
         variance = (1 - np.einsum("bij,bij->bj", inverse, inverse) / sites.precision) / sites.precision
         return self.prior_mean + times(self._covariance, self._pull), variance
+
+    def log_root_determinant(self) -> Floats:
+        return np.asarray(np.log(np.sqrt(self._sites.precision) / self._diagonal).sum(1))
 
     def update(self) -> Update:
         return _RootUpdate(self._pull, self._work.copy())
@@ -173,32 +175,31 @@ class ExcerptSystem(System):
         size = self._batch * self._n
         return (tally(self._winners, slopes, size) - tally(self._losers, slopes, size)).reshape(-1, self._n)
 
-    def _normal_equations(self, precision: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-        """For u."""
-        across = self._root.swapaxes(1, 2)
-        return across @ self._laplacian(precision) @ self._root, times(across, self.gradient(slopes))
+    def _precision(self, precision: Floats) -> Floats:
+        """Of u."""
+        return add_identity(self._root.swapaxes(1, 2) @ self._laplacian(precision) @ self._root)
 
-    def _differences(self, whitened: Floats) -> Floats:
-        scores = times(self._root, whitened)
-        differences: Floats = scores.take(self._winners) - scores.take(self._losers)
-        return differences
-
-    def _posterior_variances(self) -> Floats:
+    def _moments(self, slopes: Floats) -> tuple[Floats, Floats]:
+        """How far each difference moves from its prior mean, and its posterior variance."""
         half = self._inverse @ self._root.swapaxes(1, 2)
-        return self._variances(half.swapaxes(1, 2) @ half)
+        covariance = half.swapaxes(1, 2) @ half
+        return self.differences(times(covariance, self.gradient(slopes)), covariance)
 
     def means(self, sites: Sites) -> Floats:
-        slopes = sites.shift - sites.precision * self.prior_mean
-        matrix, vector = self._normal_equations(sites.precision, slopes)
-        return self.prior_mean + self._differences(solve_positive(add_identity(matrix), vector))
+        pull = times(
+            self._root.swapaxes(1, 2), self.gradient(sites.shift - sites.precision * self.prior_mean)
+        )
+        scores = times(self._root, solve_positive(self._precision(sites.precision), pull))
+        return np.asarray(self.prior_mean + scores.take(self._winners) - scores.take(self._losers))
 
     def marginals(self, sites: Sites) -> tuple[Floats, Floats]:
-        slopes = sites.shift - sites.precision * self.prior_mean
-        matrix, vector = self._normal_equations(sites.precision, slopes)
-        self.pivots = factorise(add_identity(matrix)).diagonal(0, 1, 2).copy()
-        self._sites, self._mean = sites, self.prior_mean + self._differences(solve_factorised(matrix, vector))
-        self._inverse = invert_factors(matrix)
-        return self._mean, self._posterior_variances()
+        self._inverse = invert_factors(factorise(self._precision(sites.precision)))
+        move, variance = self._moments(sites.shift - sites.precision * self.prior_mean)
+        self._sites, self._mean = sites, self.prior_mean + move
+        return self._mean, variance
+
+    def log_root_determinant(self) -> Floats:
+        return np.asarray(-np.log(diagonals(self._inverse)).sum(1))
 
     def update(self) -> Update:
         precision, shift = self._sites
@@ -216,12 +217,9 @@ class SmallExcerptSystem(ExcerptSystem):
         self._design = rows.take(self._winners, 0) - rows.take(self._losers, 0)
         self._across = self._design.swapaxes(1, 2).copy()
 
-    def _normal_equations(self, precision: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-        return (self._across * precision[:, None]) @ self._design, times(self._across, slopes)
+    def _precision(self, precision: Floats) -> Floats:
+        return add_identity((self._across * precision[:, None]) @ self._design)
 
-    def _differences(self, whitened: Floats) -> Floats:
-        return times(self._design, whitened)
-
-    def _posterior_variances(self) -> Floats:
+    def _moments(self, slopes: Floats) -> tuple[Floats, Floats]:
         half = self._inverse @ self._across
-        return np.einsum("bik,bik->bk", half, half)  # type: ignore[no-any-return]
+        return (times(half, slopes)[:, None] @ half)[:, 0], np.einsum("bik,bik->bk", half, half)

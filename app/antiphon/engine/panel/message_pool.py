@@ -29,10 +29,11 @@ class MessagePool(Pool):
         self._person, self._item = np.divmod(cells, self.n_items)
         self._cells = places.reshape(sides.shape)
         """(2, answers): the winner's cell and the loser's."""
+        self._spreads = np.array([term.spread for term in terms])
         self.state = np.zeros((2, *sides.shape))
 
     def assume(self, shared: Floats, personal: Floats) -> None:
-        self._variances, self._deviation = np.array([shared, personal]), personal.sum()
+        self._variances, self._deviation = np.array([shared, personal]), personal @ self._spreads
         self._prior = summed(self.terms, shared)
 
     def sweep(self, state: Floats, bounds: Bounds) -> Floats:
@@ -60,7 +61,7 @@ class MessagePool(Pool):
         columns = np.split(by_column, np.cumsum([term.factor.shape[1] for term in self.terms])[:-1])
         shared = self._variances[0] * [term.own @ by_excerpt for term in self.terms] + list(map(sum, columns))
         personal = _surprise(self._sent[0], self._pulls(), consensus.variance[self._item]).sum()
-        return np.array([shared / 2, self._variances[1] * personal / 2])
+        return np.array([shared / 2, self._variances[1] * self._spreads * personal / 2])
 
     def _pulls(self) -> Floats:
         return np.asarray(self._sent[1] - self._sent[0] * self._consensus.mean[self._item])

@@ -20,7 +20,7 @@ from antiphon.engine.panel import storing
 from antiphon.engine.panel.catalogue import Catalogue
 from antiphon.engine.panel.fitting import fit, starting_population
 from antiphon.engine.panel.pool import Pool
-from antiphon.engine.panel.population import SHARES, Population
+from antiphon.engine.panel.population import Population
 from antiphon.engine.panel.tastes import Split, split_of
 from antiphon.engine.posterior import Posterior, Weighing
 from antiphon.engine.priors.scaling import Scaler
@@ -34,6 +34,8 @@ GUESSING_NOISE = 3.0
 _NOISES, _NOISE_SHARES = np.array([0.5, 1.0, 2.0, 8.0]), np.array([0.2, 0.55, 0.15, 0.1])
 # With more excerpts and answers than this, one participant's own model is fitted as a large catalogue is.
 _MOST_EXACT = 1000
+# EP's last move. The first leaves scores within about a twentieth of their sd, enough to choose a pair.
+_LIVE_TOLERANCE, _FINAL_TOLERANCE = 0.2, 0.01
 
 
 class _Members(NamedTuple):
@@ -107,8 +109,8 @@ class Panel:
         population, pool = fit(start, [people[p] for _, p in ranked]) if ranked else (start, None)
         return _Members(population, pool, order)
 
-    def _start(self) -> Population:
-        return starting_population(self._catalogue.terms, PRIOR_LIKELIHOODS[self.answers])
+    def _start(self, alone: bool = False) -> Population:
+        return starting_population(self._catalogue.terms, PRIOR_LIKELIHOODS[self.answers], alone)
 
     @cached_property
     def population(self) -> Population:
@@ -121,18 +123,19 @@ class Panel:
         """
         return self.posterior_of(Observations.checked(self.n_items, self.answers, winners, losers, grades))
 
-    def posterior_of(self, observed: Observations, population: Population | None = None) -> Posterior:
+    def posterior_of(self, observed: Observations, others: Population | None = None) -> Posterior:
+        """`others` is what a fitted participant's fellows imply."""
         catalogue = self._catalogue
         if self.method == "panel":
-            population = population or self.population
-            weighing = Weighing.by_ep(population.priors, SHARES, observed, population.likelihood)
-            return self._posterior(population, lambda each: each.priors, weighing)
+            population, count = others or self.population, len(observed.a)
+            tolerance = _FINAL_TOLERANCE if others else _LIVE_TOLERANCE
+            weighing = Weighing.by_ep(*population.priors(count), observed, population.likelihood, tolerance)
+            return self._posterior(population, lambda each: each.priors(count)[0], weighing)
         if self.method == "paper":
             wins = observed.wins()
             return catalogue.paper.tuned(*wins).posterior(*wins).taking(catalogue.scale)
         if len(observed.a) > _MOST_EXACT and len(np.unique(observed.pairs)) > _MOST_EXACT:
-            start = self._start()
-            alone = fit(replace(start, personal=1e-6 * start.personal), [observed])[0]
+            alone = fit(self._start(alone=True), [observed])[0]
             return self._consensus_of(alone)
         # The cuts belong to the scale of answers, so they are the panel's under this method too.
         likelihood = Likelihood() if self.answers == "binary" else self.population.likelihood

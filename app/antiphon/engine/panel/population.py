@@ -13,13 +13,13 @@ from antiphon.engine.inference.linalg import roots, symmetric
 from antiphon.engine.likelihood import Likelihood
 from antiphon.engine.priors.terms import Term, summed
 
-# A participant's prior: the share of strangers, and the variance of the taste for the consensus (10).
-STRANGERS, _TASTE, _STRANGERS_TASTE = 0.12, 0.3, 0.5
-SHARES = np.array([1 - STRANGERS, STRANGERS])
+# A participant's prior (10): the share of strangers, and the variances of the taste for the consensus.
+_STRANGERS, _TASTE, _STRANGERS_TASTE = 0.12, 0.3, 0.5
+_FEW_ANSWERS = 16
 
 
 class Message(NamedTuple):
-    """The factor exp(bᵀg − gᵀAg/2) on the consensus. For a large catalogue A is diagonal, and a vector."""
+    """The factor exp(bᵀg − gᵀAg/2) on the consensus. From belief propagation A is diagonal, and a vector."""
 
     precision: Floats
     shift: Floats
@@ -86,14 +86,27 @@ class Population:
         factor = np.hstack([deviation.factor * (1 + self.mistaken) ** 0.5, _carried(self.axes, deviation)])
         return self.pooled.widened(factor, deviation.own)
 
+    def _presumed(self, strangers: float) -> Gaussian:
+        """The moments of a mix of people like the others, and strangers whose scores are their own."""
+        alike, mean = self.newcomer(), self.pooled.mean
+        taste = (1 - strangers) * (_TASTE / (mean[: len(self.doubts)].var() + 0.2) + strangers)
+        whole = (self.shared + self.personal) @ [term.spread for term in self.terms]
+        column = (taste + strangers * _STRANGERS_TASTE) ** 0.5 * mean[:, None]
+        return compact(alike.scaled(1 - strangers).widened(column, strangers * whole))
+
     @cached_property
-    def priors(self) -> list[Gaussian]:
-        """A participant is like the others, or a stranger whose scores are their own. Equation 10."""
-        mean, n = self.pooled.mean[:, None], len(self.doubts)
-        whole = self.shared.sum() + self.personal.sum()
-        stranger = LowRank(np.zeros(len(mean)), _STRANGERS_TASTE**0.5 * mean, np.full(len(mean), whole))
-        taste = _TASTE / (mean[:n].var() + 0.2)
-        return [self.newcomer().widened(taste**0.5 * mean), compact(stranger)]
+    def _apart(self) -> list[Gaussian]:
+        return [self._presumed(0), self._presumed(1)]
+
+    @cached_property
+    def merged(self) -> Gaussian:
+        return self._presumed(_STRANGERS)
+
+    def priors(self, n_answers: int) -> tuple[list[Gaussian], Floats]:
+        """A participant's priors and their shares (10). Once the answers outweigh them, one will do."""
+        if n_answers > _FEW_ANSWERS:
+            return [self.merged], np.ones(1)
+        return self._apart, np.array([1 - _STRANGERS, _STRANGERS])
 
     def without(self, message: Message) -> "Population":
         rest = self.message.precision - message.precision, self.message.shift - message.shift

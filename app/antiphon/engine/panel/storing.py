@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from antiphon import archive
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_features
-from antiphon.engine.gaussians import SMALL_CATALOGUE
 from antiphon.engine.likelihood import Likelihood
 from antiphon.engine.observations import AnswerScale
 from antiphon.engine.panel.catalogue import Catalogue
@@ -71,7 +70,7 @@ def read(data: bytes, features: ArrayLike | Catalogue | None) -> StoredPanel:
                 np.array(details["personal"]),
                 Likelihood(tuple(details["cuts"])),
                 Message(
-                    _symmetric(precision, len(shift)) if len(shift) <= SMALL_CATALOGUE else precision, shift
+                    _symmetric(precision, len(shift)) if len(shift) < len(precision) else precision, shift
                 ),
                 arrays["doubts"],
                 arrays["axes"],
@@ -100,7 +99,7 @@ def _catalogue(
     )
 
 
-_FORMAT_1_SETTINGS = (1.0, 1.0, 0.8), (2.2, 1.5, 0.8), (1.5, 1.0, 1.6), (4.0, 1.5, 1.8)
+_FORMAT_1_SETTINGS = (0.25, 1, 1, 0.8), (0.25, 2.2, 1.5, 0.8), (0.25, 1.5, 1, 1.6), (0.25, 4, 1.5, 1.8)
 
 
 def _from_format_1(terms: tuple[Term, ...], details: dict[str, Any], arrays: dict[str, Any]) -> Population:

@@ -12,12 +12,12 @@ from antiphon.engine.panel.population import Population
 from antiphon.engine.priors.terms import summed
 from antiphon.engine.selection.pairs import all_pairs
 
-_MOST_AXES = 3
+_MOST_AXES, _NOTHING = 3, 1e-6
 # A split is reported when its axis has this share of people's differences, the answers give places on it this
 # reliability, and people one sd to either side put this share of pairs in opposite orders.
 _LEAST_SHARE, _LEAST_RELIABILITY, _LEAST_REVERSED = 0.25, 0.3, 0.2
 # Two clusters explain 64% of a normal distribution's variance, and by chance more of a small sample's.
-_NORMAL_IN_TWO, _BY_CHANCE, _LEAST_IN_TWO = 0.64, 0.75, 0.82
+_NORMAL_IN_TWO, _BY_CHANCE, _LEAST_IN_TWO = 0.64, 0.75, 0.88
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +43,16 @@ def with_axes(population: Population, pool: Pool) -> Population:
     along = pulls.T @ leaning
     directions = deviation.covariance_with(along) / np.sqrt(spread)
     told = np.array([pool.precisions(direction) for direction in directions.T])
+    expected = np.maximum(told.sum(1), 0)
     total = ((pulls @ deviation.factor) ** 2).sum() + (pulls.power(2) @ deviation.own).sum()
     each = np.maximum(total - np.cumsum(spread), 0) / np.maximum(people - 2 - np.arange(len(spread)), 1)
     # The largest spread that noise gives (Marchenko and Pastur 1967).
-    edge = (np.sqrt(told.sum(1)) + np.sqrt(each)) ** 2
-    real = spread > edge
+    edge = (np.sqrt(expected) + np.sqrt(each)) ** 2
+    real = (spread > edge) & (expected > _NOTHING)
     # Bessel's correction, and the variance of Student's t with people + 1 degrees of freedom.
     inflation = people * (people + 1) / (people - 1) ** 2
     doubts = population.pooled.covariance_with(along[:, real])
-    doubts *= np.sqrt(inflation - (told.sum(1) / spread)[real])
+    doubts *= np.sqrt(inflation - (expected / spread)[real])
     axes = directions[:, real] * np.sqrt((spread - edge)[real] / (told[real] ** 2).sum(1))
     return replace(population, doubts=np.hstack([population.doubts, doubts]), axes=axes)
 
@@ -63,7 +64,7 @@ def _leading(pulls: csr_array, covariance: LowRank, count: int) -> tuple[Floats,
         basis = np.linalg.qr(image)[0]
         image = pulls @ covariance.covariance_with(pulls.T @ basis)
     values, vectors = np.linalg.eigh(basis.T @ image)
-    return np.maximum(values[::-1][:count], 1e-12), (basis @ vectors[:, ::-1])[:, :count]
+    return np.maximum(values[::-1][:count], _NOTHING**2), (basis @ vectors[:, ::-1])[:, :count]
 
 
 def split_of(population: Population, pool: Pool, order: Integers) -> Split | None:

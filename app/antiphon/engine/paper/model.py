@@ -68,7 +68,7 @@ class PreferenceModel:
         mean, covariance = self.prior.joint(space.items[0])
         system = space.system(space.project(mean[None]), space.restrict(covariance[None]))
         solution = laplace(system, noise) if self.inference == "laplace" else propagate(system, Bounds(noise))
-        return Weighing(np.ones(1), float(solution.log_evidence[0]), space, system.update())
+        return Weighing(np.ones(1), solution.log_evidence, space, system.update())
 
     def extended(self, new_features: ArrayLike) -> list[Gaussian]:
         """The prior over the model's excerpts followed by new ones."""

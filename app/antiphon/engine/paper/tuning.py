@@ -50,7 +50,7 @@ class Evidence:
         ).T
         spread = squares / (_PRIOR_FREEDOM * _PRIOR_SCALE**2)
         log_prior = -(_PRIOR_FREEDOM + 1) / 2 * np.log1p(spread).sum(1)
-        return solution.log_evidence + log_prior, gradient - (_PRIOR_FREEDOM + 1) * spread / (1 + spread)
+        return solution.log_evidence() + log_prior, gradient - (_PRIOR_FREEDOM + 1) * spread / (1 + spread)
 
     def _covariances(self, variance: Floats, squared_length: Floats) -> tuple[Floats, Floats]:
         """The prior covariance in the answers' space, and its derivative by the log length."""
@@ -82,7 +82,12 @@ class Evidence:
         assert last is not None
         self._space = self._space.rows(np.flatnonzero(sets))
         self._distances = None if self._distances is None else self._distances[sets]
-        self._last = Solution(Sites(*(part[sets] for part in last.sites)), *(part[sets] for part in last[1:]))
+        self._last = Solution(
+            Sites(*(part[sets] for part in last.sites)),
+            last.mean[sets],
+            last.variance[sets],
+            last.log_evidence,
+        )
 
     def maximise(self, start: SquaredExponential) -> list[SquaredExponential]:
         """BFGS for every set in step. A set drops out when it is done, so this can be called only once."""

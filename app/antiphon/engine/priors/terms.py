@@ -29,6 +29,11 @@ class Term:
         return cls(name, factor, np.maximum(variance - np.einsum("ij,ij->i", factor, factor), 0))
 
     @cached_property
+    def spread(self) -> float:
+        """The variance among the excerpts, which is all that comparisons see."""
+        return max(float(self.own.mean() + self.factor.var(0).sum()), 0.1)
+
+    @cached_property
     def matrix(self) -> Floats:
         return self.factor @ self.factor.T + np.diag(self.own)
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.gaussians import Dense, Gaussian, chunks
+from antiphon.engine.gaussians import Dense, Gaussian
 from antiphon.engine.likelihood import ROUGH_ERROR, Likelihood
 from antiphon.engine.selection.pairs import all_pairs, without
 
 SELECTIONS = ("evoi", "voi", "random")
 _TIE = 1e-9
 _SHORTLIST, _GRADED_SHORTLIST = 160, 64
-_ALIKE = 0.6
+_ALIKE = 0.98
 _TINY = 1e-300
 
 
@@ -48,7 +48,11 @@ def best_pair(
 
 
 def search_catalogue(
-    belief: Gaussian, selection: str, exclude: Integers, likelihood: Likelihood, rng: np.random.Generator
+    belief: Gaussian,
+    selection: str,
+    exclude: Integers,
+    likelihood: Likelihood,
+    rng: np.random.Generator,
 ) -> tuple[int, int]:
     """A best or nearly best pair of a large catalogue, in time linear in its size.
 
@@ -57,7 +61,10 @@ def search_catalogue(
     """
     n = belief.n_items
     mean, variance = belief.scan()
-    order = np.argsort(-variance * (1 + _TIE * rng.random(n)))
+    # Doubt about the size of all scores is largest at the scale's ends, yet cancels between like excerpts.
+    size = mean**2 - np.mean(mean**2)
+    doubt = variance - size * max(size @ variance / (size @ size + _TINY), 0)
+    order = np.argsort(-doubt * (1 + _TIE * rng.random(n)))
     # Enough excerpts that some pair of them is not excluded.
     top = min(max(_SHORTLIST, int(np.sqrt(2 * len(exclude))) + 2), n)
     items = order[np.union1d(np.arange(top), np.geomspace(top, n, _SHORTLIST).astype(int) - 1)]
@@ -70,7 +77,7 @@ def search_catalogue(
     if selection == "evoi" and variance[order[n // 2]] > _ALIKE * variance[order[0]]:
         # Before many answers, uncertainty singles out nobody. So each in turn seeks its best partner.
         for _ in range(3):
-            shared = np.concatenate([belief.block(np.array([b]), part)[0] for part in chunks(n)])
+            shared = belief.covariance_with(np.where(np.arange(n) == b, 1.0, 0.0))
             apart = np.maximum(variance + variance[b] - 2 * shared, 0)
             values = likelihood.rough_information(mean - mean[b], apart)
             values[exclude[(exclude == b).any(1)]] = values[b] = -1
