@@ -56,7 +56,7 @@ def test_the_command_says_so_too(antiphon, tmp_path):
     assert len(pd.read_csv(io.StringIO(run.out))) == 8
 
 
-@pytest.mark.parametrize("people", [1])
+@pytest.mark.parametrize("people", [1, 20])
 def test_mostly_ties_are_no_strong_preference(people):
     grades = np.random.default_rng(0).permutation([-1] * 45 + [1] * 15 + [0] * 340)
     who = [f"p{n % people}" for n in range(400)]

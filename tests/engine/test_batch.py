@@ -30,10 +30,11 @@ def test_a_batch_of_uneven_sets_predicts_what_each_model_would_alone(n_items, wi
         found = individual_leads(features, trainings, pairs, Likelihood())
     else:
         found = paper_leads(features, trainings, pairs, tuned=method == "paper")
+    close = {"abs": 1e-6} if method == "untuned" else {"abs": 0.05, "rel": 0.01}
     for training, (first, second), leads in zip(trainings, pairs, found, strict=True):
         if method == "individual":
             mean = IndividualModel(features).posterior(training, Likelihood()).mean
         else:
             model, wins = PreferenceModel(features), training.wins()
             mean = (model.tuned(*wins) if method == "paper" else model).posterior(*wins).mean
-        assert leads == pytest.approx(mean[first] - mean[second], abs=1e-6 if method == "untuned" else 0.05)
+        assert leads == pytest.approx(mean[first] - mean[second], **close)

@@ -48,7 +48,7 @@ def test_always_a_means_nothing_for_a_file_of_winners_and_losers():
 
 
 def test_curves_fall_to_the_headline_and_repeat_exactly():
-    first, again = (run(simulated(people=2), "curves", fractions=(1, 0.1), repeats=3) for _ in range(2))
+    first, again = (run(simulated(people=6), "curves", fractions=(1, 0.1), repeats=3) for _ in range(2))
     few, full = first.curves.points
     assert (few.comparisons, full.comparisons) == (2, 21)
     assert few.error.value > full.error.value + 0.05

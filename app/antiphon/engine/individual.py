@@ -15,7 +15,7 @@ Settings = tuple[tuple[float, ...], ...]
 """Each is a prior probability, the kernel's scale and length, and the sd of each excerpt's own term."""
 # Tuning on a handful of answers overfits, so the evidence only weighs these. Features often say little, and
 # among a few excerpts some fit by chance: so they have to earn their place.
-SETTINGS: Settings = (0.46, 0.01, 1, 1.1), (0.46, 0.01, 1, 3.0), (0.04, 2, 3, 1.2), (0.04, 6, 3, 2.2)
+SETTINGS: Settings = (0.44, 0.01, 1, 1.1), (0.44, 0.01, 1, 3.0), (0.06, 2, 3, 1.2), (0.06, 6, 3, 2.2)
 
 
 class IndividualModel:

@@ -110,7 +110,8 @@ def foreseen(observed: Observations, scale: AnswerScale) -> Observations:
 def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator) -> Proposal:
     """A random one of the unasked pairs whose answer the model is nearly surest of."""
     history, posterior = History(observed.pairs, panel.n_items), panel.posterior_of(observed)
-    items, i, j = history.sample(min(panel.n_items, _SAMPLE), rng)
+    order = np.argsort(posterior.mean)
+    items, i, j = history.among(np.union1d(order[: _SAMPLE // 2], order[-_SAMPLE // 2 :]))
     sureness = np.abs(posterior.probability(items[i], items[j]) - 0.5)
     easy = np.flatnonzero(sureness >= sureness.max() - _NEARLY_AS_EASY)
     # One excerpt at an end of the scale is in most easy pairs, so each counts once, however many it is in.

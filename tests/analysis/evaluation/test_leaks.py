@@ -74,7 +74,7 @@ def test_pairs_chosen_after_an_answer_do_not_give_it_away():
 
 
 def test_the_nested_estimate_stays_at_chance_where_the_optimistic_one_does_not():
-    protocol = Protocol(fractions=(1.0,), analyses=("forward",), folds=5, effort=10)
+    protocol = Protocol(fractions=(1.0,), analyses=("forward",), folds=5, effort=10, method="paper")
     optimistic, nested = [], []
     for seed in range(3):
         dataset = simulated(people=1, excerpts=15, seed=seed)
