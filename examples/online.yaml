@@ -1,6 +1,6 @@
 # A short online study
-# Arousal and valence in about 25 minutes, with a headphone check and practice. The model picks each pair
-# from the answers so far.
+# Arousal and valence in about 25 minutes, with practice and a headphone check that must be passed.
+# The model picks each pair from the answers so far.
 format: 1
 slug: online
 title: Emotion in music
@@ -13,13 +13,19 @@ checks: {catch: 1}
 # To recruit through Prolific, remove the # signs and fill in your study's completion codes.
 # recruiter:
 #   name: prolific
-#   exits: {completed: CODE1, no_consent: CODE2, failed_check: CODE3, device_problem: CODE4}
+#   exits:
+#     completed: CODE1
+#     no_consent: CODE2
+#     failed_check: CODE3
+#     device_problem: CODE4
+#     withdrawn: CODE5
+#     turned_away: CODE6
 # places: 200
 
 steps:
   - consent
   - volume
-  - headphones
+  - headphones: {on_failure: screen_out}
   - instructions
   - practice
   - compare

@@ -7,13 +7,16 @@ __version__ = "0.1.0"
 
 _MODULE_OF = {
     "AntiphonError": "errors",
+    "Remark": "errors",
     "Dataset": "analysis.dataset",
     "Panel": "engine.panel",
     "Posterior": "engine.posterior",
     "PreferenceModel": "engine.paper.model",
     "SquaredExponential": "engine.priors.kernels",
     "Tracker": "tracking.tracker",
-    **dict.fromkeys(("load_comparisons", "load_study", "extract_features", "Remark"), "api"),
+    **dict.fromkeys(("load_comparisons", "load_study", "extract_features"), "api"),
+    **dict.fromkeys(("apply_study", "open_study", "study_status"), "study_api"),
+    **dict.fromkeys(("pause_study", "resume_study", "close_study"), "study_api"),
     **dict.fromkeys(("fit", "Fit", "predict", "evaluate", "report"), "api"),
 }
 __all__ = sorted(_MODULE_OF)

@@ -14,7 +14,7 @@ from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.prediction import Model
 from antiphon.analysis.scores import DimensionFit
 from antiphon.audio.recipe import Recipe
-from antiphon.errors import InputError
+from antiphon.errors import InputError, Remark
 from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Source, Upload
 from antiphon.formats.writing import write_file
@@ -27,10 +27,6 @@ if TYPE_CHECKING:
 
 File = str | PathLike[str]
 Data: TypeAlias = File | pd.DataFrame
-
-
-class Remark(UserWarning):
-    """What a command would print to stderr, such as how many rows were set aside."""
 
 
 def load_comparisons(

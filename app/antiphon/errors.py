@@ -62,3 +62,7 @@ class ThrottledError(AntiphonError):
 
 class ConvergenceError(AntiphonError):
     code = "not_converged"
+
+
+class Remark(UserWarning):
+    """What a command would print to stderr, such as how many rows were set aside."""

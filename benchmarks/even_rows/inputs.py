@@ -14,8 +14,9 @@ from antiphon.accounts.roles import set_role
 from antiphon.accounts.staff import add_staff
 from antiphon.accounts.tokens import issue_token
 from antiphon.jobs.worker import run_pending
+from antiphon.storage.audit import COMMAND_LINE
 from antiphon.storage.backup import back_up
-from antiphon.studies.authoring.creation import create_from_file
+from antiphon.studies.authoring.creation import apply_file
 from antiphon.studies.authoring.lifecycle import insert_study, open_study
 from antiphon.studies.study_file import parse_design
 from antiphon.tracking.songs import load_rated_songs
@@ -156,7 +157,7 @@ class Inputs:
     def catalogue(self, features):
         """The slug of an open study of short clips."""
         path = self.study_file(features)
-        open_study(self.site, create_from_file(self.site, path)[0])
+        open_study(self.site, apply_file(self.site, path, COMMAND_LINE).study.id)
         return path.stem
 
     @made_once

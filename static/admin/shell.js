@@ -17,7 +17,9 @@ function valuesOf(source) {
   const values = JSON.parse(source.dataset.body ?? "{}");
   for (const control of source.elements ?? [source]) {
     if (!control.name || control.disabled || (control.type === "radio" && !control.checked)) continue;
-    if (control.type === "checkbox") values[control.name] = control.checked;
+    if (control.type === "checkbox" && control.hasAttribute("value"))
+      (values[control.name] ??= []).push(...(control.checked ? [control.value] : []));
+    else if (control.type === "checkbox") values[control.name] = control.checked;
     else if (control.type === "number")
       values[control.name] = control.value === "" ? null : control.valueAsNumber;
     else values[control.name] = control.value;

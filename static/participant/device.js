@@ -45,8 +45,9 @@ export function remember(name, value) {
 /** A personal link's token stays in the address, so it leaves no run behind on a borrowed device. */
 export const token = () => link.token || recall("token");
 
-export function keepToken(given) {
-  if (!remember("token", given)) history.replaceState(null, "", `#token=${given}`);
+export function keepToken(given, onDevice) {
+  if (!onDevice) unstored.set("token", given);
+  if (!onDevice || !remember("token", given)) history.replaceState(null, "", `#token=${given}`);
 }
 
 export const personalLink = () => `${settings.link}#token=${token()}`;

@@ -50,7 +50,9 @@ async function enrol(code) {
   const key = recall("enrolment") ?? random();
   remember("enrolment", key);
   const newcomer = { params: link.query, invitation: link.invitation, code, enrolment_key: `${key} ${code ?? ""}` };
-  keepToken((await request("POST", `studies/${settings.slug}/participants`, newcomer)).token);
+  const run = await request("POST", `studies/${settings.slug}/participants`, newcomer);
+  // A recruiter's preview may send the same id each time, so its run stays in the address and not on the device.
+  keepToken(run.token, !run.preview);
   remember("enrolment", null);
 }
 

@@ -4,7 +4,7 @@ import { remember } from "./device.js";
 import { byId, copyBeside, write } from "../dom.js";
 import { frame } from "./frame.js";
 import { GIVING_UP, send, sendLeftovers, WITHDRAWAL } from "./outbox.js";
-import { drive, startOver } from "./run.js";
+import { drive, endRun, startOver } from "./run.js";
 import { say } from "./settings.js";
 import { silence } from "./sound.js";
 import { announce } from "./status.js";
@@ -26,13 +26,13 @@ const ACTIONS = {
   async "give-up"() {
     if (!(await confirmed("problem.give_up", "problem.confirm"))) return;
     if (byId("problem-text").value.trim()) sendProblem();
-    drive(() => send(GIVING_UP));
+    endRun(GIVING_UP);
   },
   async withdraw() {
     if (!(await confirmed("privacy.withdraw", "privacy.confirm"))) return;
     remember("draft", null);
     remember("outbox", null);
-    drive(() => send(WITHDRAWAL));
+    endRun(WITHDRAWAL);
   },
   async forget() {
     if (await confirmed("privacy.forget", "privacy.confirm_forget")) leave();

@@ -1,6 +1,6 @@
 // A participant's way through the study: show a step, send its answer, show the next.
 
-import { forget, leavePage, openChannel, remember, token } from "./device.js";
+import { forget, leavePage, link, openChannel, remember, token } from "./device.js";
 import { write } from "../dom.js";
 import { showFrame } from "./frame.js";
 import { send, sendLeftovers } from "./outbox.js";
@@ -8,6 +8,7 @@ import { Refusal, request } from "./server.js";
 import { say, settings } from "./settings.js";
 import { leaveStage, openStage } from "./stage.js";
 import { note, showSaving } from "./status.js";
+import { showWayOut } from "./way-out.js";
 
 const AWAY_MS = 5 * 60_000;
 
@@ -56,7 +57,17 @@ export function halt(error, title = "halt.title") {
   page.part("retry").hidden = ["closed", "closed_unsaved", "missing_id", "not_invited", "already_enrolled", "unauthorised"].includes(error.code);
   page.part("start-over").hidden = error.code !== "unauthorised";
   page.on(page.part("retry"), "click", () => location.reload());
+  if (settings.id_parameter && ["full", "paused", "closed", "closed_unsaved"].includes(error.code)) {
+    const asked = token()
+      ? request("GET", "participant/turned-away")
+      : request("POST", `studies/${settings.slug}/turned-away`, { params: link.query });
+    // A link without an id is refused, and has nowhere to go back to.
+    asked.then((wayOut) => showWayOut(wayOut, page), () => {});
+  }
 }
+
+/** End the run by a request that is safe to repeat, and go on as after an answer. */
+export const endRun = (path) => drive(async () => ({ ...(await send(path)), askedAt: performance.now() }));
 
 async function resume() {
   Object.assign(settings, await request("GET", "participant/settings"));

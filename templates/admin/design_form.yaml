@@ -83,8 +83,8 @@ fields:
     help: ""
     choices: {link: Anyone with the link, invitation: Invited people only, booth: "People in a lab booth, by a typed code"}
   Design.places: {help: The most participants to admit., placeholder: No limit}
-  Design.recruiter: {label: "Recruit through Prolific, Sona or a similar service", help: ""}
-  Recruiter.name: {label: Service, help: "", choices: {other: Another}, resets: [id_parameter, parameters]}
+  Design.recruiter: {label: "Recruit through Prolific, SONA or a similar service", help: ""}
+  Recruiter.name: {label: Service, help: "", choices: {sona: SONA, other: Another}, resets: [id_parameter, parameters]}
   Recruiter.id_parameter: {label: Id parameter, help: The part of the link that says who a participant is.}
   Recruiter.parameters: {label: Other link parameters to keep, help: ""}
   Recruiter.exits: {label: Completion codes and return addresses, help: Tick each way of ending that has one.}
@@ -93,6 +93,8 @@ fields:
   Exits.failed_check: {label: Was screened out, help: ""}
   Exits.device_problem: {label: Could not get sound to work, help: ""}
   Exits.withdrawn: {label: Withdrew, help: ""}
+  Exits.turned_away: {label: "Found the study full, paused or closed", help: ""}
+  Exits.sittings: {label: Ended a sitting, help: "For a study in sittings: one for each but the last, in order. The last here serves any further."}
   Exit.code: {label: Completion code, help: ""}
   Exit.url: {label: Return address, help: "Prolific needs none. {id} and {code} are filled in."}
   Design.answers:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import select, update
 
+from antiphon.audio.checks import huggins_trial
 from antiphon.storage.tables import judgements, participants, steps
 from antiphon.studies.collected.answers import responses
 from antiphon.studies.collected.judgements import OF_ITS_STEP
@@ -71,6 +72,10 @@ def content_in_hand(site):
     """What only the server knows of the newest step."""
     with site.database.read() as connection:
         return connection.execute(select(steps.c.content).order_by(steps.c.id.desc())).scalar()
+
+
+def huggins_answers(site):
+    return [huggins_trial(seed, -23).answer + 1 for seed in content_in_hand(site)["seeds"]]
 
 
 def let_time_pass(site, seconds):

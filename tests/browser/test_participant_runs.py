@@ -6,12 +6,18 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from antiphon.audio.checks import huggins_trial
 from antiphon.studies.authoring.lifecycle import prepare, set_state
 from antiphon.studies.running.enrolment import enrol_outside_data
 from antiphon.studies.running.invitations import invite
 from tests.browser.chromium import LAN_HOST, PHONE, assert_accessible, assert_fits, catch_redirects
-from tests.browser.records import content_in_hand, found_out, let_time_pass, people, stored_steps, with_ears
+from tests.browser.records import (
+    found_out,
+    huggins_answers,
+    let_time_pass,
+    people,
+    stored_steps,
+    with_ears,
+)
 from tests.browser.taking_part import at, begin, choose, complete, go_on, listen, part, press
 
 EXITS = {
@@ -91,7 +97,7 @@ def test_from_a_prolific_link_to_the_redirect_on_a_phone_with_every_step_accessi
     check("headphones")
     go_on(page)
     check("headphones", "trial")
-    for answer in _huggins_answers(site):
+    for answer in huggins_answers(site):
         press(page, page.get_by_role("button", name=str(answer), exact=True))
     for kind in ("instructions", "practice"):
         check(kind)
@@ -123,56 +129,6 @@ def test_from_a_prolific_link_to_the_redirect_on_a_phone_with_every_step_accessi
     expected = {"consent": True, "sides_correct": True, "headphones_passed": True, "liking": 3}
     assert expected.items() <= found_out(site).items()
     assert [each.outcome for each in people(site)] == ["completed"]
-
-
-def _huggins_answers(site):
-    return [huggins_trial(seed, -23).answer + 1 for seed in content_in_hand(site)["seeds"]]
-
-
-def test_every_other_outcome_has_its_own_exit(site, server, new_page, make_study):
-    steps = ["consent", {"headphones": {"trials": 1, "attempts": 1, "on_failure": "screen_out"}}, "compare"]
-    make_study(**SHORT, recruiter={"name": "prolific", "exits": EXITS}, steps=steps)
-    page = new_page(color_scheme="dark")
-    caught = catch_redirects(page, "app.prolific.com")
-
-    def arrive(who, consent="agree"):
-        begin(page, f"{server}/s/test?PROLIFIC_PID={who}")
-        press(page, part(page, consent))
-
-    def leave(outcome):
-        expect(part(page, "code")).to_have_value(EXITS[outcome])
-        part(page, "return").click()
-        page.wait_for_url(RETURN + EXITS[outcome])
-
-    def confirm(link, action):
-        page.get_by_role("button", name=link).click()
-        assert_accessible(page)
-        page.get_by_role("button", name=action).click()
-        assert_accessible(page)
-        page.get_by_role("alertdialog").get_by_role("button", name=action).click()
-
-    arrive("one", "decline")
-    leave("no_consent")
-    arrive("two")
-    go_on(page)
-    press(page, page.get_by_role("button", name=str(_huggins_answers(site)[0] % 3 + 1), exact=True))
-    leave("failed_check")
-    arrive("three")
-    page.get_by_role("button", name="Sound problem?").click()
-    page.get_by_label("What is wrong?").fill("It crackles")
-    page.get_by_role("button", name="Send report").click()
-    expect(page.get_by_text("Your report has been sent")).to_be_visible()
-    page.keyboard.press("Escape")
-    confirm("Sound problem?", "I cannot go on")
-    leave("device_problem")
-    arrive("four")
-    confirm("Your data", "Withdraw and erase my answers")
-    leave("withdrawn")
-
-    outcomes = [each.outcome for each in people(site)]
-    assert outcomes == ["no_consent", "failed_check", "device_problem", "withdrawn"]
-    assert caught == [RETURN + EXITS[outcome] for outcome in outcomes]
-    assert len(stored_steps(site, "consent")) == 3
 
 
 def test_two_sittings_on_two_devices(site, server, new_page, make_study):

@@ -16,8 +16,11 @@ from antiphon.studies.authoring.lifecycle import open_study, save_draft
 from antiphon.studies.clips import clip_file
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.lookup import find_study
+from antiphon.studies.meanings import set_same_meaning
+from antiphon.studies.results.refit import refit_panels
+from antiphon.studies.status import study_status
 from antiphon.studies.study_file import parse_design, read_study_file
-from antiphon.studies.versions import newest_version
+from antiphon.studies.versions import newest_version, numbered_version
 from tests.studies.support import Run, app_for
 
 FROZEN = Path(__file__).parents[1] / "frozen"
@@ -71,3 +74,27 @@ def test_a_study_of_format_1_keeps_its_sound_through_edits_and_damage(home):
         np.testing.assert_allclose(sound(version), heard, atol=2**-15)
     unfaded = sound(reopened(excerpt={"seconds": "whole", "fade_at": "cuts"}))
     assert np.abs(unfaded[:, :400]).max() > 20 * np.abs(heard[:, :400]).max()
+
+
+@pytest.mark.both_databases
+def test_a_study_of_format_1_that_was_reworded_opens_whole_with_its_wordings_apart(
+    home, database_kind, request, monkeypatch, antiphon
+):
+    """Two people chose the higher tone as warmer, and then one chose the lower as colder."""
+    if database_kind == "postgresql":
+        monkeypatch.setenv("ANTIPHON_DATABASE_URL", request.getfixturevalue("cluster").new_database())
+    assert antiphon("restore", FROZEN / "reworded-1.zip").code == 0
+    site = open_site()
+    request.addfinalizer(site.database.engine.dispose)
+    study = find_study(site, "reworded")
+    dataset = study_dataset(site, study)
+    higher = dataset.comparisons["chosen"] == dataset.comparisons[["item_a", "item_b"]].max(axis=1)
+    assert higher.groupby(dataset.comparisons["dimension"]).agg(["size", "sum"]).to_dict("index") == {
+        "warmth": {"size": 3, "sum": 0},
+        "warmth (version 1)": {"size": 6, "sum": 6},
+    }
+    assert study_status(site, study).draft_changes in ([], ["Antiphon's version"])
+    assert len(refit_panels(site, study.id)) == 1, "the stored fit pooled them"
+    assert antiphon("study", "resume", "reworded").code == 0
+    set_same_meaning(site, study.id, numbered_version(site, study.id, 2), "warmth", True)
+    assert study_dataset(site, study).dimensions == ("warmth",)

@@ -5,7 +5,8 @@ from sqlalchemy import select
 
 from antiphon.errors import ConflictError
 from antiphon.storage.tables import steps, studies, versions
-from antiphon.studies.authoring.lifecycle import delete_study, material_of, open_study, save_draft
+from antiphon.studies.authoring.lifecycle import delete_study, open_study, save_draft
+from antiphon.studies.authoring.opening import approve
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.lookup import find_study
 from antiphon.studies.study_file import parse_design
@@ -118,10 +119,10 @@ def test_deleting_a_study_deletes_all_that_was_made_of_its_audio(site, make_stud
 
 def test_a_draft_edited_since_it_was_approved_does_not_open(site, make_study):
     study = make_study(2, open=False)
-    approved = material_of(site, study).source_hash()
+    approval = approve(site, study)
     save_draft(site, study.id, parse_design(study.draft | {"comparisons": 2}))
     with pytest.raises(ConflictError, match="changed"):
-        open_study(site, study.id, approved=approved)
+        open_study(site, study.id, approval=approval)
     assert find_study(site, "test").state == "draft"
 
 

@@ -124,5 +124,5 @@ def test_other_ways_to_type_the_same(typed, clean):
 
 
 def test_no_break_spaces_inside_a_text_stay():
-    design = read("slug: s\nsteps:\n- consent:\n    text: |\n      Contact:\xa0X\n      -\xa0un\n")
+    design = read("slug: s\nsteps:\n- consent:\n    text: |\n      Contact:\xa0X\n      -\xa0un\n- compare\n")
     assert design.steps[0].text == "Contact:\xa0X\n-\xa0un\n"

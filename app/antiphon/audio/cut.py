@@ -32,9 +32,11 @@ class Cut:
     truncated: bool
     to_end: bool
     """The excerpt ends where its file does."""
+    lowered: float = 0.0
+    """In dB below the recipe's level, for an excerpt that would clip there."""
 
     def gain(self, recipe: Recipe) -> float:
-        return recipe.gain_from(self.loudness)
+        return recipe.gain_from(self.loudness) - self.lowered
 
     def is_short(self, recipe: Recipe) -> bool:
         return recipe.seconds is not None and self.seconds < recipe.seconds - _UNNOTICED_SECONDS
@@ -42,7 +44,7 @@ class Cut:
 
 def measure_cut(source: AudioSource, recipe: Recipe) -> Cut:
     with open_audio(source) as reader:
-        start, seconds = _window(source.name, reader.info.seconds, recipe)
+        start, seconds = window(source.name, reader.info.seconds, recipe)
         samples = read_window(reader, source.name, start, seconds)
     to_end = start + seconds > reader.info.seconds - _UNCUT_SECONDS
     loudness = integrated_loudness(_faded_by(recipe, samples, start, to_end))
@@ -89,7 +91,8 @@ def latest_start(length: float, wanted: float = _SLIVER_SECONDS) -> float:
     return max(0.0, length - min(wanted, _SLIVER_SECONDS))
 
 
-def _window(name: str, length: float, recipe: Recipe) -> tuple[float, float]:
+def window(name: str, length: float, recipe: Recipe) -> tuple[float, float]:
+    """The start and seconds of the excerpt of a file of this length."""
     require_length(name, length)
     wanted = recipe.seconds or length
     start = max(0.0, (length - wanted) / 2) if recipe.start == "middle" else float(recipe.start)

@@ -47,10 +47,14 @@ def plan_excerpts(
     *,
     starts: Mapping[str, float] | None = None,
     exact: bool = False,
+    hold_level: bool = False,
     measure: Callable[[AudioSource, Recipe], Cut] = measure_cut,
     progress: Progress = silent,
 ) -> Plan:
-    """Pass 1. `starts` overrides the recipe's start by id. `exact` never lowers: for sound nobody hears."""
+    """Pass 1. `starts` overrides the recipe's start by id. `exact` never lowers: for sound nobody hears.
+
+    `hold_level` lowers only the excerpts that would clip: for a set that people have heard at this level.
+    """
     starts = starts or {}
     if unknown := sorted(starts.keys() - {source.id for source in sources}):
         raise InputError(f"A start is given for {some_of(unknown)}, but no audio file has that name.")
@@ -61,9 +65,16 @@ def plan_excerpts(
         notices.append(f"Incomplete, as after a broken download, and used as they are: {some_of(truncated)}.")
     if short := [f"{cut.id} ({cut.seconds:.1f} s)" for cut in cuts if cut.is_short(recipe)]:
         notices.append(f"Shorter than {recipe.seconds:g} s, so used to the end: {some_of(short)}.")
-    if cuts and not exact:
+    if hold_level:
+        cuts = [replace(cut, lowered=max(0.0, _excess(cut, recipe))) for cut in cuts]
+        if quieter := [f"{cut.id} (by {cut.lowered:g} dB)" for cut in cuts if cut.lowered]:
+            notices.append(
+                f"Quieter than the rest, so as not to clip: {some_of(quieter)}. The rest keep the level at "
+                "which people have heard them. To level all alike, move the window or change the loudness."
+            )
+    elif cuts and not exact:
         highest = max(cuts, key=lambda cut: cut.peak + cut.gain(recipe))
-        excess = math.ceil(10 * (highest.peak + highest.gain(recipe) - CEILING_DBTP)) / 10
+        excess = _excess(highest, recipe)
         if excess > 0:
             recipe = _lowered(recipe, excess)
             notices.append(f"Every excerpt is lowered by {excess:g} dB so that {highest.id} does not clip.")
@@ -83,6 +94,10 @@ def _render(source: AudioSource, cut: Cut, recipe: Recipe) -> Clip:
     flac, gain = to_flac(render_cut(source, cut, recipe)), cut.gain(recipe)
     digest = hashlib.sha256(flac).hexdigest()
     return Clip(source.id, flac, digest, cut.start, cut.seconds, gain, cut.loudness + gain)
+
+
+def _excess(cut: Cut, recipe: Recipe) -> float:
+    return math.ceil(10 * (cut.peak + cut.gain(recipe) - CEILING_DBTP)) / 10
 
 
 def _lowered(recipe: Recipe, by: float) -> Recipe:

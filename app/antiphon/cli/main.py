@@ -45,8 +45,11 @@ COMMANDS: tuple[Command | CommandFamily, ...] = (
     serve.serve,
     CommandFamily(
         "study",
-        "Create, open, pause, close and list studies.",
-        (study.create, study.open_, study.pause, study.close, study.invite, study.list_),
+        "Create, change, open, pause, close and list studies.",
+        (
+            *(study.create, study.apply, study.open_, study.pause, study.resume, study.close),
+            *(study.status, study.invite, study.list_),
+        ),
     ),
     *(export.export, features.features, fit.fit, predict.predict, evaluate.evaluate, report.report),
     CommandFamily(

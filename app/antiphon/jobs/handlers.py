@@ -4,7 +4,7 @@ What is slow to import is imported on use, which keeps it out of the server's st
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from antiphon.errors import ConflictError
@@ -14,7 +14,7 @@ from antiphon.jobs.job import Job, uploaded
 from antiphon.judgements.facets import Cohort
 from antiphon.storage.audit import log_action
 from antiphon.studies import Json
-from antiphon.studies.authoring import library, lifecycle
+from antiphon.studies.authoring import library, lifecycle, opening
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.results.cache import refresh
 from antiphon.studies.results.request import ResultKind, ResultOptions, ResultRequest
@@ -46,9 +46,11 @@ def prepare(job: Job) -> Json:
     return {"version_id": version.id, "notices": version.notices}
 
 
-def open_draft(job: Job, *, actor: str, approved: str) -> Json:
-    version = lifecycle.open_study(job.site, job.study_id, approved=approved, progress=job.progress)
-    log_action(job.site.database, actor, "opened the study", job.study_id, version.fingerprint[:12])
+def open_draft(
+    job: Job, *, actor: str, approved: str, stops: int = 0, same_meaning: Sequence[str] = ()
+) -> Json:
+    approval = lifecycle.Approval(approved, stops, same_meaning)
+    version = opening.open_approved(job.site, job.study_id, approval, actor, job.progress)
     return {"fingerprint": version.fingerprint}
 
 

@@ -89,11 +89,14 @@ def count_jobs(database: Database, state: str) -> int:
 
 def cancel(database: Database, job_id: int) -> None:
     with database.write() as connection:
-        connection.execute(
-            update(jobs)
-            .where(jobs.c.id == job_id, jobs.c.state.in_(UNFINISHED))
-            .values(state="cancelled", waiting_key=None, finished_at=time.time())
-        )
+        cancel_all(connection, jobs.c.id == job_id)
+
+
+def cancel_all(connection: Connection, *which: ColumnElement[bool]) -> int:
+    """Return how many were unfinished."""
+    unfinished = update(jobs).where(*which, jobs.c.state.in_(UNFINISHED))
+    cancelled = unfinished.values(state="cancelled", waiting_key=None, finished_at=time.time())
+    return connection.execute(cancelled).rowcount
 
 
 def claim(database: Database, lane: Lane) -> QueuedJob | None:

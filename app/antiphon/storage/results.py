@@ -9,7 +9,8 @@ from sqlalchemy import Connection, delete, func, select
 from antiphon.errors import ConflictError
 from antiphon.storage.database import Database
 from antiphon.storage.rows import columns_of
-from antiphon.storage.tables import participants, results, studies
+from antiphon.storage.tables import participants, results, studies, versions
+from antiphon.storage.tokens import json_hash
 
 OF_NOBODY = "nobody"
 """The stamp's text for a result that holds nobody's answers, and so outlives an erasure."""
@@ -38,11 +39,15 @@ def stamp_of(database: Database, study_id: int) -> Stamp:
         func.sum(participants.c.id * participants.c.position.cast(participants.c.seed.type)).filter(included),
         func.count().filter(included),
     ).where(participants.c.study_id == study_id, participants.c.kind != "preview")
+    pooled = select(versions.c.id, versions.c.same_meaning).where(
+        versions.c.study_id == study_id, versions.c.same_meaning.is_not(None)
+    )
     with database.read() as connection:
         study = connection.execute(
             select(studies.c.erasures, studies.c.version_id).filter_by(id=study_id)
         ).one()
-        counts = connection.execute(totals).one()
+        counts = [*connection.execute(totals).one()]
+        counts += [json_hash(list(row))[:8] for row in connection.execute(pooled.order_by(versions.c.id))]
     return Stamp(study_id, study.erasures, "-".join(str(part or 0) for part in (*study, *counts)))
 
 

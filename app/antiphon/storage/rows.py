@@ -20,6 +20,7 @@ class Study(NamedTuple):
     own_features: str | None
     version_id: int | None
     arrivals: int
+    stops: int
 
 
 class LibraryFile(NamedTuple):

@@ -71,6 +71,7 @@ studies = _numbered(
     Column("version_id", Integer),  # the version that newcomers get
     _required("arrivals", Integer, default=0),
     _required("erasures", Integer, default=0),
+    _required("stops", Integer, server_default="0"),  # pauses and closings, which overrule an earlier Open
     _required("created_at", Double),
 )
 
@@ -108,6 +109,7 @@ versions = _numbered(
     Column("features", Words),  # store key
     _required("created_at", Double),
     Column("opened_at", Double),
+    Column("same_meaning", Document),  # names of the reworded questions whose answers are pooled
     UniqueConstraint("study_id", "number"),
 )
 

@@ -8,11 +8,12 @@ from antiphon import limits
 from antiphon.errors import InputError
 from antiphon.formats.yaml_text import format_yaml, parse_yaml
 from antiphon.studies import Json
-from antiphon.studies.design.options import SettingsError, plain_name, suggest
+from antiphon.studies.design.options import SettingsError, plain_name, problem_at, suggest
 from antiphon.studies.design.schema import FORMAT, Design
 from antiphon.studies.step_kit.kind import Kind
 from antiphon.studies.steps import KINDS
 from antiphon.studies.steps.finish import FinishStep
+from antiphon.studies.trials.task import Task
 
 _DEFAULT_STEPS = ("consent", "volume", "instructions", "compare", "finish")
 
@@ -62,7 +63,33 @@ def read_study_file(content: bytes | str, name: str) -> Design:
     settings = parse_yaml(content, name)
     if not isinstance(settings, dict):
         raise InputError(f"{name} is not a study file: it should have lines such as “slug: emotion”.")
-    return parse_design(settings, name)
+    return require_questions(parse_design(settings, name), name)
+
+
+def require_questions(design: Design, source: str = "The design") -> Design:
+    """Refuse a design that would collect nothing. Stored ones are not asked, so that they still open."""
+    blank = "is blank. Write what participants are asked."
+    problems: list[tuple[tuple[str, ...], str]] = [
+        (("words", key), blank)
+        for key, text in design.words.items()
+        if key.endswith("question") or (key.startswith("question.") and key.endswith(".text"))
+        if not text.strip()
+    ]
+    for index, dimension in enumerate(design.dimensions):
+        if dimension.question and not dimension.question.strip():
+            problems.append((("dimensions", str(index), "question"), blank))
+    for index, step in enumerate(design.steps):
+        for number, question in enumerate(getattr(step, "questions", ())):
+            at = ("steps", str(index), "questions", str(number))
+            if question.text and not question.text.strip():
+                problems.append(((*at, "text"), blank))
+            if not all(option.strip() for option in question.options or ()):
+                problems.append(((*at, "options"), "one is blank."))
+    if not problems and not any(isinstance(step, Task) or step.wordings(design) for step in design.steps):
+        problems.append((("steps",), "none of them asks anything. Add one that does, such as compare."))
+    if problems:
+        raise SettingsError(source, problem_at(*problems[0]))
+    return design
 
 
 def as_given(design: Design) -> Json:

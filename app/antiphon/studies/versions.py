@@ -20,6 +20,7 @@ class VersionRow(NamedTuple):
     software: str
     source_hash: str
     opened_at: float | None
+    same_meaning: list[str] | None
     started: int = 0
 
 
@@ -60,6 +61,11 @@ def opened_versions(site: Site, study_id: int) -> list[VersionRow]:
     opened = columns_of(VersionRow, versions, people.scalar_subquery().label("started"))
     opened = opened.where(versions.c.study_id == study_id, versions.c.number.is_not(None))
     return site.database.rows(VersionRow, opened.order_by(versions.c.number.desc()))
+
+
+def last_heard(site: Site, study_id: int) -> Version | None:
+    """The newest version that somebody has begun."""
+    return next((load_version(site, row.id) for row in opened_versions(site, study_id) if row.started), None)
 
 
 def numbered_version(site: Site, study_id: int, number: int) -> VersionRow:

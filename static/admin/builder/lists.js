@@ -42,7 +42,8 @@ function itemRow(list, item, index) {
   form.onOutlook(() => {
     const now = here.get() ?? {};
     const wordsFor = (key) => now[key] ?? form.standIn(here.child(key));
-    name.textContent = model.label ?? (now.name ? sentence(now.name) : `New ${noun}`);
+    const unnamed = "name" in model.properties ? `New ${noun}` : `${sentence(noun)} ${index + 1}`;
+    name.textContent = model.label ?? (now.name ? sentence(now.name) : unnamed);
     gist.textContent =
       (model.label ? (now.title ?? model.description) : (wordsFor("question") ?? wordsFor("text"))) ?? "";
   });

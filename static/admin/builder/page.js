@@ -84,8 +84,9 @@ function redraw(focus) {
 function showState() {
   faulty = showProblems(byId("builder"), problems);
   byId("duration").textContent = `About ${form.outlook.minutes} min`;
-  byId("hold-up").textContent = form.outlook.hold_up ?? "";
-  byId("hold-up").hidden = !form.outlook.hold_up;
+  const remarks = [form.outlook.hold_up, ...form.outlook.warnings].filter(Boolean);
+  byId("hold-up").textContent = remarks.join("\n");
+  byId("hold-up").hidden = !remarks.length;
   if (!form.canEdit) return;
   const count = faulty.length;
   const toFirst = el(

@@ -222,6 +222,8 @@ break.text: Hvil ørerne et øjeblik, og fortsæt, når du er klar. Lad lydstyrk
 
 sitting.title: Denne session er slut
 sitting.text: Tak. Dine svar er gemt, og du kan lukke siden. Gem dit personlige link til næste session.
+sitting.hand_in: Tak. Gem dit personlige link til næste session, og gå så tilbage til rekrutteringssiden for at aflevere denne.
+sitting.last_code: Afslutningskode for sidste session
 sitting.opens: Næste session åbner {time}.
 sitting.begin: Begynd næste session
 
@@ -247,6 +249,8 @@ finish.withdrawn_title: Du har trukket dig
 finish.withdrawn: Dine svar er slettet.
 finish.code: Din afslutningskode
 finish.return: Tilbage til rekrutteringssiden
+finish.give_back: Hvis du stadig har en plads på rekrutteringssiden, så afmeld den venligst der.
+finish.preview: En deltager ville nu blive sendt tilbage til rekrutteringssiden. En forhåndsvisning giver ingen afslutningskode.
 finish.redirecting: Du sendes tilbage om få sekunder.
 finish.stay: Bliv på denne side
 finish.close: Du kan lukke siden.

@@ -222,6 +222,8 @@ break.text: Gönnen Sie Ihren Ohren etwas Ruhe und machen Sie weiter, wenn Sie b
 
 sitting.title: Diese Sitzung ist geschafft
 sitting.text: Danke. Ihre Antworten sind gespeichert, und Sie können die Seite schließen. Bewahren Sie Ihren persönlichen Link für die nächste Sitzung auf.
+sitting.hand_in: Danke. Bewahren Sie Ihren persönlichen Link für die nächste Sitzung auf, und kehren Sie dann zur Plattform zurück, um diese Sitzung abzuschließen.
+sitting.last_code: Abschlusscode der letzten Sitzung
 sitting.opens: Die nächste Sitzung öffnet am {time}.
 sitting.begin: Nächste Sitzung beginnen
 
@@ -247,6 +249,8 @@ finish.withdrawn_title: Sie haben widerrufen
 finish.withdrawn: Ihre Antworten wurden gelöscht.
 finish.code: Ihr Abschlusscode
 finish.return: Zurück zur Plattform
+finish.give_back: Falls die Plattform Ihren Platz noch reserviert, geben Sie ihn bitte dort frei.
+finish.preview: Teilnehmende würden jetzt zur Plattform zurückgeleitet. Für eine Vorschau gibt es keinen Abschlusscode.
 finish.redirecting: Sie werden in wenigen Sekunden zurückgeleitet.
 finish.stay: Auf dieser Seite bleiben
 finish.close: Sie können diese Seite schließen.

@@ -221,6 +221,8 @@ break.text: Rest your ears for a moment, and go on when you are ready. Please le
 
 sitting.title: This sitting is done
 sitting.text: Thank you. Your answers are saved, and you can close this page. Keep your personal link for the next sitting.
+sitting.hand_in: Thank you. Keep your personal link for the next sitting, then return to the recruiting site to hand this one in.
+sitting.last_code: Completion code of the last sitting
 sitting.opens: The next sitting opens on {time}.
 sitting.begin: Begin the next sitting
 
@@ -246,6 +248,8 @@ finish.withdrawn_title: You have withdrawn
 finish.withdrawn: Your answers have been erased.
 finish.code: Your completion code
 finish.return: Return to the recruiting site
+finish.give_back: If the recruiting site still holds your place, please cancel it there.
+finish.preview: A participant would now be sent back to the recruiting site. A preview earns no completion code.
 finish.redirecting: You will be taken back in a few seconds.
 finish.stay: Stay on this page
 finish.close: You can close this page.

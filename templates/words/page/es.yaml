@@ -222,6 +222,8 @@ break.text: Descanse los oídos un momento y continúe cuando quiera. No cambie 
 
 sitting.title: Esta sesión ha terminado
 sitting.text: Gracias. Sus respuestas están guardadas y puede cerrar esta página. Conserve su enlace personal para la próxima sesión.
+sitting.hand_in: Gracias. Conserve su enlace personal para la próxima sesión y vuelva después al sitio de reclutamiento para entregar esta.
+sitting.last_code: Código de finalización de la última sesión
 sitting.opens: La próxima sesión se abre el {time}.
 sitting.begin: Empezar la próxima sesión
 
@@ -247,6 +249,8 @@ finish.withdrawn_title: Se ha retirado
 finish.withdrawn: Sus respuestas se han borrado.
 finish.code: Su código de finalización
 finish.return: Volver al sitio de reclutamiento
+finish.give_back: Si el sitio de reclutamiento aún le reserva una plaza, cancélela allí, por favor.
+finish.preview: Un participante volvería ahora al sitio de reclutamiento. Una vista previa no da código de finalización.
 finish.redirecting: Volverá al sitio en unos segundos.
 finish.stay: Quedarme en esta página
 finish.close: Puede cerrar esta página.

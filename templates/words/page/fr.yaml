@@ -222,6 +222,8 @@ break.text: Reposez vos oreilles un instant et continuez quand vous le souhaitez
 
 sitting.title: Cette séance est terminée
 sitting.text: Merci. Vos réponses sont enregistrées et vous pouvez fermer cette page. Gardez votre lien personnel pour la prochaine séance.
+sitting.hand_in: Merci. Gardez votre lien personnel pour la prochaine séance, puis retournez au site de recrutement pour valider celle-ci.
+sitting.last_code: Code de fin de la dernière séance
 sitting.opens: La prochaine séance ouvre le {time}.
 sitting.begin: Commencer la séance suivante
 
@@ -247,6 +249,8 @@ finish.withdrawn_title: Votre retrait est pris en compte
 finish.withdrawn: Vos réponses ont été effacées.
 finish.code: Votre code de fin d’étude
 finish.return: Retourner au site de recrutement
+finish.give_back: Si le site de recrutement vous réserve encore une place, merci de l’y annuler.
+finish.preview: Un participant serait maintenant renvoyé au site de recrutement. Un aperçu ne donne pas de code de fin d’étude.
 finish.redirecting: Redirection dans quelques secondes.
 finish.stay: Rester sur cette page
 finish.close: Vous pouvez fermer cette page.

@@ -222,6 +222,8 @@ break.text: 让耳朵休息片刻，准备好后再继续。请不要改变音�
 
 sitting.title: 本次已完成
 sitting.text: 谢谢。您的回答已保存，可以关闭此页面。请保存好个人链接，下次继续时使用。
+sitting.hand_in: 谢谢。请保存好个人链接以便下次继续，然后返回招募网站提交本次任务。
+sitting.last_code: 上一次的完成码
 sitting.opens: 下一次将于 {time} 开放。
 sitting.begin: 开始下一次
 
@@ -247,6 +249,8 @@ finish.withdrawn_title: 您已退出
 finish.withdrawn: 您的回答已被删除。
 finish.code: 您的完成码
 finish.return: 返回招募网站
+finish.give_back: 如果招募网站仍为您保留名额，请在该网站取消。
+finish.preview: 参与者此时会被送回招募网站。预览不会获得完成码。
 finish.redirecting: 几秒钟后将自动返回。
 finish.stay: 留在此页面
 finish.close: 您可以关闭此页面。

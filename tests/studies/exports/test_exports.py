@@ -179,7 +179,7 @@ def test_the_archive_follows_psych_ds_and_the_docs_name_every_column(site, answe
     for form in ("pwcmp", "win-counts", "payment"):
         columns |= set(as_text(exported(site, answered.study, form)).columns)
     docs = (Path(__file__).parents[3] / "docs/exports.md").read_text("utf-8")
-    own = {"age", "comments", "pitch", "other", "detail_title"}
+    own = {"age", "comments", "pitch", "other", "detail_title", "link_STUDY_ID", "link_SESSION_ID"}
     assert not [name for name in (*columns - own, *TABLES) if f"`{name}`" not in docs]
 
 

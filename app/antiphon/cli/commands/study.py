@@ -1,65 +1,113 @@
+import json
+import shlex
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from antiphon import limits
 from antiphon.cli.serving import usual_link
 from antiphon.cli.terminal import progress_bars, remark
+from antiphon.errors import InputError
+from antiphon.phrases import counted, some_of
+
+if TYPE_CHECKING:
+    from antiphon.studies.meanings import Rewording
+    from antiphon.studies.status import Status
+
+StudyFilePath = Annotated[Path, typer.Argument(help="The study file.")]
+OpenNow = Annotated[bool, typer.Option("--open", help="Admit participants at once.")]
+SameMeaning = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="A reworded question whose answers are to be pooled. Repeat it, or give all.",
+    ),
+]
 
 
-def create(
-    file: Annotated[Path, typer.Argument(help="The study file.")],
-    open_now: Annotated[bool, typer.Option("--open", help="Admit participants at once.")] = False,
-) -> None:
+def create(file: StudyFilePath, open_now: OpenNow = False) -> None:
     """Make a study from a study file, and return when it is ready."""
-    from antiphon.storage.audit import COMMAND_LINE, log_action
-    from antiphon.storage.site import open_site
-    from antiphon.studies.authoring.creation import create_from_file
-    from antiphon.studies.authoring.duration import minutes
-    from antiphon.studies.lookup import study_by_id
-    from antiphon.studies.versions import newest_version
-
-    site = open_site()
-    with progress_bars() as progress:
-        study_id, notes = create_from_file(site, file, progress=progress)
-    log_action(site.database, COMMAND_LINE, "created the study", study_id)
-    version = newest_version(site, study_by_id(site, study_id))
-    for note in (*notes, *version.notices):
-        remark(note)
-    slug, count = version.design.slug, len(version.items)
-    typer.echo(f"Created “{slug}”: {count} excerpts, about {minutes(version.seconds)} min per participant.")
-    if open_now:
-        open_(slug)
-        remark("The link works while `antiphon serve` runs.")
-    else:
-        typer.echo(f"It is a draft. To admit participants: antiphon study open {slug}")
+    _apply(file, open_now, [], only_new=True)
 
 
-def open_(slug: str) -> None:
+def apply(file: StudyFilePath, open_now: OpenNow = False, same_meaning: SameMeaning = None) -> None:
+    """Create the study, or bring its draft and audio in line with the file."""
+    if same_meaning and not open_now:
+        raise InputError("--same-meaning is said on opening, so it needs --open.")
+    _apply(file, open_now, same_meaning or [], only_new=False)
+
+
+def open_(
+    slug: str,
+    new_version: Annotated[
+        bool,
+        typer.Option("--new-version", help="Open a changed draft, though the study is paused or closed."),
+    ] = False,
+    same_meaning: SameMeaning = None,
+) -> None:
     """Admit participants, freezing the present settings and audio as a version."""
-    from antiphon.storage.audit import COMMAND_LINE, log_action
+    from antiphon.storage.audit import COMMAND_LINE
     from antiphon.storage.site import open_site
-    from antiphon.studies.authoring.lifecycle import open_study
+    from antiphon.studies.authoring.opening import open_now
     from antiphon.studies.lookup import find_study
 
-    site = open_site()
-    study = find_study(site, slug)
+    site, before = open_site(), _status(slug)
     with progress_bars() as progress:
-        version = open_study(site, study.id, progress=progress)
-    log_action(site.database, COMMAND_LINE, "opened the study", study.id, version.fingerprint)
-    typer.echo(f"Fingerprint: {version.fingerprint}")
-    typer.echo("Participants: " + usual_link(site, f"/s/{slug}"))
+        study, names = find_study(site, slug), same_meaning or []
+        open_now(site, study, COMMAND_LINE, new_version=new_version, same_meaning=names, progress=progress)
+    now = _status(slug)
+    _remarks(now.warnings)
+    if apart := [name for name in now.kept_apart if name not in before.kept_apart]:
+        remark(
+            f"Answers to the earlier wording are kept apart, as {some_of(apart)}. "
+            f"If the meaning is the same, pool them: antiphon study open {slug} --same-meaning NAME"
+        )
+    typer.echo(f"Version {now.version} is open.")
+    typer.echo(f"Fingerprint: {now.fingerprint}")
+    typer.echo("Participants: " + usual_link(site, now.path))
 
 
 def pause(slug: str) -> None:
     """Admit nobody new. Those under way can finish."""
-    _set_state(slug, "paused")
+    _change_state(slug, "paused")
+
+
+def resume(slug: str) -> None:
+    """Admit participants again to the version last opened. The draft stays a draft."""
+    _change_state(slug, "open")
 
 
 def close(slug: str) -> None:
     """Take no more answers."""
-    _set_state(slug, "closed")
+    _change_state(slug, "closed")
+
+
+def status(
+    slug: str, as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False
+) -> None:
+    """Print the study's state, its turnout, and how its draft differs."""
+    from antiphon.storage.site import open_site
+
+    now = _status(slug)
+    if as_json:
+        typer.echo(json.dumps(now.as_json(), indent=2))
+        return
+    typer.echo(_state(now))
+    typer.echo(f"{_size(now)}.")
+    if now.version:
+        places = f" of {counted(now.places, 'place')}" if now.places else ""
+        typer.echo(
+            f"{now.started:,} started, {now.completed:,} completed{places}, {now.unfinished:,} not finished; "
+            f"{counted(now.comparisons, 'comparison')}."
+        )
+        typer.echo(f"Fingerprint: {now.fingerprint}")
+        typer.echo("Participants: " + usual_link(open_site(), now.path))
+    if now.kept_apart:
+        typer.echo(f"Answers to an earlier wording are kept apart, as {', '.join(now.kept_apart)}.")
+    for line in (*now.warnings, *_about_the_draft(now)):
+        typer.echo(line)
 
 
 def invite(slug: str, count: Annotated[int, typer.Argument(min=1, max=limits.INVITATIONS_AT_ONCE)]) -> None:
@@ -85,14 +133,87 @@ def list_() -> None:
         typer.echo(f"{study.slug}\t{study.state}\t{study.arrivals}")
 
 
-def _set_state(slug: str, state: Literal["paused", "closed"]) -> None:
-    from antiphon.storage.audit import COMMAND_LINE, log_action
+def _apply(file: Path, open_now: bool, same_meaning: list[str], *, only_new: bool) -> None:
+    from antiphon.storage.audit import COMMAND_LINE
     from antiphon.storage.site import open_site
-    from antiphon.studies.authoring.lifecycle import set_state
+    from antiphon.studies.authoring.creation import apply_file
+
+    with progress_bars() as progress:
+        applied = apply_file(open_site(), file, COMMAND_LINE, only_new=only_new, progress=progress)
+    _remarks(applied.notes)
+    slug = applied.study.slug
+    now = _status(slug)
+    if applied.changes is None:
+        typer.echo(f"Created “{slug}”: {_size(now)}.")
+    elif applied.changes:
+        typer.echo(f"Changed the draft of “{slug}”: {'; '.join(applied.changes)}.")
+    else:
+        typer.echo(f"The draft of “{slug}” already matches {file.name}.")
+    if open_now:
+        open_(slug, True, same_meaning)
+        remark("The link works while `antiphon serve` runs.")
+        return
+    _remarks([*([] if now.version else now.warnings), *_about_the_draft(now)])
+    if now.version is None and not now.hold_up:
+        typer.echo(f"It is a draft. To admit participants: antiphon study open {slug}")
+    elif now.draft_changes and not now.hold_up:
+        typer.echo(f"To give it to newcomers: antiphon study open {slug} --new-version")
+
+
+def _change_state(slug: str, state: Literal["open", "paused", "closed"]) -> None:
+    from antiphon.storage.audit import COMMAND_LINE
+    from antiphon.storage.site import open_site
+    from antiphon.studies.authoring.opening import change_state
     from antiphon.studies.lookup import find_study
 
     site = open_site()
-    study = find_study(site, slug)
-    set_state(site, study.id, state)
-    log_action(site.database, COMMAND_LINE, f"{state} the study", study.id)
-    typer.echo(f"“{slug}” is {state}.")
+    if change_state(site, find_study(site, slug), state, COMMAND_LINE):
+        remark("An opening was waiting, and is called off.")
+    now = _status(slug)
+    typer.echo(_state(now))
+    if state == "open":
+        _remarks(_about_the_draft(now))
+
+
+def _status(slug: str) -> "Status":
+    from antiphon.storage.site import open_site
+    from antiphon.studies.lookup import find_study
+    from antiphon.studies.status import study_status
+
+    site = open_site()
+    return study_status(site, find_study(site, slug))
+
+
+def _state(now: "Status") -> str:
+    return (
+        f"“{now.slug}” is {now.state}, at version {now.version}."
+        if now.version
+        else f"“{now.slug}” is a draft."
+    )
+
+
+def _size(now: "Status") -> str:
+    return f"{counted(now.excerpts, 'excerpt')}, about {now.minutes} min per participant"
+
+
+def _about_the_draft(now: "Status") -> Iterator[str]:
+    if now.draft_changes:
+        yield f"The draft differs from version {now.version}: {', '.join(now.draft_changes)}."
+    yield from map(_reworded, now.draft_rewordings)
+    yield from (f"In the draft: {warning}" for warning in now.draft_warnings)
+    if now.hold_up:
+        yield f"The draft cannot open. {now.hold_up}"
+    if now.opening:
+        yield "It is being opened, or waits for a worker to do so."
+
+
+def _reworded(change: "Rewording") -> str:
+    return (
+        f"“{change.name}” is reworded, from “{change.was}” to “{change.now}”. "
+        f"Earlier answers will be kept apart, unless it opens with --same-meaning {shlex.quote(change.name)}."
+    )
+
+
+def _remarks(lines: Iterable[str]) -> None:
+    for line in lines:
+        remark(line)

@@ -1,46 +1,70 @@
-"""Making a study from a study file and its audio: whole, or not at all."""
+"""Making a study from a study file and its audio, or bringing one in line with it: whole, or not at all."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
-from sqlalchemy import insert
+from sqlalchemy import Connection, delete, insert, update
 
 from antiphon import limits
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import list_audio
 from antiphon.formats.details import read_details
+from antiphon.phrases import some_of
 from antiphon.progress import Progress, silent
-from antiphon.storage.contents import lacks_files
+from antiphon.storage.audit import log_action
+from antiphon.storage.contents import drop_unused, lacks_files
+from antiphon.storage.rows import LibraryFile, Study, columns_of
 from antiphon.storage.site import Site
-from antiphon.storage.tables import originals, versions
+from antiphon.storage.tables import originals, studies, versions
 from antiphon.studies import Json
-from antiphon.studies.authoring.lifecycle import insert_study, require_free_slug
+from antiphon.studies.authoring.drafts import changed_keys
+from antiphon.studies.authoring.library import heard_before
+from antiphon.studies.authoring.lifecycle import insert_study, matching_version, require_free_slug
 from antiphon.studies.authoring.preparation import Material, Original, build_version, check_excerpts
 from antiphon.studies.design.schema import Design
-from antiphon.studies.study_file import read_study_file
+from antiphon.studies.lookup import STUDIES, study_by_id
+from antiphon.studies.study_file import as_given, read_study_file
+from antiphon.studies.versions import last_heard, last_prepared, load_version
 
 
-def create_from_file(site: Site, path: Path, *, progress: Progress = silent) -> tuple[int, list[str]]:
-    """Return the prepared draft's id, and notes on its table of details."""
+@dataclass(frozen=True)
+class Contents:
+    """A study file, and the files that it names."""
+
+    design: Design
+    sources: Sequence[AudioSource]
+    starts: Mapping[str, float] = field(default_factory=dict)
+    details: Mapping[str, Json] = field(default_factory=dict)
+    own_features: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Applied:
+    study: Study
+    changes: list[str] | None
+    """What changed in the draft. None for a new study."""
+    notes: list[str]
+    """On the table of details."""
+
+
+def apply_file(
+    site: Site, path: Path, actor: str, *, only_new: bool = False, progress: Progress = silent
+) -> Applied:
+    """Create the study, or bring its draft and audio in line with the file. It is then ready to open."""
     with path.open("rb") as file:
         design = read_study_file(file.read(limits.STUDY_FILE_BYTES + 1), path.name)
-    if design.audio is None:
-        raise InputError(f"{path.name}: audio: is required. Name the folder or zip that holds the music.")
-    sources = list_audio(_beside(path, "audio", design.audio))
-    own_features = None
-    if design.has_own_features:
-        own_features = _beside(path, "features", design.features).read_bytes()
-    starts: Mapping[str, float] = {}
-    details, notes = {}, []
-    if design.details:
-        table = read_details(_beside(path, "details", design.details), [source.id for source in sources])
-        starts, details, notes = table.starts, table.columns.to_dict("index"), list(table.notes)
-    study_id = create_study(
-        site, design, sources, starts=starts, details=details, own_features=own_features, progress=progress
-    )
-    return study_id, notes
+    study = None if only_new else site.database.row(Study, STUDIES.filter_by(slug=design.slug))
+    library = _library(site, study) if study else {}
+    contents, notes = _read_beside(path, design, library)
+    if study is None:
+        study_id = _create(site, contents, progress)
+        log_action(site.database, actor, "created the study", study_id)
+        return Applied(study_by_id(site, study_id), None, notes)
+    if changes := _update(site, study, library, contents, progress):
+        log_action(site.database, actor, "applied a study file", study.id, "; ".join(changes))
+    return Applied(study_by_id(site, study.id), changes, notes)
 
 
 def create_study(
@@ -48,38 +72,144 @@ def create_study(
     design: Design,
     sources: Sequence[AudioSource],
     *,
-    starts: Mapping[str, float] | None = None,
     details: Mapping[str, Json] | None = None,
     own_features: bytes | None = None,
     progress: Progress = silent,
 ) -> int:
     """Return the id of a new draft that is ready to open."""
+    return _create(site, Contents(design, sources, {}, details or {}, own_features), progress)
+
+
+def _create(site: Site, contents: Contents, progress: Progress) -> int:
     with site.database.read() as connection:
-        require_free_slug(connection, design.slug)
-    sources = sorted(sources, key=lambda source: source.id)
-    check_excerpts(design, tuple(source.id for source in sources))
-    library = [Original(each.id, each.name, each.sha256(), (starts or {}).get(each.id)) for each in sources]
-
-    def store_files() -> tuple[Material, Json]:
-        material = Material(design, library, None if own_features is None else site.store.put(own_features))
-        version = build_version(site, material, sources, None, progress)
-        for done, source in enumerate(sources, 1):
-            with source.open() as file:
-                site.store.put_file(file)
-            progress("Keeping the originals", done, len(sources))
-        return material, version
-
-    material, version = store_files()
+        require_free_slug(connection, contents.design.slug)
+    files = _originals(contents)
+    material, version = _store(site, None, contents, files, progress)
     with site.database.write() as connection:
-        study_id = insert_study(connection, design, material.own_features)
-        connection.execute(
-            insert(originals).values(study_id=study_id, overview={}),
-            [asdict(each) | {"details": (details or {}).get(each.item, {})} for each in library],
-        )
+        study_id = insert_study(connection, contents.design, material.own_features)
+        _write_library(site, connection, study_id, files, contents.details, {})
         connection.execute(insert(versions).values(study_id=study_id, **version))
     if lacks_files(site, study_id):
-        store_files()
+        _store(site, None, contents, files, progress)
     return study_id
+
+
+def _update(
+    site: Site, study: Study, library: Mapping[str, LibraryFile], contents: Contents, progress: Progress
+) -> list[str]:
+    files, heard = _originals(contents), heard_before(site, study.id)
+    if other := [each.file_name for each in files if heard.get(each.item, each.sha256) != each.sha256]:
+        raise InputError(
+            f"Participants were given other audio under the id of {some_of(other)}, and answers would mix. "
+            "Rename the new audio, or put the old back."
+        )
+    details = contents.details
+    if not (contents.design.details or study.draft.get("details")):
+        details = {item: each.details for item, each in library.items()}  # added on the Audio page
+    material, version = _store(site, study, contents, files, progress)
+    draft = as_given(contents.design)
+    with site.database.write() as connection:
+        connection.execute(
+            update(studies).filter_by(id=study.id).values(draft=draft, own_features=material.own_features)
+        )
+        _write_library(site, connection, study.id, files, details, library)
+        if version:
+            connection.execute(insert(versions).values(study_id=study.id, **version))
+    if lacks_files(site, study.id):
+        _store(site, study, contents, files, progress)
+    held = {*(each.sha256 for each in library.values()), study.own_features}
+    drop_unused(site, set(filter(None, held - {*(each.sha256 for each in files), material.own_features})))
+    changes = [", ".join(changed_keys(study.draft, draft)), *_library_changes(library, _library(site, study))]
+    if material.own_features != study.own_features:
+        changes.append("the feature table")
+    return list(filter(None, changes))
+
+
+def _originals(contents: Contents) -> list[Original]:
+    check_excerpts(contents.design, tuple(source.id for source in contents.sources))
+    files = (
+        Original(each.id, each.name, each.sha256(), contents.starts.get(each.id)) for each in contents.sources
+    )
+    return sorted(files, key=lambda each: each.item)
+
+
+def _store(
+    site: Site, study: Study | None, contents: Contents, files: Sequence[Original], progress: Progress
+) -> tuple[Material, Json]:
+    """Store the files. Return the row of their version, which is empty if the study has it already."""
+    sources = sorted(contents.sources, key=lambda source: source.id)
+    table = None if contents.own_features is None else site.store.put(contents.own_features)
+    material = Material(contents.design, files, table, last_heard(site, study.id) if study else None)
+    version: Json = {}
+    if study is None or matching_version(site, study.id, material) is None:
+        last = last_prepared(site, study.id) if study else None
+        version = build_version(
+            site, material, sources, load_version(site, last.id) if last else None, progress
+        )
+    for done, (source, original) in enumerate(zip(sources, files, strict=True), 1):
+        if not site.store.is_readable(original.sha256):
+            with source.open() as file:
+                site.store.put_file(file)
+        progress("Keeping the originals", done, len(sources))
+    return material, version
+
+
+def _library(site: Site, study: Study) -> dict[str, LibraryFile]:
+    rows = site.database.rows(LibraryFile, columns_of(LibraryFile, originals).filter_by(study_id=study.id))
+    return {each.item: each for each in rows}
+
+
+def _write_library(
+    site: Site,
+    connection: Connection,
+    study_id: int,
+    files: Sequence[Original],
+    details: Mapping[str, Json],
+    before: Mapping[str, LibraryFile],
+) -> None:
+    """A file that stays keeps its row, and so its waveform."""
+    staying = {(each.item, each.sha256) for each in files}
+    gone = [each.id for each in before.values() if (each.item, each.sha256) not in staying]
+    connection.execute(delete(originals).where(originals.c.id.in_(gone)))
+    added = site.database.upsert(originals).values(study_id=study_id, overview={})
+    renewed = {name: added.excluded[name] for name in ("file_name", "sha256", "start_s", "details")}
+    connection.execute(
+        added.on_conflict_do_update(index_elements=["study_id", "item"], set_=renewed),
+        [asdict(each) | {"details": details.get(each.item, {})} for each in files],
+    )
+
+
+def _library_changes(was: Mapping[str, LibraryFile], now: Mapping[str, LibraryFile]) -> list[str]:
+    def differing(column: str) -> set[str]:
+        return {item for item in was.keys() & now if getattr(was[item], column) != getattr(now[item], column)}
+
+    found = {
+        "added": now.keys() - was,
+        "removed": was.keys() - now,
+        "replaced": differing("sha256"),
+        "the start of": differing("start_s"),
+        "the details of": differing("details"),
+    }
+    return [f"{what} {some_of(sorted(items))}" for what, items in found.items() if items]
+
+
+def _read_beside(
+    path: Path, design: Design, library: Mapping[str, LibraryFile]
+) -> tuple[Contents, list[str]]:
+    if design.audio is None:
+        raise InputError(f"{path.name}: audio: is required. Name the folder or zip that holds the music.")
+    sources = list_audio(_beside(path, "audio", design.audio))
+    # A file keeps its id when a namesake arrives in another folder, or its answers would be split.
+    taken = {source.id for source in sources}
+    ids = {each.file_name: item for item, each in library.items() if item not in taken}
+    sources = [replace(source, id=ids.get(source.name, source.id)) for source in sources]
+    table = _beside(path, "features", design.features).read_bytes() if design.has_own_features else None
+    if not design.details:
+        return Contents(design, sources, own_features=table), []
+    details = read_details(_beside(path, "details", design.details), [source.id for source in sources])
+    return Contents(design, sources, details.starts, details.columns.to_dict("index"), table), list(
+        details.notes
+    )
 
 
 def _beside(study_file: Path, key: str, name: str) -> Path:

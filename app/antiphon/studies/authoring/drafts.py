@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, bindparam, select, update
 
 from antiphon.errors import ConflictError
+from antiphon.phrases import some_of
 from antiphon.storage.contents import drop_unused
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
@@ -88,7 +89,25 @@ def edit_draft(
             connection.execute(theirs.values(start_s=None), named)
     if study.own_features and not same_table:
         drop_unused(site, {study.own_features})
-    return new_revision, [key for key in Design.model_fields if draft.get(key) != study.draft.get(key)]
+    return new_revision, changed_keys(study.draft, draft)
+
+
+def import_draft(site: Site, study_id: int, design: Design) -> list[str]:
+    """Replace the draft with a study file, which also says where every excerpt starts. Return notes."""
+    design, notes = without_paths(design)
+    moved = update(originals).where(originals.c.study_id == study_id, originals.c.start_s.is_not(None))
+    edit_draft(site, study_id, design)
+    with site.database.write() as connection:
+        items = connection.scalars(moved.values(start_s=None).returning(originals.c.item)).all()
+    if reset := sorted(set(items) - design.excerpt.starts.keys()):
+        notes.append(
+            f"The file gives no start of their own to these, so their windows went back: {some_of(reset)}."
+        )
+    return notes
+
+
+def changed_keys(was: Json, now: Json) -> list[str]:
+    return [key for key in Design.model_fields if now.get(key) != was.get(key)]
 
 
 def use_own_features(

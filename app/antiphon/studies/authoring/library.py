@@ -70,7 +70,7 @@ def add_audio(
     """Add every file that can be used. A bad file stops only itself."""
     if library_size(site, study_id) + len(sources) > limits.EXCERPTS:
         raise LimitError(f"These files would take the study past the limit of {limits.EXCERPTS:,} excerpts.")
-    heard = _heard_before(site, study_id)
+    heard = heard_before(site, study_id)
     tasks = [(source,) for source in sources]
     inspected = list(each_source(_inspect, tasks, what="Checking audio", progress=progress))
     results = []
@@ -198,7 +198,7 @@ def _refusal(source: AudioSource, reason: str) -> FileResult:
     return FileResult(source.name, "refused", f"{source.name} {reason}")
 
 
-def _heard_before(site: Site, study_id: int) -> dict[str, str]:
+def heard_before(site: Site, study_id: int) -> dict[str, str]:
     """The original behind each id in the versions that have opened."""
     ids = [row.id for row in reversed(opened_versions(site, study_id))]
     return {

@@ -1,7 +1,8 @@
 """A study's life: draft, open, paused, closed, deleted. Edits go to the draft; opening freezes it."""
 
 import time
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -9,17 +10,29 @@ from sqlalchemy.exc import IntegrityError
 from antiphon.errors import ConflictError
 from antiphon.progress import Progress, silent
 from antiphon.storage.contents import drop_unused, lacks_files, stored_keys
+from antiphon.storage.queue import cancel_all
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.storage.tables import originals, participants, studies, versions
+from antiphon.storage.tables import jobs, originals, studies, versions
 from antiphon.studies.authoring.preparation import Material, Original, build_version
+from antiphon.studies.authoring.readiness import draft_changes, require_same_answers
 from antiphon.studies.clips import forget_copies, make_ready, stored_audio
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.study_file import as_given, parse_design
 from antiphon.studies.trials.panels import queue_refit
-from antiphon.studies.versions import last_prepared, load_version
+from antiphon.studies.versions import last_heard, last_prepared, load_version, opened_versions
+
+OPENING_JOB = "open_draft"
+
+
+class Approval(NamedTuple):
+    """What someone asked to open, which may have changed by the time that it is ready."""
+
+    source_hash: str
+    stops: int
+    same_meaning: Sequence[str] = ()
 
 
 def require_free_slug(connection: Connection, slug: str) -> None:
@@ -60,16 +73,25 @@ def save_draft(site: Site, study_id: int, design: Design) -> None:
 def material_of(site: Site, study: Study) -> Material:
     wanted = select(originals.c.item, originals.c.file_name, originals.c.sha256, originals.c.start_s)
     library = site.database.rows(Original, wanted.filter_by(study_id=study.id))
-    return Material(
-        parse_design(study.draft), sorted(library, key=lambda each: each.item), study.own_features
-    )
+    library.sort(key=lambda each: each.item)
+    return Material(parse_design(study.draft), library, study.own_features, last_heard(site, study.id))
 
 
 def prepared_version(site: Site, study: Study) -> Version | None:
     """The version that matches the present draft and library, if one has been made."""
-    last = last_prepared(site, study.id)
-    matches = last is not None and last.source_hash == material_of(site, study).source_hash()
-    return load_version(site, last.id) if last and matches else None
+    return matching_version(site, study.id, material_of(site, study))
+
+
+def matching_version(site: Site, study_id: int, material: Material) -> Version | None:
+    opened, last = opened_versions(site, study_id), last_prepared(site, study_id)
+    if opened and not draft_changes(site, material, opened[0]):
+        return load_version(site, opened[0].id)
+    if last is None or last.source_hash != material.source_hash():
+        return None
+    version = load_version(site, last.id)
+    # It may have been cut for a preview before the first participant fixed the level.
+    is_level = all(material.has_level_of(version.cut(each), each) for each in version.design.cut_lengths)
+    return version if is_level else None
 
 
 def prepare(
@@ -80,13 +102,12 @@ def prepare(
     `approved` is the source hash of the draft that was asked for, if it may have been edited since.
     """
     material, last = material_of(site, study_by_id(site, study_id)), last_prepared(site, study_id)
-    source_hash = material.source_hash()
-    if approved not in (None, source_hash):
+    if approved not in (None, material.source_hash()):
         raise ConflictError(
             "The draft changed while it waited to open. Check it, and open it again.", "stale"
         )
     earlier = load_version(site, last.id) if last else None
-    unchanged = earlier if last and last.source_hash == source_hash else None
+    unchanged = matching_version(site, study_id, material)
     if unchanged and _has_features(site, unchanged):
         return unchanged
     sources = [stored_audio(site, each.item, each.file_name, each.sha256) for each in material.originals]
@@ -102,30 +123,45 @@ def prepare(
 
 
 def open_study(
-    site: Site, study_id: int, *, approved: str | None = None, progress: Progress = silent
+    site: Site, study_id: int, *, approval: Approval | None = None, progress: Progress = silent
 ) -> Version:
     """Admit people to the present draft, as a new version if it changed. Those under way keep theirs."""
-    version = prepare(site, study_id, approved=approved, progress=progress)
+    version = prepare(site, study_id, approved=approval.source_hash if approval else None, progress=progress)
     make_ready(site, version, progress)
+    study = update(studies).filter_by(id=study_id).values(state="open", version_id=version.id)
+    this = update(versions).filter_by(id=version.id)
     with site.database.write() as connection:
-        connection.execute(update(studies).filter_by(id=study_id).values(state="open", version_id=version.id))
-        _require_same_answers(connection, version)
-        highest = connection.execute(
-            select(func.max(versions.c.number)).filter_by(study_id=study_id)
-        ).scalar()
-        unnumbered = update(versions).filter_by(id=version.id, number=None)
-        connection.execute(unnumbered.values(number=(highest or 0) + 1, opened_at=time.time()))
+        if connection.execute(study.filter_by(stops=approval.stops) if approval else study).rowcount == 0:
+            raise ConflictError("The study was paused or closed while it waited to open.", "stopped")
+        require_same_answers(connection, study_id, version.design)
+        highest = connection.scalar(select(func.max(versions.c.number)).filter_by(study_id=study_id))
+        connection.execute(
+            this.filter_by(number=None).values(number=(highest or 0) + 1, opened_at=time.time())
+        )
+        if approval and approval.same_meaning:
+            said = connection.scalar(select(versions.c.same_meaning).filter_by(id=version.id)) or ()
+            connection.execute(this.values(same_meaning=sorted({*said, *approval.same_meaning})))
         if highest:
             queue_refit(site, connection, study_id)
     return version
 
 
-def set_state(site: Site, study_id: int, state: Literal["open", "paused", "closed"]) -> None:
-    """Paused admits nobody new, and closed takes no more answers. Open resumes the version last opened."""
-    opened = update(studies).where(studies.c.id == study_id, studies.c.version_id.is_not(None))
+def set_state(site: Site, study_id: int, state: Literal["open", "paused", "closed"]) -> bool:
+    """Paused admits nobody new, and closed takes no more answers. Open resumes the version last opened.
+
+    Pausing or closing overrules any opening that is under way. Return whether a job for one was cancelled.
+    """
+    study, called_off = update(studies).filter_by(id=study_id), False
     with site.database.write() as connection:
-        if connection.execute(opened.values(state=state)).rowcount == 0:
-            raise ConflictError("This study is a draft that has never opened.")
+        if state != "open":
+            connection.execute(study.values(stops=studies.c.stops + 1))
+            called_off = cancel_all(connection, jobs.c.study_id == study_id, jobs.c.kind == OPENING_JOB) > 0
+        opened = connection.execute(
+            study.where(studies.c.version_id.is_not(None)).values(state=state)
+        ).rowcount
+    if not (opened or called_off):
+        raise ConflictError("This study is a draft that has never opened.")
+    return called_off
 
 
 def delete_study(site: Site, study_id: int) -> None:
@@ -135,20 +171,6 @@ def delete_study(site: Site, study_id: int) -> None:
         connection.execute(delete(studies).filter_by(id=study_id))
     forget_copies(site, drop_unused(site, keys))
     site.database.scrub()
-
-
-def _require_same_answers(connection: Connection, version: Version) -> None:
-    """Versions' answers are pooled, and a plain choice is not the grade “slightly”."""
-    begun = select(participants.c.version_id).where(
-        participants.c.study_id == version.study_id,
-        participants.c.kind != "preview",
-        participants.c.outcome.is_(None) | (participants.c.n_comparisons > 0),
-    )
-    for settings in connection.scalars(select(versions.c.settings).where(versions.c.id.in_(begun))):
-        if (was := parse_design(settings).answers) != version.design.answers:
-            raise ConflictError(
-                f"answers: must stay “{was}”, as participants have begun with it. Clone the study instead."
-            )
 
 
 def _has_features(site: Site, version: Version) -> bool:

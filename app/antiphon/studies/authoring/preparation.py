@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import comb
 from typing import Any
 
@@ -11,6 +11,7 @@ from antiphon.audio.levelling import plan_excerpts, render_excerpts
 from antiphon.audio.recipe import Recipe
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError, LimitError
+from antiphon.phrases import some_of
 from antiphon.progress import Progress
 from antiphon.storage.site import Site
 from antiphon.storage.tokens import json_hash
@@ -39,6 +40,28 @@ class Material:
     design: Design
     originals: Sequence[Original]
     own_features: str | None
+    heard: Version | None = None
+    """The newest version that somebody has begun."""
+
+    @property
+    def starts(self) -> dict[str, float]:
+        moved = {each.item: each.start_s for each in self.originals if each.start_s is not None}
+        return self.design.excerpt.starts | moved
+
+    def resolved_design(self) -> Design:
+        """Read back as a server will read it, since a version that cannot be loaded must never be stored."""
+        return parse_design(self.design.resolved().model_dump(mode="json"))
+
+    def held_level(self, length: Length) -> Json | None:
+        """The level at which people have heard these excerpts, unless the design now asks for another."""
+        if self.heard is None or self.heard.design.loudness != self.design.loudness:
+            return None
+        main = self.heard.cut() if length == self.design.excerpt.seconds else None
+        cut = self.heard.cuts.get(cut_name(length), main)
+        return cut.level if cut else None
+
+    def has_level_of(self, cut: ExcerptSet, length: Length) -> bool:
+        return self.held_level(length) in (None, cut.level)
 
     def source_hash(self) -> str:
         settings = self.design.resolved().hashed
@@ -56,6 +79,10 @@ def check_excerpts(design: Design, items: tuple[str, ...]) -> None:
     if design.comparisons == "all" and comb(len(items), 2) > limits.COMPARISONS:
         raise LimitError(
             f"comparisons: {len(items)} excerpts make over {limits.COMPARISONS:,} pairs. Give a number."
+        )
+    if unknown := sorted(design.excerpt.starts.keys() - set(items)):
+        raise InputError(
+            f"excerpt.starts: a start is given for {some_of(unknown)}, but no audio file has that name."
         )
     for step in design.steps:
         step.check_excerpts(items)
@@ -80,13 +107,14 @@ def build_version(
     progress: Progress,
 ) -> Json:
     """Store the clips and features, and return the version's row. What `earlier` has in common is reused."""
-    # Read back as a server will read it, since a version that cannot be loaded must never be stored.
-    design = parse_design(material.design.resolved().model_dump(mode="json"))
+    design = material.resolved_design()
     items = tuple(original.item for original in material.originals)
     check_excerpts(design, items)
     table = _own_features(site, material, items) if design.has_own_features else None
-    lengths = dict.fromkeys([design.excerpt.seconds, *filter(None, (step.cut() for step in design.steps))])
-    cuts = {cut_name(length): _cut(site, material, sources, length, earlier, progress) for length in lengths}
+    cuts = {
+        cut_name(length): _cut(site, material, sources, length, earlier, progress)
+        for length in design.cut_lengths
+    }
     heard = cuts[cut_name(design.excerpt.seconds)].excerpts
     if design.features == "audio":
         from antiphon.workflows.extract import clip_features
@@ -99,18 +127,24 @@ def build_version(
             StoredFeatures(list(items), list(table.columns), table.to_numpy()).to_bytes()
         )
     settings = design.model_dump(mode="json")
-    audio = {
-        name: [(each.item, each.original, each.clip) for each in cut.excerpts] for name, cut in cuts.items()
-    }
     return {
         "source_hash": material.source_hash(),
-        "fingerprint": json_hash([_public(design.hashed), audio, material.own_features, __version__]),
+        "fingerprint": fingerprint(design, cuts, material.own_features, __version__),
         "software": __version__,
         "settings": settings,
         "cuts": {name: asdict(cut) for name, cut in cuts.items()},
         "features": features,
         "created_at": time.time(),
     }
+
+
+def fingerprint(
+    design: Design, cuts: Mapping[str, ExcerptSet], own_features: str | None, software: str
+) -> str:
+    audio = {
+        name: [(each.item, each.original, each.clip) for each in cut.excerpts] for name, cut in cuts.items()
+    }
+    return json_hash([_public(design.hashed), audio, own_features, software])
 
 
 def _cut(
@@ -121,11 +155,7 @@ def _cut(
     earlier: Version | None,
     progress: Progress,
 ) -> ExcerptSet:
-    design = material.design
-    recipe = recipe_for(design, length, earlier)
-    starts = design.excerpt.starts | {
-        each.item: each.start_s for each in material.originals if each.start_s is not None
-    }
+    recipe, starts = recipe_for(material.design, length, earlier), material.starts
     # Hashed as release 0.1 did, so that its clips are reused.
     settings = {key: value for key, value in recipe.as_json().items() if (key, value) != ("fade_at", "ends")}
     made_from = json_hash([settings, starts, [asdict(each) for each in material.originals]])
@@ -133,10 +163,14 @@ def _cut(
     if (
         known
         and known.made_from == made_from
+        and material.has_level_of(known, length)
         and all(site.store.is_readable(each.clip) for each in known.excerpts)
     ):
-        return known
-    plan = plan_excerpts(sources, recipe, starts=starts, progress=progress)
+        return replace(known, moved=sorted(starts))
+    level = material.held_level(length) or {}
+    plan = plan_excerpts(
+        sources, replace(recipe, **level), starts=starts, hold_level=bool(level), progress=progress
+    )
     excerpts = tuple(
         Excerpt(
             original.item,
@@ -149,7 +183,7 @@ def _cut(
             render_excerpts(sources, plan, progress=progress), material.originals, strict=True
         )
     )
-    return ExcerptSet(made_from, plan.recipe.as_json(), plan.notices, excerpts)
+    return ExcerptSet(made_from, plan.recipe.as_json(), plan.notices, excerpts, sorted(starts))
 
 
 def _own_features(site: Site, material: Material, items: tuple[str, ...]) -> Any:

@@ -1,41 +1,113 @@
 """Whether a draft can open, and what opening it would change."""
 
+from collections.abc import Mapping
+
+from sqlalchemy import Connection, select
+
 from antiphon import __version__
-from antiphon.errors import InputError
+from antiphon.audio.cut import window
+from antiphon.audio.recipe import Recipe
+from antiphon.errors import ConflictError, InputError
+from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.studies.authoring.preparation import Material, check_excerpts
+from antiphon.storage.tables import participants, versions
+from antiphon.studies.authoring.library import file_lengths
+from antiphon.studies.authoring.preparation import Material, check_excerpts, fingerprint
 from antiphon.studies.design.schema import Design
+from antiphon.studies.design.version import ExcerptSet
+from antiphon.studies.study_file import parse_design, require_questions
 from antiphon.studies.versions import VersionRow, load_version
 
-_STARTS = "where excerpts start"
+_SAME_SECONDS = 0.001
+_MIDDLE_SECONDS = 0.05  # a file's header and its decoded length differ a little
 
 
 def draft_changes(site: Site, material: Material, opened: VersionRow) -> list[str]:
-    """What opening the draft would change: keys of the study file, and the rest in words."""
+    """What opening the draft would change for participants: keys of the study file, and the rest in words."""
     if material.source_hash() == opened.source_hash:
         return []
     version = load_version(site, opened.id)
-    was, now = (each.model_dump(mode="json") for each in (version.design, material.design.resolved()))
-    changes = [key for key in now if now[key] != was[key] and key not in ("audio", "details")]
+    elsewhere = {"audio": True, "details": True, "excerpt": {"starts"}}
+    was, now = (
+        each.model_dump(mode="json", exclude=elsewhere)  # type: ignore[arg-type]
+        for each in (version.design, material.resolved_design())
+    )
+    changes = [key for key in now if now[key] != was[key]]
     if {(each.item, each.sha256) for each in material.originals} != {
         (each.item, each.original) for each in version.excerpts
     }:
         changes.append("audio files")
-    starts = {each.item: each.start for each in version.excerpts}
-    if any(each.start_s not in (None, starts.get(each.item)) for each in material.originals):
-        changes.append(_STARTS)
+    lengths = {each.item: each.seconds for each in file_lengths(site, version.study_id)}
+    if any(_starts_moved(material, version.design, cut, lengths) for cut in version.cuts.values()):
+        changes.append("where excerpts start")
+    with_this_table = fingerprint(version.design, version.cuts, material.own_features, opened.software)
+    if (
+        material.design.has_own_features
+        and "features" not in changes
+        and with_this_table != opened.fingerprint
+    ):
+        changes.append("the feature table")
     if opened.software != __version__:
         changes.append("Antiphon's version")
-    # A window put back and a table replaced under its own name leave no trace but in the hash.
-    return changes or [f"{_STARTS} or the feature table" if material.own_features else _STARTS]
+    return changes
 
 
-def hold_up(design: Design, items: tuple[str, ...], own_features: str | None) -> str | None:
+def _starts_moved(
+    material: Material, was: Design, cut: ExcerptSet, lengths: Mapping[str, float | None]
+) -> bool:
+    starts, recipe = material.starts, Recipe.from_json(cut.recipe)
+    items = {each.item for each in material.originals}
+    for excerpt in cut.excerpts:
+        if excerpt.item not in items:
+            continue
+        if excerpt.item in starts:
+            moved = abs(starts[excerpt.item] - excerpt.start) > _SAME_SECONDS
+        elif cut.moved is not None:
+            moved = excerpt.item in cut.moved
+        elif length := lengths.get(excerpt.item):  # release 0.1 did not note the windows moved in the library
+            usual = (length - excerpt.seconds) / 2 if recipe.start == "middle" else recipe.start
+            moved = abs(usual - excerpt.start) > _MIDDLE_SECONDS
+        else:
+            moved = excerpt.item in was.excerpt.starts
+        if moved:
+            return True
+    return False
+
+
+def hold_up(site: Site, study: Study, design: Design) -> str | None:
     """What keeps a valid design from being previewed or opened, as far as is known without cutting audio."""
+    files = file_lengths(site, study.id)
     try:
-        check_excerpts(design.resolved(), items)
-    except InputError as error:
+        require_questions(design)
+        check_excerpts(design.resolved(), tuple(sorted(each.item for each in files)))
+        for item, seconds, moved in files:
+            start = design.excerpt.starts.get(item, design.excerpt.start) if moved is None else moved
+            for length in design.cut_lengths if seconds else ():
+                window(item, seconds or 0, Recipe(None if length == "whole" else length, start))
+        with site.database.read() as connection:
+            require_same_answers(connection, study.id, design)
+    except (InputError, ConflictError) as error:
         return str(error)
-    if design.has_own_features and own_features is None:
+    if design.has_own_features and study.own_features is None:
         return f"The design names a feature table, “{design.features}”. Add it on the Audio page."
+    recruiter = design.recruiter
+    if recruiter and recruiter.name == "prolific" and design.in_sittings and not recruiter.exits.of(1):
+        return (
+            "On Prolific each sitting is a study of its own, and people time out unpaid without its "
+            "completion code. Give the codes under recruiter.exits.sittings."
+        )
     return None
+
+
+def require_same_answers(connection: Connection, study_id: int, design: Design) -> None:
+    """Versions' answers are pooled, and a plain choice is not the grade “slightly”."""
+    begun = select(participants.c.version_id).where(
+        participants.c.study_id == study_id,
+        participants.c.kind != "preview",
+        participants.c.outcome.is_(None) | (participants.c.n_comparisons > 0),
+    )
+    for settings in connection.scalars(select(versions.c.settings).where(versions.c.id.in_(begun))):
+        if (was := parse_design(settings).answers) != design.answers:
+            raise ConflictError(
+                f"answers: must stay “{was}”, as participants have begun with it. Clone the study instead."
+            )

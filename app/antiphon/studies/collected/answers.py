@@ -1,13 +1,14 @@
 """Which answers count, and reading them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from sqlalchemy import ColumnElement, and_, func, select
 
 from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, steps
+from antiphon.studies.meanings import namer
 from antiphon.studies.running.runs import kind_of
 from antiphon.studies.step_kit.context import Step
 from antiphon.studies.step_kit.kind import Kind, Response
@@ -48,9 +49,10 @@ def past_steps(site: Site, *which: ColumnElement[bool]) -> list[PastStep]:
 
 def responses(site: Site, whose: ColumnElement[bool]) -> Iterator[tuple[PastStep, Response]]:
     """What steps found out besides judgements."""
+    named = namer(site)
     for step in past_steps(site, whose, steps.c.answered_at.is_not(None), steps.c.kind.in_(_RESPONDING)):
         for response in kind_of(load_version(site, step.version_id), step).responses(step):
-            yield step, response
+            yield step, replace(response, name=named(step.version_id, step.kind, response.name))
 
 
 def excerpts_rated(site: Site, whose: ColumnElement[bool]) -> dict[int, int]:

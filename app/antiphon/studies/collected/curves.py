@@ -13,6 +13,7 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, parts, steps
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import PastStep, past_steps
+from antiphon.studies.meanings import namer
 from antiphon.studies.steps.track import TrackStep, sample_count
 from antiphon.tracking.frames import FRAME_SECONDS, frame_times
 from antiphon.tracking.ratings import mean_curve
@@ -61,7 +62,11 @@ def of_item(item: str) -> ColumnElement[bool]:
 
 def takes(site: Site, *whose: ColumnElement[bool]) -> Iterator[Take]:
     """Every track step with a saved sample, finished or not, in each participant's order."""
-    found = past_steps(site, steps.c.kind == TrackStep.name(), *whose)
+    found, named = past_steps(site, steps.c.kind == TrackStep.name(), *whose), namer(site)
+    for step in found:
+        step.content["dimensions"] = [
+            named(step.version_id, step.kind, name) for name in step.content["dimensions"]
+        ]
     for first in range(0, len(found), _STEPS_AT_A_TIME):
         batch = found[first : first + _STEPS_AT_A_TIME]
         saved = select(parts.c.step_id, parts.c.content).where(parts.c.step_id.in_(s.id for s in batch))

@@ -16,9 +16,10 @@ from antiphon.studies.collected.answers import included, of_cohort, responses
 from antiphon.studies.collected.judgements import OF_EXCERPTS, read_judgements
 from antiphon.studies.collected.roster import IS_IMPORTED
 from antiphon.studies.collected.titles import excerpt_titles
-from antiphon.studies.design.version import Version
+from antiphon.studies.design.version import Excerpt, Version
 from antiphon.studies.feature_table import load_feature_table
 from antiphon.studies.lookup import find_study
+from antiphon.studies.meanings import earlier_dimensions
 from antiphon.studies.versions import load_version, newest_version
 
 
@@ -42,13 +43,21 @@ def study_dataset(
     judgements = read_judgements(site, whose & OF_EXCERPTS, design.answers).table
     dropped = sorted(set(judgements.items) - set(version.items))
     items = (*version.items, *dropped)
+    earlier = earlier_dimensions(site, study.id)
+    asked = {each.name: each for each in design.dimensions}
+    asked |= {name: load_version(site, key).design.dimension(own) for name, (key, own) in earlier.items()}
     remarkable = {
+        "Answers to an earlier wording are kept apart, as": [
+            facet.name for facet in judgements.facets if facet.name in earlier
+        ],
+        "Excerpts that were played below the others' level, so as not to clip": version.cut().quieter,
         "Excerpts that only earlier versions had, and that have no features": dropped,
-        "Excerpts that an earlier version cut differently, and whose answers are pooled": _recut(
+        "Excerpts that an earlier version cut or levelled differently, and whose answers are pooled": _recut(
             site, version, whose
         ),
     }
     features, columns = _features(site, version, items)
+    columns |= {name: columns[own] for name, (_, own) in earlier.items() if own in columns}
     return Dataset(
         name=study.slug,
         judgements=judgements.over(items),
@@ -67,8 +76,8 @@ def study_dataset(
             imported,
             version.fingerprint,
             excerpt_seconds=fmean(each.seconds for each in version.excerpts),
-            questions={each.name: each.question or "" for each in design.dimensions},
-            instructions={each.name: each.explanation or "" for each in design.dimensions},
+            questions={name: each.question or "" for name, each in asked.items()},
+            instructions={name: each.explanation or "" for name, each in asked.items()},
         ),
         cohort=cohort,
         titles=excerpt_titles(site, study.id),
@@ -81,11 +90,13 @@ def _recut(site: Site, version: Version, whose: ColumnElement[bool]) -> list[str
         whose, participants.c.n_comparisons > 0, participants.c.version_id != version.id
     )
     earlier = site.database.scalars(others.distinct())
-    windows = {each.item: (each.start, each.seconds) for each in version.excerpts}
+    windows = {each.item: _sound_of(each) for each in version.excerpts}
     heard = (each for version_id in earlier for each in load_version(site, version_id).excerpts)
-    return sorted(
-        {each.item for each in heard if windows.get(each.item) not in (None, (each.start, each.seconds))}
-    )
+    return sorted({each.item for each in heard if windows.get(each.item) not in (None, _sound_of(each))})
+
+
+def _sound_of(excerpt: Excerpt) -> tuple[float, ...]:
+    return excerpt.start, excerpt.seconds, round(excerpt.gain, 1)
 
 
 def _features(site: Site, version: Version, items: tuple[str, ...]) -> tuple[Any, dict[str, tuple[str, ...]]]:

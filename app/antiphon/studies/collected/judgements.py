@@ -1,6 +1,7 @@
 """Reading a study's judgements, for every analysis, export, quality measure and refit."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, select
@@ -9,6 +10,8 @@ from antiphon.engine.observations import AnswerScale
 from antiphon.judgements.table import Judgement, Judgements
 from antiphon.storage.site import Site
 from antiphon.storage.tables import judgements, participants, steps
+from antiphon.studies.design.wording import DIMENSION
+from antiphon.studies.meanings import namer
 
 OF_ITS_STEP = and_(
     steps.c.participant_id == judgements.c.participant_id, steps.c.position == judgements.c.position
@@ -20,7 +23,7 @@ OF_EXCERPTS = judgements.c.item_a.is_not(None)
 class Recorded(NamedTuple):
     table: Judgements
     columns: dict[str, Sequence[Any]]
-    """By name and in the same order: what was read, with `participant_id`."""
+    """By name and in the same order: what was read, with `participant_id` and `version_id`."""
 
     @property
     def ids(self) -> dict[str, int]:
@@ -32,7 +35,9 @@ def read_judgements(
 ) -> Recorded:
     """In each participant's order. `more` may name other columns, of the judgements or of their steps."""
     own = [column for column in judgements.c if column.name in ("participant_id", *Judgement._fields)]
-    query = select(participants.c.label.label("participant"), *own, *more).join_from(participants, judgements)
+    query = select(
+        participants.c.label.label("participant"), participants.c.version_id, *own, *more
+    ).join_from(participants, judgements)
     if more:
         query = query.outerjoin(steps, OF_ITS_STEP)
     with site.database.read() as connection:
@@ -41,4 +46,6 @@ def read_judgements(
         )
         names, rows = list(found.keys()), found.all()
     columns = dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
+    named = namer(site)
+    columns["dimension"] = tuple(map(named, columns["version_id"], repeat(DIMENSION), columns["dimension"]))
     return Recorded(Judgements.from_columns(columns, scale), {**columns})

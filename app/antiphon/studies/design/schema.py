@@ -10,13 +10,20 @@ from antiphon.engine.observations import AnswerScale
 from antiphon.studies import Json
 from antiphon.studies.design.dimensions import Dimension
 from antiphon.studies.design.options import Options, plain_name, problem_at, suggest
-from antiphon.studies.design.recruiters import Recruiter
+from antiphon.studies.design.recruiters import Outcome, Recruiter
 from antiphon.studies.design.sections import Checks, Excerpts, Sittings, Stop, is_off
+from antiphon.studies.design.wording import DIMENSION, Asked, Wording, wording
 from antiphon.studies.design.words import Language, page_words, words_in
 
 FORMAT = 1
 SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
-_LATER_KEYS = ("answers",)
+_LATER_KEYS = (
+    "answers",
+    "excerpt.fade",
+    "excerpt.fade_at",
+    "recruiter.exits.turned_away",
+    "recruiter.exits.sittings",
+)
 BUILT_IN_FEATURES = ("audio", "none")
 
 Length = float | Literal["whole"]
@@ -41,6 +48,14 @@ class Entry(Options):
 
     def cut(self) -> Length | None:
         """The length of excerpts that this entry plays, if not the study's."""
+        return None
+
+    def wordings(self, design: "Design") -> Mapping[str, Wording]:
+        """This entry's own questions, by their answers' names. Versions pool only what is worded alike."""
+        return {}
+
+    def early_outcome(self) -> Outcome | None:
+        """The outcome with which this entry may end a run."""
         return None
 
     def check_design(self, design: "Design") -> None:
@@ -149,11 +164,14 @@ class Design(Options):
     @property
     def hashed(self) -> Json:
         """What hashes take: a key newer than the first release changes none while it has its default."""
-        unused = {key for key in _LATER_KEYS if getattr(self, key) == Design.model_fields[key].default}
-        settings = self.model_dump(mode="json", exclude=unused)
-        for key in ("fade", "fade_at"):
-            if getattr(self.excerpt, key) == Excerpts.model_fields[key].default:
-                del settings["excerpt"][key]
+        settings = self.model_dump(mode="json")
+        for *parents, key in (path.split(".") for path in _LATER_KEYS):
+            section: Options | None = self
+            dumped = settings
+            for parent in parents:
+                section, dumped = getattr(section, parent, None), dumped and dumped[parent]
+            if section and getattr(section, key) == type(section).model_fields[key].default:
+                del dumped[key]
         return settings
 
     @property
@@ -167,6 +185,20 @@ class Design(Options):
     @property
     def plays_pairs(self) -> bool:
         return any(step.plays_pairs for step in self.steps)
+
+    @property
+    def cut_lengths(self) -> list[Length]:
+        """The lengths that excerpts are cut to, the study's own first."""
+        return list(dict.fromkeys([self.excerpt.seconds, *filter(None, (step.cut() for step in self.steps))]))
+
+    def wordings(self) -> dict[Asked, Wording]:
+        """Everything that a resolved design asks."""
+        found = {
+            Asked(DIMENSION, each.name): wording(each.question, each.explanation) for each in self.dimensions
+        }
+        for step in self.steps:
+            found |= {Asked(step.name(), name): words for name, words in step.wordings(self).items()}
+        return found
 
     def dimension(self, name: str) -> Dimension:
         return next(each for each in self.dimensions if each.name == name)
@@ -196,6 +228,9 @@ class Design(Options):
         words["instructions.text.without_pairs"] = words["instructions.without_pairs"]  # as studies name it
         variant = self.answers if self.plays_pairs else "without_pairs"
         return {key: words.get(f"{key}.{variant}", word) for key, word in words.items()}
+
+    def all_words(self) -> dict[str, str]:
+        return self.usual_words() | self.words
 
     def timeline(self, lengths_at: Callable[[Length], Lengths]) -> list[float]:
         """Estimate the seconds of each step, given how long the excerpts come out when cut to a length."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from antiphon.audio.recipe import Recipe
 from antiphon.studies.design.schema import Design, Length, Lengths
 
 
@@ -31,6 +32,23 @@ class ExcerptSet:
     recipe: dict[str, Any]
     notices: list[str]
     excerpts: tuple[Excerpt, ...]
+    moved: list[str] | None = None
+    """The excerpts with a start of their own. Release 0.1 did not note them."""
+
+    @property
+    def level(self) -> dict[str, Any]:
+        """The recipe's fields that say how loud the set is."""
+        return {key: self.recipe[key] for key in ("loudness", "gain")}
+
+    @property
+    def quieter(self) -> list[str]:
+        """The excerpts that lie below the set's level."""
+        recipe = Recipe.from_json(self.recipe)
+        return [
+            each.item
+            for each in self.excerpts
+            if each.gain < recipe.gain_from(each.loudness - each.gain) - 0.05
+        ]
 
     @cached_property
     def lengths(self) -> Lengths:
@@ -77,7 +95,7 @@ class Version:
 
     @cached_property
     def words(self) -> dict[str, str]:
-        return self.design.usual_words() | self.design.words
+        return self.design.all_words()
 
     def progress(self, entry: int, fraction: float) -> float:
         """How much of the expected time lies behind someone part of the way through an entry."""

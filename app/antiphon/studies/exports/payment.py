@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
-from antiphon.storage.tables import identities
+from antiphon.storage.tables import identities, steps
 from antiphon.studies import Json
 from antiphon.studies.collected.answers import of_cohort
+from antiphon.studies.design.recruiters import Exits
 from antiphon.studies.exports.people import TIMES, with_times
 from antiphon.studies.exports.scope import Column, ExportTable, Scope, table_of
 from antiphon.studies.running.time_spent import efforts
@@ -21,24 +22,49 @@ _COLUMNS = (
     *TIMES,
     "excluded",
 )
+_SITTINGS = (
+    Column("sittings_done", "The sittings that the participant has finished."),
+    Column("sitting_codes", "The codes that sittings before the last have earned, separated by semicolons."),
+)
 
 
 def payment_list(scope: Scope) -> ExportTable:
-    query = select(identities.c.participant_id, identities.c.recruiter_id).filter_by(study_id=scope.study.id)
+    site, study_id = scope.site, scope.study.id
+    designs = {key: load_version(site, key).design for key in scope.version_numbers}
+    kept = dict.fromkeys(
+        name for each in designs.values() if each.recruiter for name in each.recruiter.parameters
+    )
+    ended = select(steps.c.participant_id, func.count()).where(
+        steps.c.study_id == study_id, steps.c.kind == "sitting"
+    )
 
     def rows() -> Iterator[Json]:
-        with scope.site.database.read() as connection:
-            known = dict(iter(connection.execute(query)))
-        withdrawn = efforts(scope.site, of_cohort(scope.study.id))
+        with site.database.read() as connection:
+            known = {
+                row.participant_id: row
+                for row in connection.execute(select(identities).filter_by(study_id=study_id))
+            }
+            sittings = dict(iter(connection.execute(ended.group_by(steps.c.participant_id))))
+        withdrawn = efforts(site, of_cohort(study_id))
         for person, cells in with_times(scope):
             if person.outcome == "imported":
                 continue
-            recruiter = load_version(scope.site, person.version_id).design.recruiter
-            way_out = getattr(recruiter.exits, person.outcome) if recruiter and person.outcome else None
+            recruiter, identity = designs[person.version_id].recruiter, known.get(person.id)
+            exits, done = recruiter.exits if recruiter else Exits(), sittings.get(person.id, 0)
+            way_out = getattr(exits, person.outcome) if person.outcome else None
             share = round(100 * person.progress) if person.outcome in (None, "completed") else None
             if effort := withdrawn.get(person.id):
                 share, cells["active_min"] = round(100 * effort.progress), round(effort.seconds / 60, 1)
-            cells.update(recruiter_id=known.get(person.id), completion_code=way_out and way_out.code)
-            yield cells | {"progress_percent": share}
+            earned = (exits.of(number + 1) for number in range(done))
+            yield cells | {
+                "recruiter_id": identity and identity.recruiter_id,
+                "completion_code": way_out and way_out.code,
+                "progress_percent": share,
+                "sittings_done": None if effort else done + (person.outcome == "completed"),
+                "sitting_codes": ";".join(each.code for each in earned if each and each.code),
+                **{f"link_{name}": identity and identity.parameters.get(name) for name in kept},
+            }
 
-    return table_of(_COLUMNS, rows())
+    parameters = [Column(f"link_{name}", f"The link's {name}. Erasure removes it.") for name in kept]
+    in_sittings = any(each.in_sittings for each in designs.values())
+    return table_of((*_COLUMNS, *(_SITTINGS if in_sittings else ()), *parameters), rows())

@@ -72,5 +72,7 @@ def _is_due(site: Site, version: Version, dimension: str, count: int) -> bool:
         in_use = {
             each.get("fit") for each in connection.scalars(in_hand) if each.get("dimension") == dimension
         }
+    if count < fitted:
+        return count > 0  # it holds answers that are now kept apart
     # With more fits in use than servers keep loaded, every answer would wait for one to load.
     return count > fitted * _WORTHWHILE_GROWTH and len(in_use) < fits_held(version)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import Connection, and_, func, insert, or_, select, update
+from sqlalchemy import Connection, func, insert, select, update
 
 from antiphon import limits
 from antiphon.errors import ConflictError, InputError, NotFoundError, ThrottledError
@@ -14,13 +14,15 @@ from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import identities, participants, studies
 from antiphon.storage.tokens import new_token, token_hash
+from antiphon.studies.design.recruiters import WayOut
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import find_study
 from antiphon.studies.running.invitations import use_invitation
+from antiphon.studies.running.places import is_full
+from antiphon.studies.running.runs import step_in_hand
 from antiphon.studies.versions import newest_version
 
-PLACE_HELD_SECONDS = 2 * 3600
 _LABEL_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -45,6 +47,8 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
     version = newest_version(site, study)
     design = version.design
     recruiter_id, kept = _identify(design, arrival.params)
+    if design.recruiter and design.access == "link" and design.recruiter.is_preview(_tidy(arrival.params)):
+        return enrol_outside_data(site, version, "preview", throttled=True)
     hashed = recruiter_id and recruiter_hash(site, study.id, recruiter_id)
     label = _booth_code(arrival.code) if design.access == "booth" else _new_label("p")
     with site.database.write() as connection:
@@ -66,7 +70,9 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
             label = _new_label("p")
         if design.access == "invitation":
             use_invitation(connection, study.id, arrival.invitation)
-        _require_room(connection, study.id, design, number)
+        _throttle(connection, study.id, "real", number)
+        if is_full(connection, study.id, design, number):
+            raise ConflictError("This study is full.", "full")
         connection.execute(update(studies).filter_by(id=study.id).values(arrivals=number + 1))
         participant_id = _add(connection, version, "real", label, token, number)
         if recruiter_id or kept:
@@ -83,6 +89,8 @@ def enrol_outside_data(
     kind: Literal["preview", "simulated"],
     seed: int | None = None,
     entry: int = 0,
+    *,
+    throttled: bool = False,
 ) -> str:
     """Start a run that never mixes with people's data, whatever the study's state, and return its token."""
     token = new_token()
@@ -91,12 +99,32 @@ def enrol_outside_data(
             select(func.count()).select_from(participants).filter_by(study_id=version.study_id, kind=kind)
         )
         number = connection.execute(earlier).scalar_one()
+        if throttled:
+            _throttle(connection, version.study_id, kind, number)
         _add(connection, version, kind, _new_label(f"{kind}-"), token, number, seed, entry)
     return token
 
 
 def recruiter_hash(site: Site, study_id: int, recruiter_id: str) -> str:
     return site.sign("recruit", study_id, recruiter_id.lower())
+
+
+def stopped_by_closing(site: Site, token: str) -> WayOut:
+    context, _ = step_in_hand(site, token)
+    return context.way_out("turned_away") if context.participant.study_state == "closed" else WayOut()
+
+
+def turn_away(site: Site, slug: str, params: Mapping[str, str]) -> WayOut:
+    """The exit for a newcomer who cannot start."""
+    study = find_study(site, slug)
+    if study.version_id is None:
+        return WayOut()
+    design = newest_version(site, study).design
+    with site.database.read() as connection:
+        has_room = study.state == "open" and not is_full(connection, study.id, design, study.arrivals)
+    if has_room or design.recruiter is None:
+        return WayOut()
+    return design.recruiter.exit_for("turned_away", *_identify(design, params))
 
 
 def require_open(study: Study) -> None:
@@ -119,16 +147,20 @@ def reissue_token(site: Site, participant_id: int) -> str:
 def _identify(design: Design, params: Mapping[str, str]) -> tuple[str | None, dict[str, str]]:
     if design.recruiter is None:
         return None, {}
-    given = {name.lower(): value.strip() for name, value in params.items()}
+    given = _tidy(params)
     wanted = design.recruiter.id_parameter
     recruiter_id = given.get(wanted.lower(), "")
-    # A recruiter's own preview leaves placeholders such as {{%PROLIFIC_PID%}} unfilled.
+    # A link that did not pass through the recruiter has placeholders such as {{%PROLIFIC_PID%}} unfilled.
     if not recruiter_id or "%" in recruiter_id:
         raise InputError(f"The link lacks {wanted}. Open the study from your recruiter's page.", "missing_id")
     kept = {name: given[name.lower()] for name in design.recruiter.parameters if name.lower() in given}
     if any(len(value) > 500 for value in (recruiter_id, *kept.values())):
         raise InputError("A parameter of the link is longer than 500 characters.")
     return recruiter_id, kept
+
+
+def _tidy(params: Mapping[str, str]) -> dict[str, str]:
+    return {name.lower(): value.strip() for name, value in params.items()}
 
 
 def _booth_code(code: str | None) -> str:
@@ -155,21 +187,13 @@ def _label_is_taken(connection: Connection, study_id: int, label: str, *, any_ca
     )
 
 
-def _require_room(connection: Connection, study_id: int, design: Design, number: int) -> None:
-    real = and_(participants.c.study_id == study_id, participants.c.kind == "real")
-    now = time.time()
+def _throttle(connection: Connection, study_id: int, kind: str, number: int) -> None:
     if number >= limits.ENROLMENTS_PER_MINUTE:
-        earlier = select(participants.c.created_at).where(
-            real, participants.c.arrival == number - limits.ENROLMENTS_PER_MINUTE
+        earlier = select(participants.c.created_at).filter_by(
+            study_id=study_id, kind=kind, arrival=number - limits.ENROLMENTS_PER_MINUTE
         )
-        if now - (connection.execute(earlier).scalar() or 0) < 60:
+        if time.time() - (connection.execute(earlier).scalar() or 0) < 60:
             raise ThrottledError("Too many people are starting at once. Try again in a minute.")
-    if design.places is not None and number >= design.places:
-        since = 0 if design.in_sittings else now - PLACE_HELD_SECONDS
-        under_way = and_(participants.c.outcome.is_(None), participants.c.seen_at > since)
-        taken = select(func.count()).where(real, or_(participants.c.outcome == "completed", under_way))
-        if connection.execute(taken).scalar_one() >= design.places:
-            raise ConflictError("This study is full.", "full")
 
 
 def _add(

@@ -24,7 +24,7 @@ def withdraw(site: Site, token: str) -> Json:
     # Read first, since the address may hold the recruiter's id, which is about to go.
     way_out = context.way_out("withdrawn")
     erase(site, context.participant.id)
-    return current_step(site, token) | {"code": way_out.code, "url": way_out.url}
+    return current_step(site, token) | way_out._asdict()
 
 
 def erase(site: Site, participant_id: int) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from antiphon.storage.site import Site
 from antiphon.storage.tables import identities, parts
 from antiphon.studies import Json
-from antiphon.studies.design.recruiters import Exit, Outcome
+from antiphon.studies.design.recruiters import Leaving, Outcome, WayOut
 from antiphon.studies.design.schema import Design, Length
 from antiphon.studies.design.version import Version, cut_name
 from antiphon.studies.step_kit.links import excerpt_url, sound_url
@@ -81,14 +81,14 @@ class Context:
         saved = select(parts.c.content).filter_by(step_id=step.id).order_by(parts.c.number)
         return self.site.database.scalars(saved)
 
-    def way_out(self, outcome: Outcome) -> Exit:
-        """The recruiter's code and address for an outcome. Previews earn none."""
+    def way_out(self, leaving: Leaving) -> WayOut:
+        """The recruiter's code and address. Previews earn none."""
         if self.design.recruiter is None or self.participant.kind != "real":
-            return Exit()
+            return WayOut()
         with self.site.database.read() as connection:
             known = connection.execute(
                 select(identities).filter_by(participant_id=self.participant.id)
             ).first()
         if known is None or known.recruiter_hash is None:
-            return Exit()
-        return self.design.recruiter.exit_for(outcome, known.recruiter_id, known.parameters)
+            return WayOut()
+        return self.design.recruiter.exit_for(leaving, known.recruiter_id, known.parameters)

@@ -9,6 +9,7 @@ from pydantic import Field, StrictFloat, StrictInt, StrictStr, model_validator
 from antiphon.errors import InputError
 from antiphon.studies import Json
 from antiphon.studies.design.options import Options, plain_name, problem_at
+from antiphon.studies.design.wording import Wording, wording
 from antiphon.studies.step_kit.kind import Reply, Response
 
 LONGEST_TEXT = 5000
@@ -156,6 +157,19 @@ def check_answers(questions: Sequence[Question], answers: Mapping[str, Value]) -
     for question in questions:
         if problem := question.problem(answers.get(question.name)):
             raise InputError(f"The answer to “{question.name}” {problem}.")
+
+
+def wordings_of(questions: Iterable[Question], words: Mapping[str, str]) -> dict[str, Wording]:
+    """What is asked, and what an answer's value stands for."""
+    found = {}
+    for shown in (question.shown(words) for question in questions):
+        span = " to ".join(f"{shown[end]:g}" for end in ("min", "max") if end in shown)
+        ends = " to ".join(shown[end] for end in ("low", "high") if end in shown)
+        kind = f"{shown['points']} points" if "points" in shown else shown["type"].replace("_", " ")
+        found[shown["name"]] = wording(
+            shown.get("text"), kind, ", ".join(shown.get("options", ())), ends, span
+        )
+    return found
 
 
 def check_names(questions: Iterable[Question]) -> None:

@@ -6,6 +6,7 @@ from pydantic import Field, StrictBool
 
 from antiphon.storage.tokens import json_hash
 from antiphon.studies import Json
+from antiphon.studies.design.recruiters import Outcome
 from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Ending, Issued, Reply, Response
@@ -34,6 +35,9 @@ class ConsentStep(Reading):
 
     def show(self, context: Context, step: Step) -> Json:
         return {key: step.content[key] for key in ("title", "html", "statements", "version")}
+
+    def early_outcome(self) -> Outcome:
+        return "no_consent"
 
     def responses(self, step: Step) -> list[Response]:
         agreed = bool(step.answer and step.answer["agree"])

@@ -22,10 +22,9 @@ class FinishStep(Kind):
 
     def show(self, context: Context, step: Step) -> Json:
         outcome = step.content["outcome"]
-        way_out = context.way_out(outcome)
         html = prose(self.text) if self.text and outcome == "completed" else None
         shown = {"outcome": outcome, "html": html, "redirect": self.redirect and html is None}
-        return shown | {"code": way_out.code, "url": way_out.url}
+        return shown | context.way_out(outcome)._asdict()
 
     def seconds(self, design: Design, lengths: Lengths) -> float:
         return 0.0

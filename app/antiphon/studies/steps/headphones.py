@@ -8,6 +8,7 @@ from antiphon.audio import checks
 from antiphon.errors import InputError
 from antiphon.studies import Json
 from antiphon.studies.design.options import problem_at
+from antiphon.studies.design.recruiters import Outcome
 from antiphon.studies.design.schema import Design, Lengths
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Ending, Issued, Kind, Reply, Response
@@ -51,8 +52,8 @@ class HeadphonesStep(Kind):
 
     def issue(self, context: Context, memory: Json, previous: Step | None) -> Issued | Ending | None:
         if previous is not None and self._is_last(previous):
-            is_out = self.on_failure == "screen_out" and not _passed(previous)
-            return Ending("failed_check") if is_out else None
+            outcome = self.early_outcome()
+            return Ending(outcome) if outcome and not _passed(previous) else None
         attempt = previous.content["attempt"] + 1 if previous else 1
         return Issued(
             {"attempt": attempt, "seeds": context.rng(attempt).integers(2**31, size=self.trials).tolist()}
@@ -85,6 +86,9 @@ class HeadphonesStep(Kind):
         if name == _EXAMPLE:
             return checks.huggins_example(context.version.loudness).flac()
         return self._trials(context, step)[int(name)].flac()
+
+    def early_outcome(self) -> Outcome | None:
+        return "failed_check" if self.on_failure == "screen_out" else None
 
     def responses(self, step: Step) -> list[Response]:
         if step.evidence is None or not self._is_last(step):

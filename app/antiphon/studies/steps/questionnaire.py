@@ -7,10 +7,18 @@ from pydantic import Field
 from antiphon import limits
 from antiphon.studies import Json
 from antiphon.studies.design.schema import Design, Lengths
+from antiphon.studies.design.wording import Wording
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Kind, Reply, Response
 from antiphon.studies.step_kit.prose import Markdown, Title, titled
-from antiphon.studies.step_kit.questions import FilledForm, Question, check_answers, check_names, responses_to
+from antiphon.studies.step_kit.questions import (
+    FilledForm,
+    Question,
+    check_answers,
+    check_names,
+    responses_to,
+    wordings_of,
+)
 
 _BACKGROUND = [Question.model_validate(name) for name in ("age", "training_years", "listening_hours")]
 
@@ -36,6 +44,9 @@ class QuestionnaireStep(Kind):
 
     def responses(self, step: Step) -> list[Response]:
         return responses_to(self.questions, step.answer)
+
+    def wordings(self, design: Design) -> dict[str, Wording]:
+        return wordings_of(self.questions, design.all_words())
 
     def seconds(self, design: Design, lengths: Lengths) -> float:
         return 5.0 + sum(25 if question.type == "text" else 8 for question in self.questions)

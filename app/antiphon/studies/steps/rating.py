@@ -6,11 +6,19 @@ from pydantic import Field
 
 from antiphon.studies import Json
 from antiphon.studies.design.schema import Design, Lengths
+from antiphon.studies.design.wording import Wording
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Kind, Reply, Response
 from antiphon.studies.step_kit.listening import listening_seconds, require_heard
 from antiphon.studies.step_kit.picking import how_many, require_known, shuffled
-from antiphon.studies.step_kit.questions import FilledForm, Question, check_answers, check_names, responses_to
+from antiphon.studies.step_kit.questions import (
+    FilledForm,
+    Question,
+    check_answers,
+    check_names,
+    responses_to,
+    wordings_of,
+)
 
 _USUAL = [Question.model_validate(name) for name in ("familiarity", "liking")]
 
@@ -57,6 +65,9 @@ class RatingStep(Kind):
 
     def responses(self, step: Step) -> list[Response]:
         return responses_to(self.questions, step.answer, step.content["item"])
+
+    def wordings(self, design: Design) -> dict[str, Wording]:
+        return wordings_of(self.questions, design.all_words())
 
     def seconds(self, design: Design, lengths: Lengths) -> float:
         each = listening_seconds(design, lengths, self.excerpts) + 3 * len(self.questions)

@@ -2,6 +2,9 @@
 
 from typing import Any, ClassVar
 
+from sqlalchemy import func, select
+
+from antiphon.storage.tables import steps
 from antiphon.studies import Json
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Kind
@@ -14,7 +17,13 @@ class SittingStep(Kind):
     ends_sitting: ClassVar[bool] = True
 
     def show(self, context: Context, step: Step) -> Json:
-        return {"wait_s": time_left(context, step, _gap(context))}
+        ended = select(func.count()).where(
+            steps.c.participant_id == context.participant.id,
+            steps.c.kind == self.name(),
+            steps.c.position <= step.position,
+        )
+        way_out = context.way_out(context.site.database.scalar(ended))
+        return {"wait_s": time_left(context, step, _gap(context)), **way_out._asdict()}
 
     def check(self, context: Context, step: Step, answer: Any) -> None:
         require_time(context, step, _gap(context), "The gap between sittings must pass first")

@@ -12,6 +12,7 @@ from antiphon.errors import ConflictError
 from antiphon.studies import Json
 from antiphon.studies.design.options import Options, problem_at
 from antiphon.studies.design.schema import Design, Lengths
+from antiphon.studies.design.wording import Wording, wording
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Kind, Reply
 from antiphon.studies.step_kit.listening import require_played
@@ -105,7 +106,9 @@ class TrackStep(Kind):
         return {
             "clip": context.clip_url(content["index"], self.length),
             "prefetch": [context.clip_url(index, self.length) for index in content["prefetch"]],
-            "axes": [self._axis(context, name) for name in content["dimensions"]],
+            "axes": [
+                self._axis(context.design, context.version.words, name) for name in content["dimensions"]
+            ],
             "samples": sample_count(content),
             "saved_seconds": len(saved),
             "position": [values[-1] for values in saved[-1]["values"]] if saved else None,
@@ -122,6 +125,10 @@ class TrackStep(Kind):
     def seconds(self, design: Design, lengths: Lengths) -> float:
         each = fmean(lengths_of(self.excerpts, lengths))
         return len(self._blocks(design)) * self._count(len(lengths)) * (each + _STARTING_SECONDS)
+
+    def wordings(self, design: Design) -> dict[str, Wording]:
+        words = design.all_words()
+        return {name: wording(*self._axis(design, words, name).values()) for name in self._names(design)}
 
     def cut(self) -> float | Literal["whole"]:
         return self.length
@@ -164,11 +171,10 @@ class TrackStep(Kind):
         order = rng.permutation(len(blocks)).tolist()
         return [(blocks[block], index) for block in order for index in rng.permutation(own).tolist()]
 
-    def _axis(self, context: Context, name: str) -> Json:
-        words = context.version.words
+    def _axis(self, design: Design, words: dict[str, str], name: str) -> Json:
         usual = {end: words.get(f"track.{name}_{end}", words[f"track.{end}"]) for end in ("low", "high")}
         own = next((scale.model_dump() for scale in self.scales if scale.dimension == name), usual)
-        called, dimension = words.get(f"track.{name}_name"), context.design.dimension(name)
+        called, dimension = words.get(f"track.{name}_name"), design.dimension(name)
         return {
             # A dimension's own name is for plots and exports. Failing words, its question says it.
             "name": called,

@@ -8,14 +8,16 @@ from fastapi.responses import HTMLResponse
 from antiphon.studies import Json
 from antiphon.studies.authoring import drafts
 from antiphon.studies.authoring.duration import draft_minutes
-from antiphon.studies.authoring.library import library_items
+from antiphon.studies.authoring.library import library_size
 from antiphon.studies.authoring.readiness import hold_up
+from antiphon.studies.authoring.recruiting import exit_warnings
 from antiphon.studies.design.schema import Design
 from antiphon.studies.study_file import (
     as_given,
     drop_secrets,
     parse_design,
     read_study_file,
+    require_questions,
     write_study_file,
 )
 from antiphon.web.admin.access import Access, AsEditor, AsReader
@@ -74,22 +76,24 @@ def export_study_file(access: AsReader) -> Response:
 @router.post(f"{_API}/upload/study-file")
 def import_study_file(access: AsEditor, file: StudyFileUpload) -> dict[str, Any]:
     """Replace the draft, but for its slug, with the study file in the request's body."""
-    design, notes = drafts.without_paths(read_study_file(file.path.read_bytes(), file.name))
-    drafts.edit_draft(access.site, access.study.id, design)
+    notes = drafts.import_draft(
+        access.site, access.study.id, read_study_file(file.path.read_bytes(), file.name)
+    )
     access.log("imported a study file", file.name)
     return {"title": "Imported", "notes": notes}
 
 
 def _parse(access: Access, settings: Json) -> Design:
-    return parse_design(settings | {"slug": access.study.slug}, "The design")
+    return require_questions(parse_design(settings | {"slug": access.study.slug}, "The design"))
 
 
 def _outlook(access: Access, design: Design) -> Json:
     """What the builder shows beside the settings: the duration, and what empty fields will stand for."""
-    items = library_items(access.site, access.study.id)
+    has_audio = library_size(access.site, access.study.id) > 1
     return {
         "minutes": draft_minutes(access.site, access.study.id, design),
-        "hold_up": hold_up(design, items, access.study.own_features) if len(items) > 1 else None,
+        "hold_up": hold_up(access.site, access.study, design) if has_audio else None,
+        "warnings": exit_warnings(design),
         "resolved": design.resolved().model_dump(mode="json"),
         "words": design.usual_words(),
     }

@@ -2,27 +2,28 @@
 
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Body, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 
 from antiphon import limits
-from antiphon.errors import ConflictError, InputError
+from antiphon.errors import InputError
 from antiphon.jobs import handlers
-from antiphon.studies.authoring import lifecycle
+from antiphon.studies import meanings
+from antiphon.studies.authoring import lifecycle, opening
 from antiphon.studies.authoring.drafts import without_paths
-from antiphon.studies.authoring.duration import draft_minutes, minutes
-from antiphon.studies.authoring.library import library_items
-from antiphon.studies.authoring.readiness import draft_changes, hold_up
-from antiphon.studies.collected.turnout import count_outside_data, turnouts
-from antiphon.studies.design.schema import Design
+from antiphon.studies.authoring.readiness import hold_up
+from antiphon.studies.authoring.recruiting import departures
+from antiphon.studies.collected.turnout import count_outside_data
 from antiphon.studies.running import invitations
 from antiphon.studies.running.enrolment import enrol_outside_data
+from antiphon.studies.status import study_status
 from antiphon.studies.study_file import parse_design, write_study_file
+from antiphon.studies.trials.blocks import block_length
 from antiphon.studies.versions import load_version, numbered_version, opened_versions
-from antiphon.web.admin.access import Access, AsEditor, AsOwner, AsReader, RowId
-from antiphon.web.admin.jobs import start_job, unfinished_job
+from antiphon.web.admin.access import AsEditor, AsOwner, AsReader, RowId
+from antiphon.web.admin.jobs import start_job
 from antiphon.web.admin.shell import attachment, study_page
 from antiphon.web.dependencies import Typed, public_link
 
@@ -33,33 +34,34 @@ _API = "/api/admin/studies/{slug}"
 @router.get("/admin/studies/{slug}", include_in_schema=False)
 def overview_page(request: Request, access: AsReader) -> HTMLResponse:
     site, study = access.site, access.study
-    material = lifecycle.material_of(site, study)
-    items = tuple(each.item for each in material.originals)
-    opened = opened_versions(site, study.id)
-    live = load_version(site, study.version_id) if study.version_id else None
-    design = live.design if live else material.design.resolved()
-    n_excerpts = len(live.items if live else items)
-    link = _participant_link(request, study.slug, design)
+    status, opened = study_status(site, study), opened_versions(site, study.id)
+    design = load_version(site, opened[0].id).design if opened else parse_design(study.draft)
+    link = public_link(request, status.path)
     return study_page(
         request,
         access,
         "admin/overview.html",
+        status=status,
         design=design,
-        n_excerpts=n_excerpts,
-        minutes=minutes(live.seconds) if live else draft_minutes(site, study.id, design),
-        hold_up=hold_up(material.design, items, study.own_features),
-        changes=draft_changes(site, material, opened[0]) if opened else [],
-        notices=live.notices if live else [],
+        per_block=block_length(design.resolved(), status.excerpts)
+        if status.excerpts > 1
+        else design.comparisons,
+        departures=departures(design) if access.can_edit else [],
+        rewordings=meanings.rewordings_by_version(site, opened),
         versions=opened,
-        turnout=turnouts(site, [study.id])[study.id],
         previews=0 if opened else count_outside_data(site, study.id, "preview"),
         simulated=count_outside_data(site, study.id, "simulated"),
         invitations=invitations.invitation_counts(site, study.id),
         most_invitations=limits.INVITATIONS_AT_ONCE,
         link=link,
         is_local=urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
-        opening=unfinished_job(access, handlers.open_draft),
     )
+
+
+@router.get(f"{_API}/status")
+def read_status(access: AsReader) -> dict[str, Any]:
+    """What `antiphon study status --json` prints."""
+    return study_status(access.site, access.study).as_json()
 
 
 @router.get("/admin/studies/{slug}/preview", include_in_schema=False)
@@ -72,18 +74,31 @@ def preview(access: AsEditor) -> dict[str, Any]:
     """Start a run of the draft that stays out of the data. If the reply is a job, call again after it."""
     version = lifecycle.prepared_version(access.site, access.study)
     if version is None:
-        _require_ready(access)
+        if reason := hold_up(access.site, access.study, parse_design(access.study.draft)):
+            raise InputError(reason)
         return start_job(access, "quick", handlers.prepare)
     token = enrol_outside_data(access.site, version, "preview")
     return {"go": f"{access.site.root}/s/{access.study.slug}#token={token}"}
 
 
 @router.post(f"{_API}/open")
-def open_draft(access: AsEditor) -> dict[str, int]:
-    """Freeze the draft as a version, and admit participants to it."""
-    _require_ready(access)
-    approved = lifecycle.material_of(access.site, access.study).source_hash()
-    return start_job(access, "quick", handlers.open_draft, actor=access.staff.name, approved=approved)
+def open_draft(
+    access: AsEditor, same_meaning: Annotated[list[str], Body(embed=True, default_factory=list)]
+) -> dict[str, int]:
+    """Freeze the draft as a version, and admit participants to it.
+
+    Answers to a question that it rewords are kept apart from earlier ones, unless `same_meaning` names it.
+    """
+    approved, stops, names = opening.approve(access.site, access.study, same_meaning)
+    return start_job(
+        access,
+        "quick",
+        handlers.open_draft,
+        actor=access.staff.name,
+        approved=approved,
+        stops=stops,
+        same_meaning=names,
+    )
 
 
 @router.put(f"{_API}/state")
@@ -91,10 +106,15 @@ def change_state(
     access: AsEditor, state: Annotated[Literal["open", "paused", "closed"], Body(embed=True)]
 ) -> None:
     """Pause, close, or resume the version last opened."""
-    if unfinished_job(access, handlers.open_draft):
-        raise ConflictError("A new version is being opened. Wait for it, or cancel it, first.")
-    lifecycle.set_state(access.site, access.study.id, state)
-    access.log(f"{'resumed' if state == 'open' else state} the study")
+    opening.change_state(access.site, access.study, state, access.staff.name)
+
+
+@router.put(_API + "/versions/{number}/meaning")
+def change_meaning(access: AsEditor, number: RowId, name: Typed, same: Annotated[bool, Body()]) -> None:
+    """Pool the answers to a question that this version reworded with the earlier ones, or keep them apart."""
+    version = numbered_version(access.site, access.study.id, number)
+    meanings.set_same_meaning(access.site, access.study.id, version, name, same)
+    access.log("pooled two wordings" if same else "kept two wordings apart", f"{name}, version {number}")
 
 
 @router.put(f"{_API}/slug")
@@ -153,21 +173,3 @@ def version_record(access: AsReader, number: RowId) -> Response:
         },
     }
     return JSONResponse(record, headers=attachment(f"{access.study.slug}-version-{number}.json"))
-
-
-def _require_ready(access: Access) -> None:
-    study = access.study
-    items = library_items(access.site, study.id)
-    if reason := hold_up(parse_design(study.draft), items, study.own_features):
-        raise InputError(reason)
-
-
-def _participant_link(request: Request, slug: str, design: Design) -> str:
-    """With the placeholders that the recruiter fills in."""
-    link, recruiter = public_link(request, f"/s/{slug}"), design.recruiter
-    if recruiter is None:
-        return link
-    names = [quote(name, safe="") for name in (recruiter.id_parameter, *recruiter.parameters)]
-    if recruiter.name == "prolific":
-        return f"{link}?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in names)
-    return f"{link}?{names[0]}={'%SURVEY_CODE%' if recruiter.name == 'sona' else ''}"

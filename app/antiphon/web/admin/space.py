@@ -47,7 +47,7 @@ def _axes(view: View, x: str, y: str | None) -> list[str]:
     from antiphon.judgements.facets import Facet
 
     if not x:
-        return list(default_axes(map(Facet, view.dimensions)) or view.dimensions[:1])
+        return list(default_axes(map(Facet, view.asked)) or view.asked[:1])
     return [view.dimension(name) for name in dict.fromkeys((x, y)) if name]
 
 

@@ -2,7 +2,7 @@
 
 import gzip
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version as release_of
 from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
@@ -14,6 +14,7 @@ from antiphon.errors import ConflictError, NotFoundError
 from antiphon.judgements.facets import Cohort
 from antiphon.studies.collected.roster import Headcount, Person, answering, find_participant, tally
 from antiphon.studies.design.version import Version
+from antiphon.studies.meanings import earlier_dimensions
 from antiphon.studies.results.request import ResultKind, ResultOptions, ResultRequest
 from antiphon.studies.trials.task import Task
 from antiphon.studies.versions import newest_version
@@ -50,8 +51,13 @@ class View:
     def compares(self) -> bool:
         return self.has_answers or self.version is None or self.version.design.has_step(Task)
 
-    @property
+    @cached_property
     def dimensions(self) -> list[str]:
+        """With those under which answers to earlier wordings are kept."""
+        return [*self.asked, *earlier_dimensions(self.access.site, self.access.study.id)]
+
+    @property
+    def asked(self) -> list[str]:
         return self.version.design.dimension_names if self.version else []
 
     def dimension(self, name: str) -> str:

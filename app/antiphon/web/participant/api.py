@@ -12,7 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from antiphon import limits
 from antiphon.errors import UnauthorisedError
 from antiphon.studies.running import asides, erasure, flow
-from antiphon.studies.running.enrolment import Arrival, enrol
+from antiphon.studies.running.enrolment import Arrival, enrol, stopped_by_closing, turn_away
+from antiphon.studies.running.runs import step_in_hand
 from antiphon.studies.steps import KINDS
 from antiphon.web.dependencies import ThisSite
 from antiphon.web.participant.lanes import ANSWERS, ARRIVALS
@@ -54,6 +55,7 @@ class Newcomer(BaseModel):
 
 class Enrolled(BaseModel):
     token: str
+    preview: bool = Field(description="The link came from a recruiter's preview, and stays out of the data.")
 
 
 class StepView(BaseModel):
@@ -74,7 +76,25 @@ class Problem(BaseModel):
 async def start(
     site: ThisSite, slug: str, newcomer: Annotated[Newcomer, Body(default_factory=Newcomer)]
 ) -> Enrolled:
-    return Enrolled(token=await ARRIVALS.run(enrol, site, slug, Arrival(**newcomer.model_dump())))
+    def begin() -> Enrolled:
+        token = enrol(site, slug, Arrival(**newcomer.model_dump()))
+        return Enrolled(token=token, preview=step_in_hand(site, token)[0].participant.kind == "preview")
+
+    return await ARRIVALS.run(begin)
+
+
+@router.post("/studies/{slug}/turned-away")
+def turned_away(
+    site: ThisSite, slug: str, newcomer: Annotated[Newcomer, Body(default_factory=Newcomer)]
+) -> dict[str, Any]:
+    """The recruiter's code and address for a newcomer who finds the study full, paused or closed."""
+    return turn_away(site, slug, newcomer.params)._asdict()
+
+
+@router.get("/participant/turned-away")
+def stopped(site: ThisSite, token: Token) -> dict[str, Any]:
+    """The same for someone whose run the study's closing has stopped."""
+    return stopped_by_closing(site, token)._asdict()
 
 
 @router.put("/participant/steps/{step_id}", response_model=StepView, openapi_extra=_answer_shapes())

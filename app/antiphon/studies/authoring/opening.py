@@ -1,0 +1,72 @@
+"""Opening, pausing, resuming and closing, as someone asks for it on a page, by a command or from Python."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from antiphon.errors import ConflictError, InputError
+from antiphon.phrases import listing
+from antiphon.progress import Progress, silent
+from antiphon.storage.audit import log_action
+from antiphon.storage.rows import Study
+from antiphon.storage.site import Site
+from antiphon.studies.authoring.lifecycle import Approval, material_of, open_study, set_state
+from antiphon.studies.authoring.preparation import Material
+from antiphon.studies.authoring.readiness import draft_changes, hold_up
+from antiphon.studies.design.version import Version
+from antiphon.studies.meanings import Rewording, known_names, rewordings
+from antiphon.studies.versions import opened_versions
+
+
+def pending(site: Site, study: Study, material: Material) -> tuple[list[str], list[Rewording]]:
+    """How the draft differs from the version last opened, and what opening it words anew."""
+    opened = opened_versions(site, study.id)
+    changes = draft_changes(site, material, opened[0]) if opened else []
+    return changes, rewordings(site, opened if changes else opened[1:], material.design)
+
+
+def approve(site: Site, study: Study, same_meaning: Collection[str] = ()) -> Approval:
+    """Check that the draft can open, and note it as it stands."""
+    material = material_of(site, study)
+    if reason := hold_up(site, study, material.design):
+        raise InputError(reason)
+    names = known_names(same_meaning, pending(site, study, material)[1])
+    return Approval(material.source_hash(), study.stops, names)
+
+
+def open_approved(site: Site, study_id: int, approval: Approval, actor: str, progress: Progress) -> Version:
+    version = open_study(site, study_id, approval=approval, progress=progress)
+    same = f", with the same meaning: {', '.join(approval.same_meaning)}" if approval.same_meaning else ""
+    log_action(site.database, actor, "opened the study", study_id, version.fingerprint[:12] + same)
+    return version
+
+
+def open_now(
+    site: Site,
+    study: Study,
+    actor: str,
+    *,
+    new_version: bool = False,
+    same_meaning: Collection[str] = (),
+    progress: Progress = silent,
+) -> Version:
+    """After a pause, “open” could mean either version, so a changed draft has to be asked for."""
+    if study.state in ("paused", "closed") and not new_version:
+        changes, _ = pending(site, study, material_of(site, study))
+        if changes:
+            raise ConflictError(
+                f"“{study.slug}” is {study.state}, and its draft has changed: {listing(changes)}. "
+                f"`antiphon study resume {study.slug}` goes on as before, and "
+                f"`antiphon study open {study.slug} --new-version` opens the draft.",
+                "draft_differs",
+            )
+    return open_approved(site, study.id, approve(site, study, same_meaning), actor, progress)
+
+
+def change_state(site: Site, study: Study, state: Literal["open", "paused", "closed"], actor: str) -> bool:
+    """Return whether an opening that waited was called off."""
+    called_off = set_state(site, study.id, state)
+    if called_off:
+        log_action(site.database, actor, "called off the opening", study.id)
+    if study.version_id is not None:
+        log_action(site.database, actor, f"{'resumed' if state == 'open' else state} the study", study.id)
+    return called_off

@@ -1,0 +1,148 @@
+"""Which versions of a study ask the same thing.
+
+Answers to different wordings are kept apart, unless the experimenter has said that they mean the same. The
+newest meaning has the question's own name, and an earlier one is called “NAME (version N)”. Stored answers
+keep the plain name, so what was said can be taken back.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from sqlalchemy import select, update
+
+from antiphon.errors import InputError
+from antiphon.phrases import listing
+from antiphon.storage.site import Site
+from antiphon.storage.tables import versions
+from antiphon.studies.design.schema import Design
+from antiphon.studies.design.wording import DIMENSION, Asked, Wording
+from antiphon.studies.study_file import parse_design
+from antiphon.studies.trials.panels import queue_refit
+from antiphon.studies.versions import VersionRow, opened_versions
+
+EVERY_NAME = "all"
+
+
+class Rewording(NamedTuple):
+    name: str
+    was: str
+    now: str
+
+
+class _Opened(NamedTuple):
+    id: int
+    number: int
+    same_meaning: list[str] | None
+
+
+def earlier_meanings(site: Site, study_id: int) -> dict[int, dict[Asked, str]]:
+    """For each opened version's id, oldest first: the names under which its outdated wordings are kept."""
+    wanted = select(*versions.c["id", "number", "same_meaning"]).filter_by(study_id=study_id)
+    opened = site.database.rows(_Opened, wanted.where(versions.c.number.is_not(None)).order_by(versions.c.id))
+    since: dict[tuple[Asked, Wording], int] = {}  # the first version with each wording's meaning
+    newest: dict[Asked, Wording] = {}
+    for version in opened:
+        for asked, wording in _wordings(site, version.id).items():
+            since.setdefault((asked, wording), version.number)
+            if asked in newest and asked.name in (version.same_meaning or ()):
+                joined = since[asked, wording], since[asked, newest[asked]]
+                since |= {
+                    key: min(joined) for key, first in since.items() if key[0] == asked and first in joined
+                }
+            newest[asked] = wording
+    return {
+        version.id: {
+            asked: f"{asked.name} (version {since[asked, wording]})"
+            for asked, wording in _wordings(site, version.id).items()
+            if since[asked, wording] != since[asked, newest[asked]]
+        }
+        for version in opened
+    }
+
+
+def namer(site: Site) -> Callable[[int, str, str], str]:
+    """A function of a version's id, a sort of question and its name: what its answers are called now."""
+
+    @cache
+    def renamed(version_id: int) -> dict[Asked, str]:
+        study_id = site.database.scalar(select(versions.c.study_id).filter_by(id=version_id))
+        # What was imported into a draft belongs to the version that the draft became.
+        return next((names for key, names in of_study(study_id).items() if key >= version_id), {})
+
+    @cache
+    def of_study(study_id: int) -> dict[int, dict[Asked, str]]:
+        return earlier_meanings(site, study_id)
+
+    @cache
+    def named(version_id: int, sort: str, name: str) -> str:
+        return renamed(version_id).get(Asked(sort, name), name)
+
+    return named
+
+
+def earlier_dimensions(site: Site, study_id: int) -> dict[str, tuple[int, str]]:
+    """By the name that it is kept under, each outdated wording's last version and its dimension there."""
+    begun = {row.id for row in opened_versions(site, study_id) if row.started}
+    return {
+        name: (version_id, asked.name)
+        for version_id, names in earlier_meanings(site, study_id).items()
+        for asked, name in names.items()
+        if asked.sort == DIMENSION and version_id in begun
+    }
+
+
+def rewordings(site: Site, before: Collection[VersionRow], design: Design) -> list[Rewording]:
+    """How a design words anew what these versions asked. None count until somebody has begun."""
+    return list(_differences(site, before, design.resolved().wordings()))
+
+
+def rewordings_by_version(site: Site, opened: list[VersionRow]) -> dict[int, list[Rewording]]:
+    """`opened` has the newest first."""
+    return {
+        row.id: list(_differences(site, opened[place + 1 :], _wordings(site, row.id)))
+        for place, row in enumerate(opened)
+    }
+
+
+def known_names(given: Collection[str], reworded: Collection[Rewording]) -> list[str]:
+    """The reworded names that someone means."""
+    names = {each.name.casefold(): each.name for each in reworded}
+    typed = {name.strip().casefold() for name in given}
+    if EVERY_NAME in typed and EVERY_NAME not in names:
+        return sorted(names.values())
+    if unknown := sorted(typed - names.keys()):
+        choice = f"Reworded: {listing(list(names.values()))}." if names else "Nothing has."
+        raise InputError(f"“{unknown[0]}” has not been reworded since people began. {choice}")
+    return sorted(names[name] for name in typed)
+
+
+def set_same_meaning(site: Site, study_id: int, version: VersionRow, name: str, is_same: bool) -> None:
+    """Say, after a version has opened, whether one of its new wordings means what the last one did."""
+    given = known_names([name], rewordings_by_version(site, opened_versions(site, study_id))[version.id])
+    before = set(version.same_meaning or ())
+    names = sorted(before.union(given) if is_same else before.difference(given))
+    with site.database.write() as connection:
+        connection.execute(update(versions).filter_by(id=version.id).values(same_meaning=names or None))
+        queue_refit(site, connection, study_id)
+
+
+def _differences(
+    site: Site, before: Collection[VersionRow], wordings: Mapping[Asked, Wording]
+) -> Iterator[Rewording]:
+    last: dict[Asked, Wording] = {}
+    heard: set[Asked] = set()
+    for row in sorted(before):
+        last |= _wordings(site, row.id)
+        heard.update(_wordings(site, row.id) if row.started else ())
+    for asked, now in wordings.items():
+        if asked in heard and (was := last[asked]) != now:
+            differing = [pair for pair in zip(was, now, strict=True) if pair[0] != pair[1]]
+            yield Rewording(
+                asked.name, *(" · ".join(filter(None, side)) for side in zip(*differing, strict=True))
+            )
+
+
+@lru_cache(maxsize=1024)
+def _wordings(site: Site, version_id: int) -> dict[Asked, Wording]:
+    return parse_design(site.database.scalar(select(versions.c.settings).filter_by(id=version_id))).wordings()

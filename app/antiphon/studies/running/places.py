@@ -1,0 +1,42 @@
+"""Who holds one of a study's places."""
+
+import time
+
+from sqlalchemy import ColumnElement, Connection, and_, case, exists, func, or_, select
+
+from antiphon.storage.tables import participants, steps
+from antiphon.studies.design.schema import Design
+
+_HOUR = 3600
+_BEFORE_CONSENT_SECONDS = _HOUR // 4
+_UNDER_WAY_SECONDS = 2 * _HOUR
+_BETWEEN_SITTINGS_SECONDS = 7 * 24 * _HOUR
+
+
+def is_full(connection: Connection, study_id: int, design: Design, arrivals: int) -> bool:
+    if design.places is None or arrivals < design.places:
+        return False
+    taken = select(func.count()).where(
+        participants.c.study_id == study_id, participants.c.kind == "real", _holds_a_place(design)
+    )
+    return connection.execute(taken).scalar_one() >= design.places
+
+
+def _holds_a_place(design: Design) -> ColumnElement[bool]:
+    completed = participants.c.outcome == "completed"
+    if design.recruiter and design.recruiter.counts_places:
+        # Only the recruiter knows who has left or was rejected, and its replacement comes within seconds.
+        return and_(completed, participants.c.exclusion.is_(None))
+    theirs = exists().where(steps.c.participant_id == participants.c.id)
+    at_consent = theirs.where(steps.c.position == participants.c.position, steps.c.kind == "consent")
+    held_for = case(
+        (or_(participants.c.position == 0, at_consent), _BEFORE_CONSENT_SECONDS),
+        (
+            theirs.where(steps.c.kind == "sitting"),
+            design.sittings.gap_hours * _HOUR + _BETWEEN_SITTINGS_SECONDS,
+        ),
+        else_=_UNDER_WAY_SECONDS,
+    )
+    return or_(
+        completed, and_(participants.c.outcome.is_(None), participants.c.seen_at + held_for > time.time())
+    )

@@ -1,0 +1,85 @@
+"""Where a study stands, for its overview, `antiphon study status` and Python alike."""
+
+from dataclasses import asdict, dataclass
+
+from antiphon.storage import queue
+from antiphon.storage.rows import Study
+from antiphon.storage.site import Site
+from antiphon.storage.tables import jobs
+from antiphon.studies import Json
+from antiphon.studies.authoring.duration import draft_minutes, minutes
+from antiphon.studies.authoring.lifecycle import OPENING_JOB, material_of, prepared_version
+from antiphon.studies.authoring.opening import pending
+from antiphon.studies.authoring.readiness import hold_up
+from antiphon.studies.authoring.recruiting import exit_warnings
+from antiphon.studies.collected.turnout import turnouts
+from antiphon.studies.meanings import Rewording, earlier_meanings
+from antiphon.studies.versions import load_version, opened_versions
+
+
+@dataclass(frozen=True)
+class Status:
+    """Of the version that newcomers get or, until the study opens, of its draft."""
+
+    slug: str
+    state: str
+    version: int | None
+    fingerprint: str | None
+    path: str
+    """The participants' link on the server, with the placeholders that a recruiter fills in."""
+    excerpts: int
+    minutes: int
+    places: int | None
+    started: int
+    completed: int
+    unfinished: int
+    imported: int
+    comparisons: int
+    kept_apart: list[str]
+    """The names under which answers to earlier wordings are kept."""
+    warnings: list[str]
+    draft_changes: list[str]
+    draft_rewordings: list[Rewording]
+    draft_warnings: list[str]
+    """Those that opening the draft would add."""
+    hold_up: str | None
+    """What keeps the draft from opening."""
+    opening: int | None
+    """The job that is opening the draft, or waiting to."""
+
+    def as_json(self) -> Json:
+        return asdict(self) | {"draft_rewordings": [each._asdict() for each in self.draft_rewordings]}
+
+
+def study_status(site: Site, study: Study) -> Status:
+    material, opened = material_of(site, study), opened_versions(site, study.id)
+    live = load_version(site, opened[0].id) if opened else None
+    design = live.design if live else material.design
+    changes, reworded = pending(site, study, material)
+    prepared = prepared_version(site, study) if changes or not live else None
+    of_draft = [*exit_warnings(material.design), *(prepared.notices if prepared else ())]
+    warnings = [*exit_warnings(design), *live.notices] if live else of_draft
+    turnout, apart = turnouts(site, [study.id])[study.id], earlier_meanings(site, study.id)
+    waiting = queue.jobs_of(site.database, study.id, OPENING_JOB, jobs.c.state.in_(queue.UNFINISHED), most=1)
+    return Status(
+        slug=study.slug,
+        state=study.state,
+        version=opened[0].number if opened else None,
+        fingerprint=live.fingerprint if live else None,
+        path=f"/s/{study.slug}" + (f"?{design.recruiter.query()}" if design.recruiter else ""),
+        excerpts=len(live.items if live else material.originals),
+        minutes=minutes(live.seconds) if live else draft_minutes(site, study.id, design),
+        places=design.places,
+        started=turnout.started,
+        completed=turnout.completed,
+        unfinished=turnout.unfinished,
+        imported=turnout.imported,
+        comparisons=turnout.comparisons,
+        kept_apart=sorted({name for row in opened if row.started for name in apart[row.id].values()}),
+        warnings=warnings,
+        draft_changes=changes,
+        draft_rewordings=reworded if changes else [],
+        draft_warnings=[each for each in of_draft if each not in warnings],
+        hold_up=hold_up(site, study, material.design) if changes or not live else None,
+        opening=waiting[0].id if waiting else None,
+    )

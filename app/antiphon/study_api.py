@@ -1,0 +1,60 @@
+"""Running studies from scripts. Each call does what the command `antiphon study` of its name does."""
+
+import warnings
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from antiphon.errors import Remark
+from antiphon.storage.site import open_site
+from antiphon.studies import Json, status
+from antiphon.studies.authoring.creation import apply_file
+from antiphon.studies.authoring.opening import change_state, open_now
+from antiphon.studies.lookup import find_study
+
+_ACTOR = "(Python)"
+
+
+def apply_study(
+    file: str | PathLike[str], *, open: bool = False, same_meaning: str | Sequence[str] = ()
+) -> Json:
+    """Create a study, or bring its draft and audio in line with its file. Return its status."""
+    applied = apply_file(open_site(), Path(file).expanduser(), _ACTOR)
+    for note in applied.notes:
+        warnings.warn(note, Remark, stacklevel=2)
+    if open:
+        return open_study(applied.study.slug, new_version=True, same_meaning=same_meaning)
+    return study_status(applied.study.slug)
+
+
+def open_study(slug: str, *, new_version: bool = False, same_meaning: str | Sequence[str] = ()) -> Json:
+    """Admit participants to the draft. `same_meaning` names reworded questions to be pooled."""
+    site, names = open_site(), [same_meaning] if isinstance(same_meaning, str) else same_meaning
+    open_now(site, find_study(site, slug), _ACTOR, new_version=new_version, same_meaning=names)
+    return study_status(slug)
+
+
+def pause_study(slug: str) -> Json:
+    return _changed(slug, "paused")
+
+
+def resume_study(slug: str) -> Json:
+    """Admit participants again to the version last opened."""
+    return _changed(slug, "open")
+
+
+def close_study(slug: str) -> Json:
+    return _changed(slug, "closed")
+
+
+def study_status(slug: str) -> Json:
+    """What `antiphon study status --json` prints."""
+    site = open_site()
+    return status.study_status(site, find_study(site, slug)).as_json()
+
+
+def _changed(slug: str, state: Literal["open", "paused", "closed"]) -> Json:
+    site = open_site()
+    change_state(site, find_study(site, slug), state, _ACTOR)
+    return study_status(slug)

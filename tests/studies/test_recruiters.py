@@ -1,0 +1,138 @@
+"""Places, links, exits and pay, with and without a recruiter."""
+
+import csv
+import io
+
+import pytest
+from sqlalchemy import update
+
+import antiphon as package
+from antiphon.storage.tables import participants
+from antiphon.studies.authoring.recruiting import exit_warnings
+from antiphon.studies.design.recruiters import Recruiter
+from antiphon.studies.running.erasure import exclude
+from antiphon.studies.study_file import parse_design
+from tests.studies.support import Run, judged
+
+SUBMISSIONS = "https://app.prolific.com/submissions"
+CREDIT = "https://uni.sona-systems.com/webstudy_credit.aspx?experiment_id=1&survey_code={id}"
+SHORT = {"dimensions": ["arousal"], "comparisons": 3}
+
+
+def prolific(**exits):
+    return {"name": "prolific", "exits": {"completed": "DONE"} | exits}
+
+
+def link(who, session="5f" * 12):
+    return {"PROLIFIC_PID": who, "STUDY_ID": "study1", "SESSION_ID": session}
+
+
+def refusal(client, **params):
+    return client.post("/api/studies/test/participants", json={"params": params}).json().get("code")
+
+
+def idle(site, hours):
+    with site.database.write() as connection:
+        connection.execute(update(participants).values(seen_at=participants.c.seen_at - hours * 3600))
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(("answers", "hours"), [(0, 0.25), (1, 2), (2, 20 + 7 * 24)])
+def test_a_place_is_held_only_while_its_holder_may_come_back(site, client, make_study, answers, hours):
+    make_study(**SHORT, places=1, steps=["consent", "compare"], sittings={"comparisons": 1, "gap_hours": 20})
+    run = Run(client)
+    for _ in range(answers):
+        run.answer({"agree": True, "choice": "a"})
+    idle(site, hours - 0.05)
+    assert refusal(client) == "full"
+    idle(site, 0.1)
+    assert refusal(client) is None
+
+
+def test_prolifics_replacement_gets_in_and_the_turned_away_get_their_code(site, client, make_study):
+    def way_out(who):
+        return client.post("/api/studies/test/turned-away", json={"params": link(who)}).json()["code"]
+
+    make_study(**SHORT, places=1, recruiter=prolific(turned_away="FULL"))
+    Run(client, params=link("leaver")).answer({"choice": "a"})
+    assert way_out("early") is None
+    Run(client, params=link("replacement")).finish()
+    assert (refusal(client, **link("late")), way_out("late")) == ("full", "FULL")
+    exclude(site, 2, "Rejected on Prolific")
+    assert refusal(client, **link("late")) is None
+
+
+def test_each_sitting_has_its_exit_and_the_payment_list_has_them_with_the_links_parameters(
+    client, make_study, antiphon
+):
+    make_study(**SHORT, sittings={"comparisons": 1}, recruiter=prolific(sittings=["WAVE1", "WAVE2"]))
+    Run(client, params=link("leaver")).finish()
+    run, codes = Run(client, params=link("stayer")), []
+    while (step := run.finish())["kind"] == "sitting":
+        codes.append((step["code"], step["url"]))
+        run.answer({})
+    assert codes == [(code, f"{SUBMISSIONS}/complete?cc={code}") for code in ("WAVE1", "WAVE2")]
+    rows = csv.DictReader(io.StringIO(antiphon("export", "test", "--format", "payment").out.lstrip("\ufeff")))
+    columns = ("recruiter_id", "completion_code", "sittings_done", "sitting_codes", "link_STUDY_ID")
+    assert [[row[name] for name in columns] for row in rows] == [
+        ["leaver", "", "1", "WAVE1", "study1"],
+        ["stayer", "DONE", "3", "WAVE1;WAVE2", "study1"],
+    ]
+    assert "study1" not in antiphon("export", "test", "--format", "json").out
+
+
+def test_prolific_with_sittings_does_not_open_without_their_codes(make_study):
+    make_study(open=False, sittings={"comparisons": 1}, recruiter=prolific())
+    with pytest.raises(package.AntiphonError, match="time out unpaid"):
+        package.open_study("test")
+
+
+def test_the_link_has_prolifics_own_placeholders_whatever_the_parameters_are_called(admin, make_study):
+    make_study(recruiter=prolific() | {"id_parameter": "pid", "parameters": ["study", "batch"]})
+    query = "pid={{%PROLIFIC_PID%}}&study={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    assert package.study_status("test")["path"] == f"/s/test?{query}"
+    assert query.replace("&", "&amp;") in admin.get("/admin/studies/test").text
+
+
+def test_prolifics_preview_stays_out_of_the_data_and_earns_nothing(site, client, make_study):
+    study = make_study(**SHORT, recruiter=prolific())
+    for _ in range(2):
+        last = Run(client, params=link("5e" * 12, session="0k3v9x2m7q1z")).finish()
+        assert (last["code"], last["url"]) == (None, None)
+    assert len(judged(site, study)) == package.study_status("test")["started"] == 0
+    assert Run(client, params=link("5e" * 12, session="0" + "a" * 23)).finish()["code"] == "DONE"
+
+
+@pytest.mark.parametrize(
+    ("recruiter", "home"),
+    [
+        (prolific(), SUBMISSIONS),
+        ({"name": "sona", "exits": {"completed": CREDIT}}, "https://uni.sona-systems.com/"),
+    ],
+)
+def test_an_outcome_without_an_exit_leads_back_and_pays_nothing(recruiter, home):
+    for leaving in ("no_consent", "failed_check", "device_problem", "withdrawn", "turned_away"):
+        assert Recruiter.model_validate(recruiter).exit_for(leaving, "123", {}) == (None, home, True)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reported"),
+    [
+        ({"recruiter": prolific(failed_check="X"), "steps": ["headphones", "compare"]}, "“failed_check”"),
+        ({"recruiter": prolific(no_consent="X"), "steps": ["compare"]}, "no consent step"),
+        ({"recruiter": prolific(sittings="X")}, "one sitting"),
+        ({"recruiter": prolific(no_consent="DONE")}, "declines consent gets the same exit"),
+        ({"recruiter": "prolific"}, "who has completed"),
+        ({"recruiter": {"exits": {"completed": "DONE"}}}, "no code or way back"),
+    ],
+)
+def test_what_is_amiss_with_exits_is_reported(settings, reported):
+    [warning] = exit_warnings(parse_design({"slug": "x"} | settings))
+    assert reported in warning
+
+
+def test_an_exit_that_cannot_be_reached_is_reported_by_the_command_and_on_the_pages(admin, music, antiphon):
+    text = f"slug: test\naudio: music\nfeatures: none\nrecruiter: {prolific(failed_check='B')}"
+    (path := music.parent / "study.yaml").write_text(text)
+    assert "Nobody can reach" in antiphon("study", "create", path).err
+    assert all("Nobody can reach" in admin.get(f"/admin/studies/test{page}").text for page in ("", "/design"))
