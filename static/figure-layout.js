@@ -10,7 +10,8 @@ export function forScreen(text, plot) {
   const { data, layout, config } = JSON.parse(text);
   layout.font = { ...layout.font, color: getComputedStyle(plot).color };
   if (isNarrow(plot)) {
-    layout.font.size = 11;
+    for (const { font } of [layout, layout.xaxis.title, layout.yaxis.title]) font.size = 11;
+    for (const trace of data.filter(({ type }) => type === "heatmap")) trace.xgap = 0;
     layout.margin = { ...layout.margin, l: 4, r: 4 };
     for (const [axis, ticktext] of Object.entries(layout.meta ?? {})) layout[axis].ticktext = ticktext;
     // Excerpts' names would cover each other. The legend brings them back.

@@ -5,7 +5,9 @@ The sample holds the site's database, a backup, the release's exports, and what 
 
 import io
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pandas as pd
 import pytest
@@ -96,3 +98,13 @@ def test_every_run_resumes_where_it_was_and_can_be_finished(site):
             )
     made = export(site, study, "csv", "participants", actor="test")
     assert (pd.read_csv(io.BytesIO(b"".join(made.chunks)))["n_answers"] == 16).sum() == 18
+
+
+def test_the_row_that_an_erased_import_left_behind_goes(home):
+    with closing(sqlite3.connect(SAMPLE.extract("antiphon.sqlite", home))) as old, old:
+        first = "SELECT min(id) FROM participants WHERE outcome = 'imported'"
+        old.execute(f"UPDATE participants SET outcome = 'withdrawn' WHERE id = ({first})")
+    site = open_site()
+    paid = b"".join(export(site, find_study(site, "runs"), "payment", actor="test").chunks)
+    site.database.engine.dispose()
+    assert len(paid.splitlines()) == len(SAMPLE.read("exports/runs-payment.csv").splitlines())

@@ -1,6 +1,7 @@
 """What figures call excerpts and participants: short enough to fit, and never two alike."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -59,7 +60,7 @@ class Names:
 
     def _shortened(self, name: str, most: int) -> str:
         """Keep each word at which the name parts from another, then what numbers count, then the rest."""
-        if len(name) <= most:
+        if _length(name) <= most:
             return name
         found = list(_WORD.finditer(name))
         words, sharing = (
@@ -80,10 +81,18 @@ class Names:
             range(last + 1, len(words)),
         ):
             for place in side:
-                if len(_joined(words, kept | {place})) > most:
+                if _length(_joined(words, kept | {place})) > most:
                     break
                 kept.add(place)
         return _joined(words, kept)
+
+
+def is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF"
+
+
+def _length(text: str) -> int:
+    return len(text) + sum(map(is_wide, text))
 
 
 def _joined(words: Sequence[str], kept: set[int]) -> str:

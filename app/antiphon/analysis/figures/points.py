@@ -1,13 +1,12 @@
 """Naming the points on a plane, so that no name covers another."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
 from antiphon.analysis.figures.base import MUTED, faded, plain
-from antiphon.analysis.figures.names import Names
+from antiphon.analysis.figures.names import Names, is_wide
 from antiphon.arrays import Floats, Integers
 
 MOST_LABELLED = 40
@@ -95,7 +94,7 @@ def _within(places: Floats, others: Floats, reach: Floats) -> Integers:
 def _width(text: str) -> float:
     """In pixels, for the widest of the usual fonts."""
     return sum(
-        11 if letter in "…mwMW%" or unicodedata.east_asian_width(letter) in "WF"
+        11 if letter in "…mwMW%" or is_wide(letter)
         else 4.2 if letter in " .,:;'!()-·Iijlftr"
         else 8 if letter.isupper()
         else 6.9
