@@ -150,7 +150,7 @@ def _add_points(
     these: Integers = np.flatnonzero(which)
     if not len(these):
         return
-    few, opacity = crowd <= _MOST_WITH_BARS, 0.35 if crowd <= _CROWD else 0.16
+    few, opacity = crowd <= _MOST_WITH_BARS, 0.35 if crowd <= _CROWD else 0.22
     doubt = np.hypot(x.sd[these], y.sd[these])
     figure.add_scatter(
         x=x.mean[these].round(4).tolist(),

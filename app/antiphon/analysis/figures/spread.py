@@ -25,7 +25,7 @@ from antiphon.phrases import counted
 LEAST_PARTICIPANTS = 3
 _METHOD = "Each participant's own ranking is spread evenly from −1 to 1, relative to this set of excerpts."
 _MOST_SHOWN = 24
-_CONTOURS = ((0.5, "dash", 0.3, 0), (0.05, "solid", 0.7, 0.2))
+_CONTOURS = ((0.5, "dash", 0.4, 0), (0.05, "solid", 0.7, 0.2))
 
 
 def spread_plot(x: pd.DataFrame, y: pd.DataFrame, x_name: str, y_name: str, names: Names) -> Chart:
