@@ -16,12 +16,13 @@ _LINE, _POINT = 13.0, 6.0
 _REACHES = np.array([7, 14, 24, 36, 52, 72, 100, 140, 190])
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_REACHES), 1))
-_OFFSETS = _DIRECTIONS * np.repeat(_REACHES, len(_ANGLES))[:, None]
+_DISTANCES = np.repeat(_REACHES, len(_ANGLES))
+_OFFSETS = _DIRECTIONS * _DISTANCES[:, None]
 _SIDES = np.sign(_DIRECTIONS.round(3)) * (np.abs(_DIRECTIONS) > [0.1, 0.6])
 _ALONG = np.linspace(0.15, 0.95, 9)[:, None]
 # What a place costs, in pixels of distance from its point.
 _COVERING, _CROSSING = 1000, 12
-_ROUNDS = 4
+_ROUNDS, _SHORTLIST = 3, 24
 
 
 def name_points(figure: go.Figure, names: Names, items: Sequence[str], x: Floats, y: Floats) -> None:
@@ -74,21 +75,27 @@ def _places(points: Floats, halves: Floats) -> Integers:
         their_lines = (points[others, None] + _ALONG * _OFFSETS[chosen[others], None]).reshape(-1, 2)
         their_points = np.delete(points, own, axis=0)
         centres = points[own] + _OFFSETS + _SIDES * halves[own]
-        lines = points[own] + _ALONG * _OFFSETS[:, None]
         covered = (
             _within(centres, theirs, halves[others] + halves[own] + [7, 0])
             + _within(centres, their_points, halves[own] + _POINT)
             + 3 * ((centres < halves[own]) | (centres > _SIZE - halves[own])).any(axis=1)
         )
-        crossed = _within(centres, their_lines, halves[own]) + _within(lines, theirs, halves[others]).sum(1)
-        crossed += _within(lines, their_points, np.full(2, _POINT)).sum(1)
-        chosen[own] = (np.linalg.norm(_OFFSETS, axis=1) + _COVERING * covered + _CROSSING * crossed).argmin()
+        cost = _DISTANCES + _COVERING * covered
+        few = np.argsort(cost, kind="stable")[:_SHORTLIST]
+        lines = points[own] + _ALONG * _OFFSETS[few, None]
+        crossed = (
+            _within(centres[few], their_lines, halves[own])
+            + _within(lines, theirs, halves[others]).sum(axis=1)
+            + _within(lines, their_points, np.full(2, _POINT)).sum(axis=1)
+        )
+        chosen[own] = few[(cost[few] + _CROSSING * crossed).argmin()]
     return chosen
 
 
 def _within(places: Floats, others: Floats, reach: Floats) -> Integers:
     """For each place, how many of the others are nearer than `reach` on both axes."""
-    return np.asarray((np.abs(places[..., None, :] - others) < reach).all(axis=-1).sum(axis=-1))
+    across, up = (np.abs(places[..., axis, None] - others[:, axis]) < reach[..., axis] for axis in (0, 1))
+    return np.asarray((across & up).sum(axis=-1))
 
 
 def _width(text: str) -> float:
