@@ -94,7 +94,7 @@ fields:
   Exits.device_problem: {label: Could not get sound to work, help: ""}
   Exits.withdrawn: {label: Withdrew, help: ""}
   Exits.turned_away: {label: "Found the study full, paused or closed", help: ""}
-  Exits.sittings: {label: Ended a sitting, help: "For a study in sittings: one for each but the last, in order. The last here serves any further."}
+  Exits.sittings: {label: Codes for sittings, help: "Only for a study in several sittings. Add one for each, except the one that completes the study."}
   Exit.code: {label: Completion code, help: ""}
   Exit.url: {label: Return address, help: "Prolific needs none. {id} and {code} are filled in."}
   Design.answers:

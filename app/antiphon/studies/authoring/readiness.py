@@ -94,7 +94,7 @@ def hold_up(site: Site, study: Study, design: Design) -> str | None:
     if recruiter and recruiter.name == "prolific" and design.in_sittings and not recruiter.exits.of(1):
         return (
             "On Prolific each sitting is a study of its own, and people time out unpaid without its "
-            "completion code. Give the codes under recruiter.exits.sittings."
+            "completion code. Add one for each sitting to the recruiter's codes (exits.sittings)."
         )
     return None
 
