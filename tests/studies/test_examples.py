@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+import antiphon as package
 from antiphon.formats.yaml_text import parse_yaml
 from antiphon.resources import EXAMPLES
 from tests.browser.records import huggins_answers, stored_steps
@@ -34,6 +35,7 @@ def test_the_papers_experiment_is_every_pair_twice_in_four_sittings(site, client
     take_part(site, client, make_study, "paper.yaml", 20)
     rows = stored_steps(site)
     assert len({(row.dimension, frozenset([row.item_a, row.item_b])) for row in rows}) == len(rows) == 380
+    assert package.study_status("test")["sittings"] == 4
     assert Counter(row.sitting for row in rows) == {1: 95, 2: 95, 3: 95, 4: 95}
 
 

@@ -66,6 +66,7 @@ def test_each_sitting_has_its_exit_and_the_payment_list_has_them_with_the_links_
     client, make_study, antiphon
 ):
     make_study(**SHORT, sittings={"comparisons": 1}, recruiter=prolific(sittings=["WAVE1", "WAVE2"]))
+    assert (package.study_status("test")["sittings"], package.study_status("test")["warnings"]) == (3, [])
     Run(client, params=link("leaver")).finish()
     run, codes = Run(client, params=link("stayer")), []
     while (step := run.finish())["kind"] == "sitting":
@@ -120,14 +121,14 @@ def test_an_outcome_without_an_exit_leads_back_and_pays_nothing(recruiter, home)
     [
         ({"recruiter": prolific(failed_check="X"), "steps": ["headphones", "compare"]}, "“failed_check”"),
         ({"recruiter": prolific(no_consent="X"), "steps": ["compare"]}, "no consent step"),
-        ({"recruiter": prolific(sittings="X")}, "one sitting"),
+        ({"recruiter": prolific(sittings="X")}, "has 1 sitting"),
         ({"recruiter": prolific(no_consent="DONE")}, "declines consent gets the same exit"),
         ({"recruiter": "prolific"}, "who has completed"),
         ({"recruiter": {"exits": {"completed": "DONE"}}}, "no code or way back"),
     ],
 )
 def test_what_is_amiss_with_exits_is_reported(settings, reported):
-    [warning] = exit_warnings(parse_design({"slug": "x"} | settings))
+    [warning] = exit_warnings(parse_design({"slug": "x"} | settings), sittings=1)
     assert reported in warning
 
 

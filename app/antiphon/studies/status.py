@@ -11,7 +11,7 @@ from antiphon.studies.authoring.duration import draft_minutes, minutes
 from antiphon.studies.authoring.lifecycle import OPENING_JOB, material_of, prepared_version
 from antiphon.studies.authoring.opening import pending
 from antiphon.studies.authoring.readiness import hold_up
-from antiphon.studies.authoring.recruiting import exit_warnings
+from antiphon.studies.authoring.recruiting import exit_warnings, most_sittings
 from antiphon.studies.collected.turnout import turnouts
 from antiphon.studies.meanings import Rewording, earlier_meanings
 from antiphon.studies.versions import load_version, opened_versions
@@ -29,6 +29,7 @@ class Status:
     """The participants' link on the server, with the placeholders that a recruiter fills in."""
     excerpts: int
     minutes: int
+    sittings: int
     places: int | None
     started: int
     completed: int
@@ -57,8 +58,10 @@ def study_status(site: Site, study: Study) -> Status:
     design = live.design if live else material.design
     changes, reworded = pending(site, study, material)
     prepared = prepared_version(site, study) if changes or not live else None
-    of_draft = [*exit_warnings(material.design), *(prepared.notices if prepared else ())]
-    warnings = [*exit_warnings(design), *live.notices] if live else of_draft
+    in_draft = most_sittings(material.design, len(material.originals))
+    sittings = most_sittings(design, len(live.items)) if live else in_draft
+    of_draft = [*exit_warnings(material.design, in_draft), *(prepared.notices if prepared else ())]
+    warnings = [*exit_warnings(design, sittings), *live.notices] if live else of_draft
     turnout, apart = turnouts(site, [study.id])[study.id], earlier_meanings(site, study.id)
     waiting = queue.jobs_of(site.database, study.id, OPENING_JOB, jobs.c.state.in_(queue.UNFINISHED), most=1)
     return Status(
@@ -69,6 +72,7 @@ def study_status(site: Site, study: Study) -> Status:
         path=f"/s/{study.slug}" + (f"?{design.recruiter.query()}" if design.recruiter else ""),
         excerpts=len(live.items if live else material.originals),
         minutes=minutes(live.seconds) if live else draft_minutes(site, study.id, design),
+        sittings=sittings,
         places=design.places,
         started=turnout.started,
         completed=turnout.completed,

@@ -12,7 +12,7 @@ export default async function (step, page) {
   const hasExit = showWayOut(step, page);
   // Someone back for the next sitting must not hand in the last one's code again.
   const isLeaving = hasExit && (Boolean(step.askedAt) || step.wait_s > 0);
-  write(page.part("text"), page.say(isLeaving ? "sitting.hand_in" : "sitting.text"));
+  write(page.part("text"), page.say(isLeaving ? "sitting.hand_in" : hasExit ? "sitting.ready" : "sitting.text"));
   page.part("way-out").hidden = !isLeaving;
   page.part("continue").hidden = isLeaving;
   page.part("recall").hidden = isLeaving || !hasExit;

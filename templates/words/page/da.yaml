@@ -223,6 +223,7 @@ break.text: Hvil ørerne et øjeblik, og fortsæt, når du er klar. Lad lydstyrk
 sitting.title: Denne session er slut
 sitting.text: Tak. Dine svar er gemt, og du kan lukke siden. Gem dit personlige link til næste session.
 sitting.hand_in: Tak. Gem dit personlige link til næste session, og gå så tilbage til rekrutteringssiden for at aflevere denne.
+sitting.ready: Velkommen tilbage. Når du har afleveret den sidste session, kan du begynde den næste.
 sitting.last_code: Afslutningskode for sidste session
 sitting.opens: Næste session åbner {time}.
 sitting.begin: Begynd næste session

@@ -223,6 +223,7 @@ break.text: Gönnen Sie Ihren Ohren etwas Ruhe und machen Sie weiter, wenn Sie b
 sitting.title: Diese Sitzung ist geschafft
 sitting.text: Danke. Ihre Antworten sind gespeichert, und Sie können die Seite schließen. Bewahren Sie Ihren persönlichen Link für die nächste Sitzung auf.
 sitting.hand_in: Danke. Bewahren Sie Ihren persönlichen Link für die nächste Sitzung auf, und kehren Sie dann zur Plattform zurück, um diese Sitzung abzuschließen.
+sitting.ready: Willkommen zurück. Sobald Sie die letzte Sitzung auf der Plattform abgeschlossen haben, können Sie die nächste beginnen.
 sitting.last_code: Abschlusscode der letzten Sitzung
 sitting.opens: Die nächste Sitzung öffnet am {time}.
 sitting.begin: Nächste Sitzung beginnen

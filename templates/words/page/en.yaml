@@ -222,6 +222,7 @@ break.text: Rest your ears for a moment, and go on when you are ready. Please le
 sitting.title: This sitting is done
 sitting.text: Thank you. Your answers are saved, and you can close this page. Keep your personal link for the next sitting.
 sitting.hand_in: Thank you. Keep your personal link for the next sitting, then return to the recruiting site to hand this one in.
+sitting.ready: Welcome back. Once you have handed in the last sitting, you can begin the next.
 sitting.last_code: Completion code of the last sitting
 sitting.opens: The next sitting opens on {time}.
 sitting.begin: Begin the next sitting

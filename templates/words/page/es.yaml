@@ -223,6 +223,7 @@ break.text: Descanse los oídos un momento y continúe cuando quiera. No cambie 
 sitting.title: Esta sesión ha terminado
 sitting.text: Gracias. Sus respuestas están guardadas y puede cerrar esta página. Conserve su enlace personal para la próxima sesión.
 sitting.hand_in: Gracias. Conserve su enlace personal para la próxima sesión y vuelva después al sitio de reclutamiento para entregar esta.
+sitting.ready: Le damos de nuevo la bienvenida. Cuando haya entregado la última sesión, puede empezar la siguiente.
 sitting.last_code: Código de finalización de la última sesión
 sitting.opens: La próxima sesión se abre el {time}.
 sitting.begin: Empezar la próxima sesión

@@ -223,6 +223,7 @@ break.text: Reposez vos oreilles un instant et continuez quand vous le souhaitez
 sitting.title: Cette séance est terminée
 sitting.text: Merci. Vos réponses sont enregistrées et vous pouvez fermer cette page. Gardez votre lien personnel pour la prochaine séance.
 sitting.hand_in: Merci. Gardez votre lien personnel pour la prochaine séance, puis retournez au site de recrutement pour valider celle-ci.
+sitting.ready: Bon retour. Une fois la dernière séance validée, vous pouvez commencer la suivante.
 sitting.last_code: Code de fin de la dernière séance
 sitting.opens: La prochaine séance ouvre le {time}.
 sitting.begin: Commencer la séance suivante

@@ -223,6 +223,7 @@ break.text: 让耳朵休息片刻，准备好后再继续。请不要改变音�
 sitting.title: 本次已完成
 sitting.text: 谢谢。您的回答已保存，可以关闭此页面。请保存好个人链接，下次继续时使用。
 sitting.hand_in: 谢谢。请保存好个人链接以便下次继续，然后返回招募网站提交本次任务。
+sitting.ready: 欢迎回来。提交上一次任务后，即可开始下一次。
 sitting.last_code: 上一次的完成码
 sitting.opens: 下一次将于 {time} 开放。
 sitting.begin: 开始下一次

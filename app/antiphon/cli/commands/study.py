@@ -64,6 +64,8 @@ def open_(
             f"Answers to the earlier wording are kept apart, as {some_of(apart)}. "
             f"If the meaning is the same, pool them: antiphon study open {slug} --same-meaning NAME"
         )
+    if same_meaning:
+        remark(f"Answers to the last two wordings are pooled for: {', '.join(same_meaning)}.")
     typer.echo(f"Version {now.version} is open.")
     typer.echo(f"Fingerprint: {now.fingerprint}")
     typer.echo("Participants: " + usual_link(site, now.path))
@@ -193,7 +195,8 @@ def _state(now: "Status") -> str:
 
 
 def _size(now: "Status") -> str:
-    return f"{counted(now.excerpts, 'excerpt')}, about {now.minutes} min per participant"
+    sittings = f", over {now.sittings} sittings" if now.sittings > 1 else ""
+    return f"{counted(now.excerpts, 'excerpt')}, about {now.minutes} min per participant{sittings}"
 
 
 def _about_the_draft(now: "Status") -> Iterator[str]:

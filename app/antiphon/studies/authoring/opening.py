@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Literal
 
 from antiphon.errors import ConflictError, InputError
-from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_action
 from antiphon.storage.rows import Study
@@ -54,7 +53,7 @@ def open_now(
         changes, _ = pending(site, study, material_of(site, study))
         if changes:
             raise ConflictError(
-                f"“{study.slug}” is {study.state}, and its draft has changed: {listing(changes)}. "
+                f"“{study.slug}” is {study.state}, and its draft has changed: {', '.join(changes)}. "
                 f"`antiphon study resume {study.slug}` goes on as before, and "
                 f"`antiphon study open {study.slug} --new-version` opens the draft.",
                 "draft_differs",

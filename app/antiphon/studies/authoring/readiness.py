@@ -13,6 +13,7 @@ from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, versions
 from antiphon.studies.authoring.library import file_lengths
 from antiphon.studies.authoring.preparation import Material, check_excerpts, fingerprint
+from antiphon.studies.authoring.recruiting import most_sittings
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import ExcerptSet
 from antiphon.studies.study_file import parse_design, require_questions
@@ -91,10 +92,11 @@ def hold_up(site: Site, study: Study, design: Design) -> str | None:
     if design.has_own_features and study.own_features is None:
         return f"The design names a feature table, “{design.features}”. Add it on the Audio page."
     recruiter = design.recruiter
-    if recruiter and recruiter.name == "prolific" and design.in_sittings and not recruiter.exits.of(1):
+    sittings = most_sittings(design, len(files))
+    if recruiter and recruiter.name == "prolific" and sittings > 1 and not recruiter.exits.of(1):
         return (
-            "On Prolific each sitting is a study of its own, and people time out unpaid without its "
-            "completion code. Add one for each sitting to the recruiter's codes (exits.sittings)."
+            f"On Prolific each of the {sittings} sittings is a study of its own, and people time out unpaid "
+            "without its code. Add the codes for sittings (recruiter.exits.sittings)."
         )
     return None
 

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple, get_args
 
+from antiphon.phrases import counted
 from antiphon.studies.design.recruiters import Leaving, Outcome, WayOut
 from antiphon.studies.design.schema import Design
+from antiphon.studies.trials.blocks import block_length
+from antiphon.studies.trials.compare import CompareStep
 
 _WHO: dict[Leaving, str] = {
     "completed": "completes the study",
@@ -24,45 +27,53 @@ class Departure(NamedTuple):
     way_out: WayOut
 
 
-def departures(design: Design) -> list[Departure]:
+def most_sittings(design: Design, n_excerpts: int) -> int:
+    """A block that stops early may make them fewer."""
+    blocks = sum(len(step.names(design)) for step in design.steps if isinstance(step, CompareStep))
+    comparisons, every = blocks * block_length(design.resolved(), n_excerpts), design.sittings.comparisons
+    by_count = max(0, comparisons - 1) // every if every else 0
+    return 1 + by_count + sum(step.ends_sitting for step in design.steps)
+
+
+def departures(design: Design, sittings: int) -> list[Departure]:
     """Each way of leaving that can happen, and where it leads."""
     if (recruiter := design.recruiter) is None:
         return []
     blanks = dict.fromkeys(recruiter.parameters, "")
-    return [Departure(_who(design, each), recruiter.exit_for(each, "", blanks)) for each in _possible(design)]
+    possible = _possible(design, sittings)
+    shared = max((each for each in possible if isinstance(each, int)), default=0)
+    who = {each: _WHO.get(each, f"ends sitting {each}") for each in possible}
+    if shared < sittings - 1:
+        who[shared] = f"ends any of sittings {shared} to {sittings - 1}"
+    return [Departure(who[each], recruiter.exit_for(each, "", blanks)) for each in possible]
 
 
-def exit_warnings(design: Design) -> list[str]:
+def exit_warnings(design: Design, sittings: int) -> list[str]:
     if (recruiter := design.recruiter) is None:
         return []
-    exits, possible, warnings = recruiter.exits, _possible(design), []
+    exits, possible, warnings = recruiter.exits, _possible(design, sittings), []
     for leaving, lack in _NEEDS.items():
         if exits.of(leaving) and leaving not in possible:
             warnings.append(f"Nobody can reach the exit “{leaving}”: {lack}.")
-    if exits.sittings and not design.in_sittings:
-        warnings.append("Nobody can reach the exits under “sittings”: the study is one sitting.")
+    if len(exits.sittings) >= sittings:
+        warnings.append(
+            f"Nobody can reach exit {sittings} under “sittings”: "
+            f"the study has {counted(sittings, 'sitting')}, and “completed” ends the last."
+        )
     paying = exits.of("completed")
     if paying is None or (recruiter.name == "sona" and paying.url is None):
         warnings.append(f"Nothing tells {recruiter.title} who has completed: give the exit “completed”.")
     for leaving in ("no_consent", "failed_check", "turned_away"):
         if paying and leaving in possible and exits.of(leaving) == paying:
             warnings.append(f"Someone who {_WHO[leaving]} gets the same exit as one who completes.")
-    if paying and (stuck := [each.who for each in departures(design) if each.way_out == WayOut()]):
+    if paying and (stuck := [each.who for each in departures(design, sittings) if each.way_out == WayOut()]):
         warnings.append(f"There is no code or way back for someone who {'; or '.join(stuck)}.")
     return warnings
 
 
-def _possible(design: Design) -> list[Leaving]:
+def _possible(design: Design, sittings: int) -> list[Leaving]:
+    """Sittings that share an exit are listed once."""
     assert design.recruiter
     early = {step.early_outcome() for step in design.steps}
     outcomes = [each for each in get_args(Outcome) if each in early or each not in _NEEDS]
-    sittings = range(1, max(1, len(design.recruiter.exits.sittings)) + 1) if design.in_sittings else ()
-    return [*sittings, *outcomes, "turned_away"]
-
-
-def _who(design: Design, leaving: Leaving) -> str:
-    if not isinstance(leaving, int):
-        return _WHO[leaving]
-    assert design.recruiter
-    is_last = leaving >= len(design.recruiter.exits.sittings)
-    return f"ends sitting {leaving}" + (", or a later one before the last" if is_last else "")
+    return [*range(1, sittings)[: max(1, len(design.recruiter.exits.sittings))], *outcomes, "turned_away"]

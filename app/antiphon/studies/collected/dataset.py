@@ -47,7 +47,7 @@ def study_dataset(
     asked = {each.name: each for each in design.dimensions}
     asked |= {name: load_version(site, key).design.dimension(own) for name, (key, own) in earlier.items()}
     remarkable = {
-        "Answers to an earlier wording are kept apart, as": [
+        "Answers to an earlier wording are kept apart under": [
             facet.name for facet in judgements.facets if facet.name in earlier
         ],
         "Excerpts that were played below the others' level, so as not to clip": version.cut().quieter,

@@ -10,7 +10,7 @@ from antiphon.studies.authoring import drafts
 from antiphon.studies.authoring.duration import draft_minutes
 from antiphon.studies.authoring.library import library_size
 from antiphon.studies.authoring.readiness import hold_up
-from antiphon.studies.authoring.recruiting import exit_warnings
+from antiphon.studies.authoring.recruiting import exit_warnings, most_sittings
 from antiphon.studies.design.schema import Design
 from antiphon.studies.study_file import (
     as_given,
@@ -89,11 +89,12 @@ def _parse(access: Access, settings: Json) -> Design:
 
 def _outlook(access: Access, design: Design) -> Json:
     """What the builder shows beside the settings: the duration, and what empty fields will stand for."""
-    has_audio = library_size(access.site, access.study.id) > 1
+    n_excerpts = library_size(access.site, access.study.id)
+    has_audio = n_excerpts > 1
     return {
         "minutes": draft_minutes(access.site, access.study.id, design),
         "hold_up": hold_up(access.site, access.study, design) if has_audio else None,
-        "warnings": exit_warnings(design),
+        "warnings": exit_warnings(design, most_sittings(design, n_excerpts)) if has_audio else [],
         "resolved": design.resolved().model_dump(mode="json"),
         "words": design.usual_words(),
     }

@@ -35,7 +35,8 @@ _API = "/api/admin/studies/{slug}"
 def overview_page(request: Request, access: AsReader) -> HTMLResponse:
     site, study = access.site, access.study
     status, opened = study_status(site, study), opened_versions(site, study.id)
-    design = load_version(site, opened[0].id).design if opened else parse_design(study.draft)
+    live = load_version(site, opened[0].id) if opened else None
+    design = live.design if live else parse_design(study.draft)
     link = public_link(request, status.path)
     return study_page(
         request,
@@ -46,8 +47,9 @@ def overview_page(request: Request, access: AsReader) -> HTMLResponse:
         per_block=block_length(design.resolved(), status.excerpts)
         if status.excerpts > 1
         else design.comparisons,
-        departures=departures(design) if access.can_edit else [],
+        departures=departures(design, status.sittings) if access.can_edit else [],
         rewordings=meanings.rewordings_by_version(site, opened),
+        notices=live.notices if live and opened[0].started else [],
         versions=opened,
         previews=0 if opened else count_outside_data(site, study.id, "preview"),
         simulated=count_outside_data(site, study.id, "simulated"),
