@@ -1,12 +1,16 @@
 """Changing a running study from its overview."""
 
 from playwright.sync_api import expect
+from sqlalchemy import update
 
-from antiphon.studies.authoring.lifecycle import save_draft
+from antiphon.storage.tables import originals
+from antiphon.studies.authoring.lifecycle import open_study, save_draft
 from antiphon.studies.lookup import find_study
 from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import newest_version
 from tests.browser.chromium import PHONE, assert_accessible, assert_fits
 from tests.studies.support import Run, judged
+from tests.studies.test_changing import add_peaky
 from tests.web.admin.support import sign_in_page
 
 
@@ -57,3 +61,33 @@ def test_close_calls_off_an_opening_that_waits(site, server, admin_page, make_st
     expect(admin_page.get_by_text("This study is closed")).to_be_visible()
     expect(admin_page.get_by_role("button", name="Open version 2")).to_be_visible()
     assert find_study(site, "test").version_id == study.version_id
+
+
+def test_its_own_export_changes_nothing_and_a_peaky_file_lowers_only_itself(
+    site, server, client, admin_page, make_study, tmp_path
+):
+    page, overview = admin_page, f"{server}/admin/studies/test"
+    study = make_study(2, seconds=2, excerpt=1, open=False)
+    with site.database.write() as connection:
+        connection.execute(update(originals).filter_by(item="tone01").values(start_s=0.1))
+    before = open_study(site, study.id).excerpts
+    Run(client).finish()
+    page.goto(f"{overview}/design")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export file").click()
+    download.value.save_as(tmp_path / "own.yaml")
+    page.get_by_label("Import file").set_input_files(tmp_path / "own.yaml")
+    with page.expect_response("**/upload/study-file*"):
+        page.get_by_role("dialog").get_by_role("button", name="Import file").click()
+    page.goto(overview)
+    expect(page.locator(".pending")).to_have_count(0)
+
+    add_peaky(tmp_path)
+    page.goto(f"{overview}/audio")
+    page.get_by_label("Choose files").set_input_files(tmp_path / "peaky.wav")
+    expect(page.get_by_role("heading", name="3 excerpts")).to_be_visible()
+    page.goto(overview)
+    expect(page.locator(".pending")).to_contain_text("version 1: audio files.")
+    press(page, "Open version 2")
+    expect(page.get_by_text("so as not to clip: peaky")).to_be_visible()
+    assert newest_version(site, find_study(site, "test")).excerpts[1:] == before
