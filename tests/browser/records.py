@@ -32,7 +32,7 @@ AudioBufferSourceNode.prototype.start = function (when, ...rest) {
   this.addEventListener("ended", () => {
     const samples = new Float32Array(32768);
     this.context.ear.getFloatTimeDomainData(samples);
-    loudest = Math.max(loudest, level(samples));
+    window.loudest = Math.max(window.loudest, level(samples));
   });
   start.call(this, when, ...rest);
 };
