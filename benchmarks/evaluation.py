@@ -17,9 +17,6 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from antiphon.judgements.facets import Cohort
-from antiphon.judgements.table import Judgements
-
 os.environ.update(ANTIPHON_CORES="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np
@@ -64,6 +61,8 @@ def simulated_study(data: Path, participants: int):
 
     from antiphon.analysis.dataset import Dataset
     from antiphon.analysis.simulation import simulate_listeners
+    from antiphon.judgements.facets import Cohort
+    from antiphon.judgements.table import Judgements
 
     rng = np.random.default_rng(0)
     features = pd.read_csv(data / "deam/items.csv", index_col=0).sample(EXCERPTS, random_state=0)

@@ -14,6 +14,10 @@ def extract_features(inputs):
     return partial(antiphon.extract_features, inputs.music())
 
 
+def of_study(name):
+    return Row(name, "participants", lambda inputs: partial(getattr(antiphon, name), inputs.study))
+
+
 def of_fit(name, grows, *, file=None):
     """On a new fit each time, since a fit keeps what it has worked out."""
 
@@ -73,6 +77,8 @@ CALLS = [
         lambda i: partial(antiphon.load_comparisons, *i.tables("participants")),
     ),
     Row("load_study", "participants", lambda i: partial(antiphon.load_study, i.study, simulated=True)),
+    Row("apply_study", "short clips", lambda i: partial(antiphon.apply_study, i.catalogue_file("own"))),
+    *map(of_study, ("open_study", "study_status", "pause_study", "close_study", "resume_study")),
     Row("extract_features", "files", extract_features),
     Row("fit", "participants", lambda i: partial(antiphon.fit, i.dataset("participants"))),
     Row("fit", "excerpts", lambda i: partial(antiphon.fit, i.dataset("excerpts"))),

@@ -62,8 +62,11 @@ COMMANDS = [
     command("study create", "files", lambda i: i.study_file("audio"), empty_home=True),
     command("study create", "short clips", lambda i: i.study_file("own"), ", catalogue", empty_home=True),
     command("study open", "short clips", lambda i: i.catalogue("own"), ", catalogue"),
-    command("study pause", "participants", attrgetter("study")),
-    command("study close", "participants", attrgetter("study")),
+    command("study apply", "short clips", lambda i: i.catalogue_file("own"), ", unchanged catalogue"),
+    *(
+        command(f"study {name}", "participants", attrgetter("study"))
+        for name in ("status", "pause", "close", "resume")
+    ),
     command("study invite", "links", lambda i: f"{i.catalogue('own')} {i.size['links']}"),
     command("study list", "studies", lambda i: i.site and ""),
     command("user setup", None, note=", new site", empty_home=True),

@@ -160,6 +160,9 @@ class Inputs:
         open_study(self.site, apply_file(self.site, path, COMMAND_LINE).study.id)
         return path.stem
 
+    def catalogue_file(self, features):
+        return self.folder / f"{self.catalogue(features)}.yaml"
+
     @made_once
     def song(self, number, frames=FRAMES):
         """Frame features, and a curve that follows the first."""

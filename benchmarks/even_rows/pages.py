@@ -53,7 +53,7 @@ def catalogue_page(path):
 def first_pair(features, inputs, *, cold=False):
     slug = inputs.catalogue(features)
     if cold:
-        for cached in (versions.load_version, feature_table.load_feature_table, panels._features):
+        for cached in (versions.load_version, feature_table.load_feature_table, panels.unfitted_panel):
             cached.cache_clear()
         panels._loaded.clear()
     return partial(Run, inputs.client, slug)

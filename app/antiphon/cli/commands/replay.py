@@ -23,7 +23,7 @@ def replay(
         str,
         typer.Option(
             metavar="NAME,NAME",
-            help="Of paper, paper-untuned, random, individual, panel and live. By default all but random.",
+            help="By default paper, paper-untuned, individual, panel and live. Also random and panel-random.",
         ),
     ] = "",
     seeds: Annotated[int, typer.Option(help="Runs to average.")] = 5,
