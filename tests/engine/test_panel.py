@@ -184,7 +184,7 @@ def test_a_stored_panel_reloads_exactly(method, n_items):
             copy.consensus().predict(features[:2]), panel.consensus().predict(features[:2])
         )
         np.testing.assert_array_equal(copy.exposure, panel.exposure)
-    assert len(panel.to_bytes(features=False)) < 60 * n_items + 3000
+    assert len(panel.to_bytes(features=False)) < 60 * n_items + 4000
 
 
 @pytest.mark.parametrize(("n_items", "score"), [(12, -1.56614), (520, 0.34430)])

@@ -6,8 +6,9 @@ import pytest
 
 from antiphon import Panel
 from antiphon.engine.observations import Observations
-from antiphon.engine.policy import Policy, certainty, choose_pair, easy_pair
+from antiphon.engine.policy import Policy, certainty, choose_pair
 from antiphon.errors import InputError
+from antiphon.studies.trials.checks import easy_pair
 from tests.engine.made_up import problem
 
 

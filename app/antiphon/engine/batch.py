@@ -4,8 +4,7 @@ Each function takes scaled features, sets of training answers, and for each set 
 It returns f[first] − f[second] for those pairs, as the model fitted to that set alone would.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.special import softmax
@@ -13,19 +12,14 @@ from scipy.special import softmax
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.gaussians import Dense, Gaussian
 from antiphon.engine.individual import IndividualModel
-from antiphon.engine.inference.approximations import Solution, laplace, propagate
+from antiphon.engine.inference.approximations import Inference, by_ep, by_laplace
 from antiphon.engine.inference.linalg import times
-from antiphon.engine.inference.spaces import Space, space_of
-from antiphon.engine.inference.systems import System
+from antiphon.engine.inference.spaces import Space, batches, space_of
 from antiphon.engine.likelihood import NOISE, Likelihood
 from antiphon.engine.observations import Observations
 from antiphon.engine.paper.model import PreferenceModel
 from antiphon.engine.paper.tuning import Evidence
-from antiphon.engine.posterior import EP_TOLERANCE
 from antiphon.engine.priors.kernels import KernelPrior
-
-# A batch's matrices have about this many entries in all, so that they stay in the processor's cache.
-_ENTRIES = 60_000
 
 Pairs = tuple[Integers, Integers]
 Solver = Callable[[Sequence[Observations], Integers], Floats]
@@ -43,7 +37,7 @@ def paper_leads(
             kernels = Evidence(features, answers, model.noise, model.inference).maximise(model.kernel)
             priors = [KernelPrior(features, kernel) for kernel in kernels]
         space = space_of(answers, len(features))
-        return _means(priors, space, wanted, lambda system: laplace(system, NOISE))[0]
+        return _means(priors, space, wanted, by_laplace(NOISE))[0]
 
     return _leads(solve, len(features), [one.decided() for one in trainings], pairs)
 
@@ -54,13 +48,10 @@ def individual_leads(
     model = IndividualModel(features)
 
     def solve(answers: Sequence[Observations], wanted: Integers) -> Floats:
-        space = space_of(answers, len(features))
-        infer = partial(propagate, bounds=likelihood.bounds(space.strengths), tolerance=EP_TOLERANCE)
+        space, infer = space_of(answers, len(features)), by_ep(likelihood)
         means, evidence = zip(*(_means(prior, space, wanted, infer) for prior in model.priors), strict=True)
-        averaged: Floats = np.einsum(
-            "sb,sbm->bm", softmax(evidence + np.log(model.shares)[:, None], axis=0), np.array(means)
-        )
-        return averaged
+        weights = softmax(evidence + np.log(model.shares)[:, None], axis=0)
+        return np.asarray(np.einsum("sb,sbm->bm", weights, means))
 
     return _leads(solve, len(features), trainings, pairs)
 
@@ -69,7 +60,7 @@ def _leads(
     solve: Solver, n_items: int, trainings: Sequence[Observations], pairs: Sequence[Pairs]
 ) -> list[Floats]:
     leads = [np.zeros(len(first)) for first, _ in pairs]
-    for batch in _batches([len(one.a) for one in trainings], n_items):
+    for batch in batches(np.array([len(one.a) for one in trainings]), n_items):
         answers = [trainings[index] for index in batch]
         most = max(len(pairs[index][0]) for index in batch)
         if n_items <= 2 * most:
@@ -85,28 +76,15 @@ def _leads(
     return leads
 
 
-def _batches(sizes: list[int], n_items: int) -> Iterator[list[int]]:
-    """Sets of like size, since the shorter are padded. An empty set leaves the prior, whose mean is 0."""
-    batch: list[int] = []
-    for index in sorted(filter(sizes.__getitem__, range(len(sizes))), key=sizes.__getitem__):
-        entries = min(2 * sizes[index], n_items) ** 2 + sizes[index]
-        if batch and (sizes[index] > 2 * sizes[batch[0]] + 4 or len(batch) * entries > _ENTRIES):
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
 def _means(
-    priors: Gaussian | list[Gaussian], space: Space, wanted: Integers, infer: Callable[[System], Solution]
+    priors: Gaussian | list[Gaussian], space: Space, wanted: Integers, infer: Inference
 ) -> tuple[Floats, Floats]:
     """The wanted excerpts' posterior means under zero-mean priors, and each set's log evidence."""
     blocks = _blocks(priors, np.hstack([space.items, wanted]), space.items)
     own, reach = np.split(blocks, [space.items.shape[1]], axis=1)
     covariance = space.restrict(own)
     system = space.system(np.zeros(covariance.shape[:2]), covariance)
-    evidence = infer(system).log_evidence()
+    evidence = infer(system, space.strengths).log_evidence()
     return times(reach, space.spread(system.update().pull)), evidence
 
 

@@ -28,25 +28,17 @@ def as_excerpts(values: ArrayLike, n_items: int, name: str) -> Integers:
     return array
 
 
-def as_answers(winners: ArrayLike, losers: ArrayLike, n_items: int) -> tuple[Integers, Integers]:
-    won, lost = as_excerpts(winners, n_items, "winners"), as_excerpts(losers, n_items, "losers")
-    if won.ndim != 1 or won.shape != lost.shape:
-        raise InputError(f"winners and losers must be lists of one length, not {won.shape} and {lost.shape}.")
-    _refuse_self_pairs(won, lost)
-    return won, lost
-
-
 def as_pairs(pairs: ArrayLike | None, n_items: int, name: str) -> Integers:
     array = as_excerpts(() if pairs is None else pairs, n_items, name)
     if not array.size:
         return array.reshape(0, 2)
     if array.ndim != 2 or array.shape[1] != 2:
         raise InputError(f"{name} must have the shape (pairs, 2), not {array.shape}.")
-    _refuse_self_pairs(array[:, 0], array[:, 1])
+    refuse_self_pairs(array[:, 0], array[:, 1])
     return array
 
 
-def _refuse_self_pairs(a: Integers, b: Integers) -> None:
+def refuse_self_pairs(a: Integers, b: Integers) -> None:
     same = a == b
     if same.any():
         raise InputError(f"Excerpt {a[same][0]} is compared with itself.")

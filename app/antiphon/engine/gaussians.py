@@ -1,8 +1,8 @@
 """Gaussian beliefs about every excerpt's score. Only a small catalogue's covariance is ever held whole."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -26,9 +26,9 @@ class Gaussian(ABC):
     def marginals(self, rows: Integers) -> tuple[Floats, Floats]:
         """The means and variances of some excerpts."""
 
-    @abstractmethod
     def block(self, rows: Integers, columns: Integers) -> Floats:
-        """The covariances between two lists of excerpts, as a new array."""
+        """The covariances between two lists of excerpts. A subclass gives this or `joint`."""
+        return self.joint(np.concatenate([rows, columns]))[1][: len(rows), len(rows) :]
 
     def joint(self, rows: Integers) -> tuple[Floats, Floats]:
         """The means and covariance of some excerpts."""
@@ -59,11 +59,7 @@ class Gaussian(ABC):
 
     def reach_from(self, space: Space) -> Callable[[Integers], Floats]:
         """A function for the covariance between one set of answers' coordinates and some excerpts."""
-        return partial(self._reach_by_blocks, space)
-
-    def _reach_by_blocks(self, space: Space, columns: Integers) -> Floats:
-        reach: Floats = space.project(self.block(space.items[0], columns)[None])[0]
-        return reach
+        return lambda columns: space.project(self.block(space.items[0], columns)[None])[0]
 
     def covariance_with(self, weights: Floats) -> Floats:
         """The covariance matrix times `weights`."""
@@ -83,17 +79,6 @@ class Dense(Gaussian):
 
     def whole(self) -> tuple[Floats, Floats]:
         return self.mean, self.covariance
-
-    def covariance_with(self, weights: Floats) -> Floats:
-        return self.covariance @ weights
-
-    def scaled(self, share: float) -> "Dense":
-        """With the mean and the covariance both multiplied by `share`."""
-        return Dense(share * self.mean, share * self.covariance)
-
-    def widened(self, factor: Floats, own: Floats | float = 0.0) -> "Dense":
-        """With factor·factorᵀ + diag(own) added."""
-        return Dense(self.mean, self.covariance + factor @ factor.T + own * np.eye(self.n_items))
 
     def pairs(self, a: Integers, b: Integers) -> tuple[Floats, Floats]:
         variance = self.covariance.diagonal()
@@ -121,23 +106,20 @@ class LowRank(Gaussian):
         items = space.items[0]
         places = np.full(self.n_items, -1)
         places[items] = np.arange(len(items))
-        own = space.project(np.diag(self.own[items])[None])[0]
-        return partial(self._reach_by_factor, space.select(self.factor)[0], own, places)
+        factor, own = space.select(self.factor)[0], space.project(np.diag(self.own[items])[None])[0]
 
-    def _reach_by_factor(self, factor: Floats, own: Floats, places: Integers, columns: Integers) -> Floats:
-        reach, heard = factor @ self.factor[columns].T, np.flatnonzero(places[columns] >= 0)
-        reach[:, heard] += own[:, places[columns[heard]]]
+        def reach(columns: Integers) -> Floats:
+            shared, heard = factor @ self.factor[columns].T, np.flatnonzero(places[columns] >= 0)
+            shared[:, heard] += own[:, places[columns[heard]]]
+            return np.asarray(shared)
+
         return reach
 
     def covariance_with(self, weights: Floats) -> Floats:
         return self.factor @ (self.factor.T @ weights) + (self.own * weights.T).T
 
-    def scaled(self, share: float) -> "LowRank":
-        return LowRank(
-            share * self.mean, share**0.5 * self.factor[:, : None if share else 0], share * self.own
-        )
-
     def widened(self, factor: Floats, own: Floats | float = 0.0) -> "LowRank":
+        """With factor·factorᵀ + diag(own) added."""
         return LowRank(self.mean, np.hstack([self.factor, factor]), self.own + own)
 
 
@@ -159,16 +141,8 @@ class Conditioned(Gaussian):
 
     def marginals(self, rows: Integers) -> tuple[Floats, Floats]:
         (mean, variance), reach = self._prior.marginals(rows), self._reach(rows)
-        return mean + self._update.pull @ reach, variance - np.einsum(
-            "ij,ij->j", *self._update.through(reach)
-        )
-
-    def block(self, rows: Integers, columns: Integers) -> Floats:
-        left, right = (
-            self._update.through(self._reach(rows))[0],
-            self._update.through(self._reach(columns))[1],
-        )
-        return self._prior.block(rows, columns) - left.T @ right
+        lost = np.einsum("ij,ij->j", *self._update.through(reach))
+        return mean + self._update.pull @ reach, variance - lost
 
     def joint(self, rows: Integers) -> tuple[Floats, Floats]:
         return self._moved(*self._prior.joint(rows), self._reach(rows))
@@ -194,42 +168,27 @@ class Mixture(Gaussian):
         self.n_items, self._parts, self._weights = parts[0].n_items, parts, weights
         self._apart_by = (np.eye(len(parts)) - weights) * np.sqrt(weights)[:, None]
 
-    def _apart(self, means: Sequence[Floats]) -> tuple[Floats, Floats]:
-        """The overall mean, and a root of the covariance between the parts' means."""
-        stacked = np.array(means)
-        return self._weights @ stacked, self._apart_by @ stacked
-
-    def _average(self, values: Sequence[Floats]) -> Floats:
-        total: Floats = self._weights[0] * values[0]
-        for weight, value in zip(self._weights[1:], values[1:], strict=True):
-            total += weight * value
-        return total
-
-    def _merged(self, moments: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
-        means, covariances = zip(*moments, strict=True)
-        mean, apart = self._apart(means)
-        return mean, self._average(covariances) + apart.T @ apart
+    def _merged(self, moments: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+        """From each part's means, and its variances or its covariance."""
+        means, spreads = map(np.array, zip(*moments, strict=True))
+        apart = self._apart_by @ means
+        between = apart.T @ apart if spreads.ndim == 3 else (apart**2).sum(0)
+        return self._weights @ means, spreads.T @ self._weights + between
 
     def marginals(self, rows: Integers) -> tuple[Floats, Floats]:
-        means, variances = zip(*(part.marginals(rows) for part in self._parts), strict=True)
-        mean, apart = self._apart(means)
-        return mean, self._average(variances) + (apart**2).sum(0)
-
-    def block(self, rows: Integers, columns: Integers) -> Floats:
-        left, right = (
-            self._apart([p.marginals(side)[0] for p in self._parts])[1] for side in (rows, columns)
-        )
-        return self._average([part.block(rows, columns) for part in self._parts]) + left.T @ right
+        return self._merged(part.marginals(rows) for part in self._parts)
 
     def joint(self, rows: Integers) -> tuple[Floats, Floats]:
-        return self._merged([part.joint(rows) for part in self._parts])
+        return self._merged(part.joint(rows) for part in self._parts)
 
     def whole(self) -> tuple[Floats, Floats]:
-        return self._merged([part.whole() for part in self._parts])
+        return self._merged(part.whole() for part in self._parts)
 
     def covariance_with(self, weights: Floats) -> Floats:
-        apart = self._apart([part.scan()[0] for part in self._parts])[1]
-        return self._average([p.covariance_with(weights) for p in self._parts]) + (apart @ weights) @ apart
+        apart = self._apart_by @ [part.scan()[0] for part in self._parts]
+        return (
+            self._weights @ [part.covariance_with(weights) for part in self._parts] + apart @ weights @ apart
+        )
 
 
 def compact(belief: Gaussian) -> Gaussian:

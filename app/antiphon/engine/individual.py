@@ -6,6 +6,7 @@ import numpy as np
 
 from antiphon.arrays import Floats
 from antiphon.engine.gaussians import Gaussian, compact
+from antiphon.engine.inference.approximations import by_ep
 from antiphon.engine.likelihood import Likelihood
 from antiphon.engine.observations import Observations
 from antiphon.engine.posterior import Posterior, Weighing
@@ -30,21 +31,15 @@ class IndividualModel:
 
     @cached_property
     def priors(self) -> list[Gaussian]:
-        return [compact(prior) for prior in self._priors_over(self.features)]
+        return [compact(prior) for prior in self._extended(self.features[:0])]
 
     def posterior(self, observed: Observations, likelihood: Likelihood) -> Posterior:
-        weighing = Weighing.by_ep(self.priors, self.shares, observed, likelihood)
-        scale, length, own = (weighing.weights @ self._settings).tolist()
-        return Posterior(
-            self.priors,
-            weighing,
-            likelihood,
-            extend=lambda new: self._priors_over(np.vstack([self.features, new])),
-            hyperparameters={"scale": scale, "length": length, "own": own, "noise": 1.0},
+        weighing = Weighing.of(self.priors, self.shares, observed, by_ep(likelihood))
+        means = dict(
+            zip(("scale", "length", "own"), (weighing.weights @ self._settings).tolist(), strict=True)
         )
+        return Posterior(self.priors, weighing, likelihood, self._extended, means | {"noise": 1.0})
 
-    def _priors_over(self, features: Floats) -> list[Gaussian]:
-        return [
-            KernelPrior(features, SquaredExponential(s, length), own**2)
-            for s, length, own in self._settings.tolist()
-        ]
+    def _extended(self, new: Floats) -> list[Gaussian]:
+        features, settings = np.vstack([self.features, new]), self._settings.tolist()
+        return [KernelPrior(features, SquaredExponential(s, length), own**2) for s, length, own in settings]

@@ -22,16 +22,8 @@ ROUGH_ERROR = 0.006
 
 # The entropy of a coin with bias Φ(x) is close to exp(−x² / 2C) bits (Houlsby et al. 2011).
 _C = pi * log(2) / 2
-_CERTAIN = 30.0
 _FAR = 1e6  # stands for infinity, and unlike it can be multiplied by a density of 0
-
-
-def _normal_quadrature(count: int) -> tuple[Floats, Floats]:
-    nodes, weights = np.polynomial.hermite_e.hermegauss(count)
-    return nodes, weights / weights.sum()
-
-
-_FEW_NODES, _MANY_NODES = _normal_quadrature(12), _normal_quadrature(48)
+_FEW_NODES, _MANY_NODES = ((x, w / w.sum()) for x, w in map(np.polynomial.hermite_e.hermegauss, (12, 48)))
 
 
 def hazard(z: Floats) -> Floats:
@@ -55,13 +47,13 @@ class Bounds(NamedTuple):
         less, more = log_ndtr(np.minimum(low, -high)), log_ndtr(np.minimum(high, -low))
         return np.asarray(more + np.log(-np.expm1(less - more)))
 
-    def densities(self, mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
+    def densities(self, mean: Floats, sd: Floats | float) -> tuple[Floats, Floats]:
         """Both limits as z-scores, and φ(z) / Z at each."""
         assert self.limits is not None
         z = (self.limits - mean) / sd
         return z, np.exp(-z * z / 2 - (self.log_probability(mean, sd) + log(2 * pi) / 2))
 
-    def derivatives(self, mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
+    def derivatives(self, mean: Floats, sd: Floats | float) -> tuple[Floats, Floats]:
         """Of log Z by mean / sd: the slope, and the curvature with its sign turned. Equation 3."""
         if self.limits is None:
             z = mean / sd
@@ -145,14 +137,13 @@ PRIOR_LIKELIHOODS: dict[AnswerScale, Likelihood] = {
 """The prior medians of the cuts."""
 
 
-def _coin_table() -> tuple[Floats, Floats]:
-    """The entropy in bits of a coin with bias Φ(z), over its Gaussian factor: a nearly flat function of z."""
-    z = np.sinh(np.linspace(0, np.arcsinh(_CERTAIN), 12_000))
+def _coin(z: Floats) -> tuple[Floats, Floats]:
+    """The entropy in bits of a coin with bias Φ(z), over its Gaussian factor: a nearly flat table."""
     rare = ndtr(-z)
     return z, (entr(rare) - (1 - rare) * np.log1p(-rare)) / log(2) * np.exp(z * z / (2 * _C))
 
 
-_COIN = _coin_table()
+_COIN = _coin(np.sinh(np.linspace(0, 4, 12_000)))
 
 
 def _choice_information(mean: Floats, variance: Floats) -> Floats:

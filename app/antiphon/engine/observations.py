@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from antiphon.arrays import Integers
-from antiphon.engine.checks import as_answers
+from antiphon.engine.checks import as_excerpts, refuse_self_pairs
 from antiphon.errors import InputError
 
 AnswerScale = Literal["binary", "ties", "graded"]
@@ -31,7 +31,10 @@ class Observations(NamedTuple):
         cls, n_items: int, scale: AnswerScale, a: ArrayLike, b: ArrayLike, grades: ArrayLike | None = None
     ) -> "Observations":
         """Without `grades`, each a was chosen over its b."""
-        first, second = as_answers(a, b, n_items)
+        first, second = as_excerpts(a, n_items, "winners"), as_excerpts(b, n_items, "losers")
+        if first.ndim != 1 or first.shape != second.shape:
+            raise InputError(f"Give two lists of one length, not shapes {first.shape} and {second.shape}.")
+        refuse_self_pairs(first, second)
         if grades is None:
             return cls(first, second, np.full(len(first), -1))
         given = np.asarray(grades)

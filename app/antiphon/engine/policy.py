@@ -22,7 +22,6 @@ AIMS = ("auto", "participant", "consensus")
 _OPENING_PAIRS = 2
 _SAMPLE = 64
 _DEALT_SHARE = 0.7
-_NEARLY_AS_EASY = 0.05
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,6 @@ class Policy:
             raise InputError(f"The least exposure cannot be negative, as {self.least_exposure} is.")
         if self.comparisons < 1:
             raise InputError(f"Plan at least one comparison, not {self.comparisons}.")
-
-    def aims_at_consensus(self, n_items: int) -> bool:
-        return self.aim == "consensus" or (self.aim == "auto" and n_items > 2 * self.comparisons)
 
 
 class Proposal(NamedTuple):
@@ -83,10 +79,10 @@ def choose_pair(
     position = len(history.asked)
     randoms = int(position * policy.random_share + start)
     if policy.selection == "random" or int((position + 1) * policy.random_share + start) > randoms:
-        return _choice(posterior, history.sided(random_pair(n, history.barred, rng), rng), "random")
-    if policy.aims_at_consensus(n):
-        if pair := _exposing_pair(panel, policy, history, position - randoms, arrival, study_seed, rng):
-            return _choice(posterior, history.sided(pair, rng), "exposure")
+        return propose(posterior, history, random_pair(n, history.barred, rng), "random", rng)
+    if policy.aim == "consensus" or (policy.aim == "auto" and n > 2 * policy.comparisons):
+        if pair := _exposing_pair(panel, policy, history, (study_seed, arrival, position - randoms), rng):
+            return propose(posterior, history, pair, "exposure", rng)
         pair = _consensus_pair(panel, policy.selection, history, rng)
     elif position < _OPENING_PAIRS and n >= 8:
         # People who arrive together have the same model, so each opens within their own half of the excerpts.
@@ -94,7 +90,7 @@ def choose_pair(
         pair = posterior.next_pair(policy.selection, np.column_stack([items[i], items[j]]), rng=rng)
     else:
         pair = posterior.next_pair(policy.selection, exclude=history.barred, rng=rng)
-    return _choice(posterior, history.sided(pair, rng), policy.selection)
+    return propose(posterior, history, pair, policy.selection, rng)
 
 
 def foreseen(observed: Observations, scale: AnswerScale) -> Observations:
@@ -107,20 +103,6 @@ def foreseen(observed: Observations, scale: AnswerScale) -> Observations:
     return observed._replace(grades=np.append(observed.grades[:-1], 2 * np.sign(observed.grades[-1:])))
 
 
-def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator) -> Proposal:
-    """A random one of the unasked pairs whose answer the model is nearly surest of."""
-    history, posterior = History(observed.pairs, panel.n_items), panel.posterior_of(observed)
-    order = np.argsort(posterior.mean)
-    items, i, j = history.among(np.union1d(order[: _SAMPLE // 2], order[-_SAMPLE // 2 :]))
-    sureness = np.abs(posterior.probability(items[i], items[j]) - 0.5)
-    easy = np.flatnonzero(sureness >= sureness.max() - _NEARLY_AS_EASY)
-    # One excerpt at an end of the scale is in most easy pairs, so each counts once, however many it is in.
-    pairs = np.bincount(np.concatenate([i[easy], j[easy]]))
-    weights = 1 / np.maximum(pairs[i[easy]], pairs[j[easy]])
-    chosen = rng.choice(easy, p=weights / weights.sum())
-    return _choice(posterior, history.sided((int(items[i[chosen]]), int(items[j[chosen]])), rng), "easy")
-
-
 def certainty(posterior: Posterior) -> float:
     """The expected share of pairs of excerpts that the scores put in the right order, from 0.5 to 1."""
     items = np.arange(posterior.n_items)[:: -(-posterior.n_items // 200)]
@@ -129,30 +111,23 @@ def certainty(posterior: Posterior) -> float:
     return float(ndtr(np.abs(mean) / np.sqrt(variance + 1e-12)).mean())
 
 
-def _choice(posterior: Posterior, pair: tuple[int, int], reason: str) -> Proposal:
-    difference = posterior.belief.differences(*np.array(pair)[:, None])
-    evoi, probability = (
-        posterior.likelihood.information(*difference),
-        posterior.likelihood.probability(*difference),
-    )
-    return Proposal(*pair, reason, evoi.item(), probability.item())
+def propose(
+    posterior: Posterior, history: History, pair: tuple[int, int], reason: str, rng: np.random.Generator
+) -> Proposal:
+    pair, likelihood = history.sided(pair, rng), posterior.likelihood
+    lead = posterior.belief.differences(*np.array(pair)[:, None])
+    return Proposal(*pair, reason, likelihood.information(*lead).item(), likelihood.probability(*lead).item())
 
 
 def _exposing_pair(
-    panel: Panel,
-    policy: Policy,
-    history: History,
-    turn: int,
-    arrival: int,
-    study_seed: int,
-    rng: np.random.Generator,
+    panel: Panel, policy: Policy, history: History, when: tuple[int, int, int], rng: np.random.Generator
 ) -> tuple[int, int] | None:
     """A pair that brings excerpts toward their least exposure, if this turn owes one.
 
     The first arrivals are dealt the shuffled catalogue, once per exposure. Later ones fill the gaps that
     the panel's last fit shows, such as those left by people who gave up.
     """
-    n = panel.n_items
+    n, (study_seed, arrival, turn) = panel.n_items, when
     hand = max(int(_DEALT_SHARE * (1 - policy.random_share) * policy.comparisons), 1)
     if turn >= hand:
         return None

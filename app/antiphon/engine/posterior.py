@@ -1,7 +1,6 @@
 """What a model believes about the excerpts' scores."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,18 +12,18 @@ from scipy.special import ndtr
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_excerpts, as_features, as_pairs, one_of
 from antiphon.engine.gaussians import SMALL_CATALOGUE, Conditioned, Gaussian, Mixture, compact
-from antiphon.engine.inference.approximations import propagate
+from antiphon.engine.inference.approximations import Inference
+from antiphon.engine.inference.linalg import symmetric
 from antiphon.engine.inference.spaces import Space, space_of
 from antiphon.engine.inference.systems import Update
 from antiphon.engine.likelihood import Likelihood
 from antiphon.engine.observations import Observations
-from antiphon.engine.selection import search
-from antiphon.engine.selection.pairs import all_pairs, random_pair, without
+from antiphon.engine.selection.pairs import all_pairs, without
+from antiphon.engine.selection.search import SELECTIONS, Search, log_volume
 from antiphon.errors import InputError
 
 # In a larger catalogue, the uncertainty of the scores' average is that of so many evenly spaced excerpts'.
 _MOST_TO_AVERAGE = 2048
-EP_TOLERANCE = 0.05
 _NEGLIGIBLE = 1e-4
 
 
@@ -48,15 +47,10 @@ class Weighing:
     updates: Update | None = None
 
     @classmethod
-    def by_ep(
-        cls,
-        priors: Sequence[Gaussian],
-        shares: Floats,
-        observed: Observations,
-        likelihood: Likelihood,
-        tolerance: float = EP_TOLERANCE,
+    def of(
+        cls, priors: Sequence[Gaussian], shares: Floats, observed: Observations, infer: Inference
     ) -> "Weighing":
-        """EP under each prior, which is then weighed by its share and its evidence."""
+        """Inference under each prior, which is then weighed by its share and its evidence."""
         if not len(observed.a):
             return cls(shares)
         space = space_of([observed], priors[0].n_items)
@@ -64,7 +58,7 @@ class Weighing:
         everything = len(items) == priors[0].n_items
         means, covariances = zip(*(p.whole() if everything else p.joint(items) for p in priors), strict=True)
         system = space.system(space.project(np.array(means)), space.restrict(np.array(covariances)))
-        solution = propagate(system, likelihood.bounds(space.strengths), tolerance=tolerance)
+        solution = infer(system, space.strengths)
         if len(priors) == 1:
             return cls(shares, solution.log_evidence, space, system.update())
         joint = solution.log_evidence() + np.log(shares)
@@ -88,36 +82,29 @@ class Posterior:
         priors: Sequence[Gaussian],
         weighing: Weighing,
         likelihood: Likelihood,
-        *,
         extend: Callable[[Floats], Sequence[Gaussian]],
         hyperparameters: Mapping[str, float],
-        chooser: Callable[[], Gaussian] | None = None,
     ) -> None:
-        """`extend(features)` gives the same priors over the catalogue followed by new excerpts.
-
-        `chooser` gives the scores of whoever answers, where those are not the ones described.
-        """
-        self._make_chooser = chooser
-        self.belief = compact(weighing.apply(priors))
-        self.n_items = self.belief.n_items
+        """`extend(features)` gives the same priors over the catalogue followed by new excerpts."""
+        self.belief = belief = compact(weighing.apply(priors))
+        self.n_items, self.likelihood, self.hyperparameters = (
+            belief.n_items,
+            likelihood,
+            dict(hyperparameters),
+        )
+        self.chooser: Callable[[], Gaussian] = lambda: belief
+        """The scores of whoever answers. For a consensus they are a new participant's."""
         self._scale: Callable[[ArrayLike], Floats] = as_features
-        self.hyperparameters = dict(hyperparameters)
         self._weighing, self._extend = weighing, extend
-        self.likelihood = likelihood
 
     def taking(self, scale: Callable[[ArrayLike], Floats]) -> "Posterior":
-        """The same posterior, whose `predict` first passes features through `scale`."""
-        posterior = copy(self)
-        posterior._scale = scale
-        return posterior
+        """Makes `predict` first pass features through `scale`."""
+        self._scale = scale
+        return self
 
     @property
     def log_evidence(self) -> float:
         return float(np.logaddexp.reduce(self._weighing.log_evidences()))
-
-    @cached_property
-    def _chooser(self) -> Gaussian:
-        return self._make_chooser() if self._make_chooser else self.belief
 
     @cached_property
     def _marginals(self) -> tuple[Floats, Floats]:
@@ -134,8 +121,7 @@ class Posterior:
     @cached_property
     def covariance(self) -> Floats:
         """The (N, N) matrix, built on demand."""
-        covariance = self.belief.whole()[1]
-        return (covariance + covariance.T) / 2
+        return symmetric(self.belief.whole()[1])
 
     @property
     def scores(self) -> Floats:
@@ -164,11 +150,10 @@ class Posterior:
 
     def _sides(self, a: ArrayLike, b: ArrayLike) -> tuple[Integers, Integers, tuple[int, ...]]:
         first, second = as_excerpts(a, self.n_items, "a"), as_excerpts(b, self.n_items, "b")
-        if first.shape != second.shape:
-            try:
-                first, second = np.broadcast_arrays(first, second)
-            except ValueError:
-                raise InputError(f"a and b differ in shape: {first.shape} and {second.shape}.") from None
+        try:
+            first, second = np.broadcast_arrays(first, second)
+        except ValueError:
+            raise InputError(f"a and b differ in shape: {first.shape} and {second.shape}.") from None
         return first.ravel(), second.ravel(), first.shape
 
     def _differences(self, belief: Gaussian, a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
@@ -178,11 +163,11 @@ class Posterior:
 
     def probability(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """That a is chosen over b, if one has to be."""
-        return self.likelihood.probability(*self._differences(self._chooser, a, b))
+        return self.likelihood.probability(*self._differences(self.chooser(), a, b))
 
     def outcomes(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The probability of each grade that the scale offers, along a last axis, from the most for a."""
-        return self.likelihood.outcomes(*self._differences(self._chooser, b, a))
+        return self.likelihood.outcomes(*self._differences(self.chooser(), b, a))
 
     def exceeds(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The probability that a's score is above b's."""
@@ -192,7 +177,7 @@ class Posterior:
     def voi(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The log-determinant of each pair's 2 × 2 covariance."""
         first, second, shape = self._sides(a, b)
-        return search.log_volume(self.belief.pairs(first, second)[1]).reshape(shape)
+        return log_volume(self.belief.pairs(first, second)[1]).reshape(shape)
 
     def evoi(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The mutual information between each pair's answer and the scores, in bits."""
@@ -209,27 +194,12 @@ class Posterior:
 
         Both are (M, 2) arrays. `rng` settles ties, and which excerpt comes first.
         """
-        one_of(selection, search.SELECTIONS, "selection")
-        rng = np.random.default_rng(rng)
-        n = self.n_items
+        one_of(selection, SELECTIONS, "selection")
+        rng, n = np.random.default_rng(rng), self.n_items
         excluded = as_pairs(exclude, n, "exclude")
-        if candidates is not None:
-            a, b = as_pairs(candidates, n, "candidates").T
-            pair = self._best(selection, a, b, excluded, rng)
-        elif n <= SMALL_CATALOGUE:
-            pair = self._best(selection, *all_pairs(n), excluded, rng)
-        elif selection == "random":
-            pair = random_pair(n, excluded, rng)
+        if candidates is not None or n <= SMALL_CATALOGUE:
+            a, b = all_pairs(n) if candidates is None else as_pairs(candidates, n, "candidates").T
+            pair = Search(self.belief, self.likelihood, selection, rng).among(*without(a, b, excluded, n))
         else:
-            pair = search.search_catalogue(self.belief, selection, excluded, self.likelihood, rng)
+            pair = Search(self.belief, self.likelihood, selection, rng).catalogue(excluded)
         return pair if rng.random() < 0.5 else (pair[1], pair[0])
-
-    def _best(
-        self, selection: str, a: Integers, b: Integers, excluded: Integers, rng: np.random.Generator
-    ) -> tuple[int, int]:
-        a, b = without(a, b, excluded, self.n_items)
-        if selection == "random":
-            chosen = int(rng.integers(len(a)))
-        else:
-            chosen = search.best_pair(self.belief, selection, a, b, self.likelihood, rng)
-        return int(a[chosen]), int(b[chosen])

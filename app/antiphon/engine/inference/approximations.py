@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr
 
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, Integers
 from antiphon.engine.inference.systems import Sites, System
-from antiphon.engine.likelihood import Bounds, hazard
+from antiphon.engine.likelihood import Bounds, Likelihood
 from antiphon.errors import ConvergenceError
 
 _MOST_STEPS = 3000
@@ -31,6 +31,18 @@ class Solution(NamedTuple):
     """Per set of answers. Ask before the system is used again."""
 
 
+Inference = Callable[[System, Integers], Solution]
+"""From priors, and the size of each answer's grade."""
+
+
+def by_laplace(noise: float) -> Inference:
+    return lambda system, _: laplace(system, noise)
+
+
+def by_ep(likelihood: Likelihood, tolerance: float = 0.05) -> Inference:
+    return lambda system, strengths: propagate(system, likelihood.bounds(strengths), tolerance=tolerance)
+
+
 def match(mean: Floats, variance: Floats, bounds: Bounds) -> Sites:
     """The sites that give N(mean, variance) the moments that the true likelihood would give it (3)."""
     total = variance + bounds.noise
@@ -43,10 +55,9 @@ def match(mean: Floats, variance: Floats, bounds: Bounds) -> Sites:
 
 def _tangent(mean: Floats, noise: float, stiffness: float = 1.0) -> Sites:
     """A choice's log likelihood, expanded to second order at `mean`."""
-    z = mean * noise**-0.5
-    ratio = hazard(z)
-    precision = ratio * (ratio + z) * (stiffness / noise)
-    return Sites.of(precision, precision * mean + ratio * noise**-0.5)
+    slope, curvature = Bounds(noise).derivatives(mean, noise**0.5)
+    precision = curvature * (stiffness / noise)
+    return Sites.of(precision, precision * mean + slope * noise**-0.5)
 
 
 def laplace(system: System, noise: float, start: Floats | None = None) -> Solution:
@@ -86,11 +97,7 @@ def propagate(
     step, change, last = 1.0, np.inf, np.zeros(mean.shape)
     for _ in range(_MOST_STEPS):
         matched = match(*cavities(sites, mean, variance), bounds)
-        sites = (
-            matched
-            if step == 1
-            else Sites(*(old + step * (new - old) for old, new in zip(sites, matched, strict=True)))
-        )
+        sites = matched if step == 1 else Sites(*(1 - step) * np.array(sites) + step * np.array(matched))
         before = mean
         mean, variance = system.marginals(sites)
         move = (mean - before) / np.sqrt(variance + bounds.noise)

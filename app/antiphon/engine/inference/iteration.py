@@ -34,10 +34,8 @@ def settle(sweep: Callable[[Floats], Floats], state: Floats, tolerance: float) -
         products[slot] = products[:, slot] = moves @ move
         gram = products[used, used]
         weights = np.linalg.solve(gram + np.diag(1e-8 * gram.diagonal()), np.ones(len(gram)))
-        plain, state = (
-            each.reshape(state.shape)
-            for each in (states[slot].copy(), weights / weights.sum() @ states[used])
-        )
+        plain = states[slot].reshape(state.shape).copy()
+        state = (weights / weights.sum() @ states[used]).reshape(state.shape)
         # Where the precisions shrink fast, a line through their past runs below zero.
         if state[0].sum() < plain[0].sum() / 2:
             state, kept = plain, 0
@@ -59,10 +57,19 @@ def climb(gradient_at: Callable[[Floats, float], Floats], start: Floats, toleran
         step *= min(1, reach / np.abs(step).max())
         ahead = gradient_at(point + step, distance)
         fall = gradient - ahead
-        if (curvature := step @ fall) > 0:
-            project = np.eye(len(step)) - np.outer(step, fall) / curvature
-            inverse = project @ inverse @ project.T + np.outer(step, step) / curvature
+        inverse = bfgs(inverse[None], step[None], fall[None])[0] if step @ fall > 0 else inverse
         point, gradient = point + step, ahead
         # A step that gained nothing, by the trapezoid rule, went too far.
         reach = min(2 * reach, _LONGEST_STEP) if step @ (2 * gradient + fall) > 0 else np.abs(step).max() / 2
     raise ConvergenceError("The fit of the panel's variances did not converge.")
+
+
+def bfgs(inverse: Floats, step: Floats, fall: Floats) -> Floats:
+    """Update inverse Hessians. Where the surface did not curve down, the next step is made longer instead."""
+    curvature = (step * fall).sum(1)[:, None, None]
+    curved = curvature > 1e-12
+    weight = step[:, :, None] / np.where(curved, curvature, 1)
+    project = np.eye(step.shape[1]) - weight * fall[:, None, :]
+    return np.where(
+        curved, project @ inverse @ project.swapaxes(1, 2) + weight * step[:, None, :], 3 * inverse
+    )

@@ -31,14 +31,14 @@ def _check(failure: int) -> None:
         raise ConvergenceError("The model's covariance lost its precision. Is its scale extreme?")
 
 
-def factorise(stack: Floats) -> Floats:
+def _factorise(stack: Floats) -> Floats:
     """Overwrite each positive definite matrix of a C-ordered (B, n, n) stack with its lower factor."""
     for k in range(len(stack)):
         _check(dpotrf(stack[k].T, 0, 1, 1)[1])
     return stack
 
 
-def invert_factors(stack: Floats) -> Floats:
+def _invert(stack: Floats) -> Floats:
     """Overwrite each lower triangle of a C-ordered stack with its inverse."""
     n = stack.shape[-1]
     if n <= _HALVE_ABOVE:
@@ -46,10 +46,15 @@ def invert_factors(stack: Floats) -> Floats:
             dtrtri(stack[k].T, 0, 0, 1)
         return stack
     half = n // 2
-    stack[:, :half, :half] = top = invert_factors(stack[:, :half, :half].copy())
-    stack[:, half:, half:] = bottom = invert_factors(stack[:, half:, half:].copy())
+    stack[:, :half, :half] = top = _invert(stack[:, :half, :half].copy())
+    stack[:, half:, half:] = bottom = _invert(stack[:, half:, half:].copy())
     stack[:, half:, :half] = -(bottom @ stack[:, half:, :half] @ top)
     return stack
+
+
+def inverse_factors(stack: Floats) -> Floats:
+    """Overwrite each positive definite matrix with the inverse of its lower factor."""
+    return _invert(_factorise(stack))
 
 
 def solve_positive(stack: Floats, vectors: Floats) -> Floats:
@@ -66,7 +71,7 @@ def roots(stack: Floats) -> Floats:
     copy = np.array(stack, order="C")
     diagonal = diagonals(copy)
     diagonal += _JITTER * diagonal.max()
-    return factorise(copy)
+    return _factorise(copy)
 
 
 def symmetric(matrix: Floats) -> Floats:

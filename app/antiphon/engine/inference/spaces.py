@@ -1,7 +1,7 @@
 """Where the algebra is done: among the comparisons or the excerpts, whichever are fewer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,7 @@ from antiphon.errors import LimitError
 _KEEP_ALL = 32
 # A step among excerpts costs several matrix products more than a step among comparisons.
 _COMPARISONS_PER_EXCERPT = 1.6
-_SMALL_DESIGN = 6000
+_SMALL_DESIGN, _BATCH_ENTRIES = 6000, 80_000
 
 
 class Space(ABC):
@@ -44,16 +44,16 @@ class Space(ABC):
         """The transpose of `project`, from (B, r) to (B, n)."""
 
     @abstractmethod
-    def select(self, values: Floats) -> Floats:
-        """From rows for the whole catalogue (N, …) to each set's rows per coordinate (B, r, …)."""
-
-    @abstractmethod
     def gather(self, matrix: Floats) -> Floats:
         """From one covariance of the whole catalogue to each set's covariance of coordinates."""
 
     @abstractmethod
     def scatter(self, matrices: Floats, n_items: int) -> Floats:
         """The transpose of `gather`."""
+
+    def select(self, values: Floats) -> Floats:
+        """From rows for the whole catalogue (N, …) to each set's rows per coordinate (B, r, …)."""
+        return self.project(values.take(self.items, 0))
 
     def restrict(self, covariance: Floats) -> Floats:
         """From covariances of `items` to covariances of the coordinates."""
@@ -84,31 +84,18 @@ class ComparisonSpace(Space):
         return (won - lost).reshape(self.items.shape)
 
     @cached_property
-    def _places(self) -> tuple[Integers, Integers]:
+    def _places(self) -> Integers:
         """Winners and losers by their positions in the flattened `items`."""
         offset = self.items.shape[1] * np.arange(len(self.items))[:, None]
-        return self.winners + offset, self.losers + offset
-
-    @cached_property
-    def _sides(self) -> tuple[Integers, Integers]:
-        """Winners and losers by their numbers in the catalogue."""
-        return self.items.take(self._places[0]), self.items.take(self._places[1])
-
-    def select(self, values: Floats) -> Floats:
-        winners, losers = self._sides
-        return values.take(winners, 0) - values.take(losers, 0)
+        return np.array([self.winners + offset, self.losers + offset])
 
     def gather(self, matrix: Floats) -> Floats:
-        winners, losers = self._sides
-        if len(matrix) > 3 * winners.shape[1]:
-            across = matrix.take(_cells(winners, losers, len(matrix)))
-            won, lost = (matrix.take(_cells(side, side, len(matrix))) for side in self._sides)
-            return won + lost - across - across.swapaxes(1, 2)
-        rows, batch = self.select(matrix).swapaxes(1, 2).copy(), np.arange(len(winners))[:, None]
-        return rows[batch, winners] - rows[batch, losers]
+        winners, losers = self.items.take(self._places)
+        rows, batch = (matrix[winners] - matrix[losers]).swapaxes(1, 2), np.arange(len(winners))[:, None]
+        return np.asarray(rows[batch, winners] - rows[batch, losers])
 
     def scatter(self, matrices: Floats, n_items: int) -> Floats:
-        winners, losers = self._sides
+        winners, losers = self.items.take(self._places)
         won, lost, across = (
             tally(_cells(*sides, n_items), matrices, n_items**2).reshape(n_items, n_items)
             for sides in ((winners, winners), (losers, losers), (winners, losers))
@@ -126,9 +113,6 @@ class ExcerptSpace(Space):
 
     def spread(self, values: Floats) -> Floats:
         return values
-
-    def select(self, values: Floats) -> Floats:
-        return values.take(self.items, 0)
 
     def gather(self, matrix: Floats) -> Floats:
         return matrix.take(_cells(self.items, self.items, len(matrix)))
@@ -156,6 +140,16 @@ def space_of(answers: Sequence[Observations], n_items: int) -> Space:
         all_sides[:2, row, : sides.shape[1]] = sides
         all_sides[2, row, : sides.shape[1]] = np.abs(answers[row].grades)
     return (ComparisonSpace if k <= _COMPARISONS_PER_EXCERPT * n else ExcerptSpace)(all_items, *all_sides)
+
+
+def batches(counts: Integers, n_items: int) -> Iterator[Integers]:
+    """Sets with like numbers of answers, so that little is padded and the matrices stay in the cache."""
+    waiting = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    while len(waiting):
+        longest = counts[waiting[0]]
+        taken = waiting[: max(_BATCH_ENTRIES // (min(n_items, 2 * longest) ** 2 + longest), 1)]
+        yield (taken := taken[2 * counts[taken] + 8 >= longest])
+        waiting = waiting[len(taken) :]
 
 
 def _renumber(answers: Observations, n_items: int) -> tuple[Integers, Integers]:

@@ -11,16 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.inference.linalg import (
-    add_identity,
-    diagonals,
-    factorise,
-    invert_factors,
-    roots,
-    solve_positive,
-    tally,
-    times,
-)
+from antiphon.engine.inference import linalg
+from antiphon.engine.inference.linalg import add_identity, diagonals, roots, solve_positive, tally, times
 
 
 class Sites(NamedTuple):
@@ -66,16 +58,9 @@ class _RootUpdate(Update):
 class System(ABC):
     """A batch of priors, ready to be combined with sites."""
 
-    _covariance: Floats
     prior_mean: Floats
+    prior_variance: Floats
     """Of each answer's difference, (B, K)."""
-
-    @property
-    def prior_variance(self) -> Floats:
-        return self._variances(self._covariance)
-
-    @abstractmethod
-    def _variances(self, covariance: Floats) -> Floats: ...
 
     @abstractmethod
     def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
@@ -108,10 +93,7 @@ class ComparisonSystem(System):
     def __init__(self, mean: Floats, covariance: Floats) -> None:
         self.prior_mean, self._covariance = mean, np.ascontiguousarray(covariance)
         self._work = np.empty(covariance.shape)
-        self._diagonal = diagonals(self._work)
-
-    def _variances(self, covariance: Floats) -> Floats:
-        return diagonals(covariance)
+        self.prior_variance, self._diagonal = diagonals(self._covariance), diagonals(self._work)
 
     def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
         return mean, diagonals(covariance)
@@ -129,7 +111,7 @@ class ComparisonSystem(System):
 
     def marginals(self, sites: Sites) -> tuple[Floats, Floats]:
         distance = self._prepare(sites)
-        self._sites, inverse = sites, invert_factors(factorise(self._work))
+        self._sites, inverse = sites, linalg.inverse_factors(self._work)
         self._pull = times(inverse.swapaxes(1, 2), times(inverse, distance))
         variance = (1 - np.einsum("bij,bij->bj", inverse, inverse) / sites.precision) / sites.precision
         return self.prior_mean + times(self._covariance, self._pull), variance
@@ -152,18 +134,15 @@ class ExcerptSystem(System):
         offset = self._n * np.arange(self._batch)[:, None]
         self._winners, self._losers = winners + offset, losers + offset
         self._cells = self._winners * self._n + losers
-        self._covariance, self._root = covariance, roots(covariance)
-        self.prior_mean = mean.take(self._winners) - mean.take(self._losers)
+        self._root, (self.prior_mean, self.prior_variance) = (
+            roots(covariance),
+            self.differences(mean, covariance),
+        )
 
     def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
-        return mean.take(self._winners) - mean.take(self._losers), self._variances(covariance)
-
-    def _variances(self, covariance: Floats) -> Floats:
-        own = diagonals(covariance).ravel()
-        variances: Floats = (
-            own.take(self._winners) + own.take(self._losers) - 2 * covariance.take(self._cells)
-        )
-        return variances
+        own, winners, losers = diagonals(covariance).ravel(), self._winners, self._losers
+        variance = own.take(winners) + own.take(losers) - 2 * covariance.take(self._cells)
+        return mean.take(winners) - mean.take(losers), variance
 
     def _laplacian(self, precision: Floats) -> Floats:
         laplacian = tally(self._cells, -precision, self._batch * self._n**2).reshape(-1, self._n, self._n)
@@ -186,14 +165,13 @@ class ExcerptSystem(System):
         return self.differences(times(covariance, self.gradient(slopes)), covariance)
 
     def means(self, sites: Sites) -> Floats:
-        pull = times(
-            self._root.swapaxes(1, 2), self.gradient(sites.shift - sites.precision * self.prior_mean)
-        )
+        slopes = self.gradient(sites.shift - sites.precision * self.prior_mean)
+        pull = times(self._root.swapaxes(1, 2), slopes)
         scores = times(self._root, solve_positive(self._precision(sites.precision), pull))
         return np.asarray(self.prior_mean + scores.take(self._winners) - scores.take(self._losers))
 
     def marginals(self, sites: Sites) -> tuple[Floats, Floats]:
-        self._inverse = invert_factors(factorise(self._precision(sites.precision)))
+        self._inverse = linalg.inverse_factors(self._precision(sites.precision))
         move, variance = self._moments(sites.shift - sites.precision * self.prior_mean)
         self._sites, self._mean = sites, self.prior_mean + move
         return self._mean, variance

@@ -39,17 +39,15 @@ class Catalogue:
 
     def novelty(self, new_features: ArrayLike, rated: Integers) -> Floats:
         new, known = self.scale(new_features), self.features[rated]
-        sample = np.arange(len(known))[:: -(-len(known) // 2000)]
-        usual = float(np.percentile(_nearest(known[sample], known, sample), 95)) if len(known) > 1 else 1.0
+        sample = known[:: -(-len(known) // 2000)]
+        usual = float(np.percentile(_nearest(sample, known, 1), 95)) if len(known) > 1 else 1.0
         # Among duplicates the usual distance is nothing, and no yardstick.
-        return _nearest(new, known) / max(usual, 0.05)
+        return _nearest(new, known, 0) / max(usual, 0.05)
 
 
-def _nearest(points: Floats, known: Floats, itself: Integers | None = None) -> Floats:
-    nearest = np.empty(len(points))
-    for rows in chunks(len(points)):
-        distances = squared_distances(points[rows], known)
-        if itself is not None:
-            distances[np.arange(len(rows)), itself[rows]] = np.inf
-        nearest[rows] = distances.min(1)
-    return np.sqrt(nearest)
+def _nearest(points: Floats, known: Floats, skip: int) -> Floats:
+    """Each point's distance to the nearest known one, after the `skip` nearest."""
+    parts = (
+        np.partition(squared_distances(points[rows], known), skip)[:, skip] for rows in chunks(len(points))
+    )
+    return np.concatenate([np.empty(0), *map(np.sqrt, parts)])

@@ -1,6 +1,6 @@
 """The pool of a small catalogue, whose algebra is exact (docs/methods.md, equations 4 to 7)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,15 +8,13 @@ from scipy.sparse import csr_array
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.inference.approximations import cavities, match
 from antiphon.engine.inference.linalg import add_identity, symmetric, times
-from antiphon.engine.inference.spaces import Space, space_of
+from antiphon.engine.inference.spaces import batches, space_of
 from antiphon.engine.inference.systems import Sites, System
 from antiphon.engine.likelihood import Bounds
 from antiphon.engine.observations import Observations
 from antiphon.engine.panel.pool import Pool
 from antiphon.engine.panel.population import Message
 from antiphon.engine.priors.terms import Term
-
-_BATCH_CELLS = 200_000
 
 
 class _Batch:
@@ -28,29 +26,19 @@ class _Batch:
     precision: Floats
     """With `shift`, each person's message on g: b_p and A_p."""
 
-    def __init__(self, people: Integers, space: Space, answers: Integers) -> None:
-        self.people, self.space = people, space
-        self.answers = answers
-        """(people, K): their answers' places in the pool. Padding points to one place past the last."""
+    def __init__(self, pool: Pool, everyone: Sequence[Observations], people: Integers) -> None:
+        self.people, self.space = people, space_of([everyone[person] for person in people], pool.n_items)
+        turn = np.arange(pool.counts[people].max())
+        self.answers = np.where(turn < pool.counts[people, None], pool.starts[people, None] + turn, -1)
+        """(people, K): their answers' places in the pool. Padding points to one more place at the end."""
 
 
 class ExactPool(Pool):
     def __init__(self, terms: Sequence[Term], people: Sequence[Observations]) -> None:
         super().__init__(terms, people)
-        self._batches = list(self._batched(people))
+        self._batches = [_Batch(self, people, some) for some in batches(self.counts, self.n_items)]
         self._kinds = np.array([term.matrix for term in terms])
         self.state = np.zeros((2, len(self.strengths)))
-
-    def _batched(self, people: Sequence[Observations]) -> Iterator[_Batch]:
-        """People with similar numbers of answers, so that little is padded."""
-        counts, starts, waiting = self.counts, self.starts, np.argsort(-self.counts, kind="stable")
-        while len(waiting):
-            longest = counts[waiting[0]]
-            taken = waiting[: max(_BATCH_CELLS // (min(self.n_items, 2 * longest) ** 2 + longest), 1)]
-            taken = taken[2 * counts[taken] + 16 >= longest]
-            waiting, turn = waiting[len(taken) :], np.arange(longest)
-            answers = np.where(turn < counts[taken, None], starts[taken, None] + turn, counts.sum())
-            yield _Batch(taken, space_of([people[person] for person in taken], self.n_items), answers)
 
     def assume(self, shared: Floats, personal: Floats) -> None:
         self._variances = np.array([shared, personal])

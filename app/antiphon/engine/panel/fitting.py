@@ -9,8 +9,8 @@ from scipy.linalg import block_diag, eigh
 from antiphon.arrays import Floats
 from antiphon.engine.gaussians import SMALL_CATALOGUE
 from antiphon.engine.inference.iteration import climb, settle
-from antiphon.engine.likelihood import Likelihood
-from antiphon.engine.observations import Observations
+from antiphon.engine.likelihood import PRIOR_LIKELIHOODS, Likelihood
+from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.panel.exact_pool import ExactPool
 from antiphon.engine.panel.message_pool import MessagePool
 from antiphon.engine.panel.pool import Pool
@@ -33,12 +33,13 @@ _MOST_EXACT_WORK = 1.5e8
 """Of one sweep, which then takes about 0.05 s."""
 
 
-def starting_population(terms: tuple[Term, ...], likelihood: Likelihood, alone: bool = False) -> Population:
+def starting_population(terms: tuple[Term, ...], scale: AnswerScale, alone: bool = False) -> Population:
     """Before anyone has answered: every parameter is at its prior median. `alone` leaves no deviation."""
     n, shares = len(terms[0].own), np.array([_SHARES[term.name] for term in terms])
     shared, personal = np.outer(_TOTALS, shares / shares.sum() / [term.spread for term in terms])
+    personal *= 1e-6 if alone else 1
     silence, none = Message(np.zeros(n), np.zeros(n)), np.empty((n, 0))
-    return Population(terms, shared, personal * (1e-6 if alone else 1), likelihood, silence, none, none)
+    return Population(terms, shared, personal, PRIOR_LIKELIHOODS[scale], silence, none, none)
 
 
 class Objective:
@@ -51,12 +52,8 @@ class Objective:
     def __init__(self, start: Population, pool: Pool) -> None:
         self._start, self._pool = start, pool
         terms, cuts = len(start.terms), len(start.likelihood.cuts)
-
-        def related(count: int, common: float, own: float) -> Floats:
-            return common**2 + own**2 * np.eye(count)
-
-        shares = np.kron(related(2, *_SD_OF_SHARES), np.eye(terms))
-        self.prior = block_diag(related(2, *_SD_OF_TOTALS), shares, related(cuts, *_SD_OF_GAPS))
+        shares = np.kron(_related(2, *_SD_OF_SHARES), np.eye(terms))
+        self.prior = block_diag(_related(2, *_SD_OF_TOTALS), shares, _related(cuts, *_SD_OF_GAPS))
         self._levels = block_diag(np.eye(2, 2 + 2 * terms), np.ones((min(cuts, 1), cuts)))
         """The directions that change the size of the scores: each total, and all gaps together."""
 
@@ -83,11 +80,7 @@ class Objective:
 
     def maximum(self) -> Floats:
         root = np.linalg.cholesky(self.prior)
-        return root @ climb(
-            lambda whitened, distance: self.at(root @ whitened, distance)[1] @ root,
-            np.zeros(len(root)),
-            TOLERANCE,
-        )
+        return root @ climb(lambda x, left: self.at(root @ x, left)[1] @ root, np.zeros(len(root)), TOLERANCE)
 
     def with_doubts(self, best: Floats) -> Population:
         """The population at the maximum, with what the parameters' uncertainty adds to its consensus (8)."""
@@ -115,3 +108,7 @@ def fit(start: Population, people: Sequence[Observations]) -> tuple[Population, 
     if isinstance(pool, MessagePool):
         population = replace(population, mistaken=float(((pool.counts / pool.counts.sum()) ** 2).sum()))
     return population, pool
+
+
+def _related(count: int, common: float, own: float) -> Floats:
+    return common**2 + own**2 * np.eye(count)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +13,9 @@ from scipy.special import ndtr, softmax
 from antiphon import limits
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_features, one_of
-from antiphon.engine.gaussians import Gaussian
-from antiphon.engine.likelihood import NOISE, PRIOR_LIKELIHOODS, Likelihood
+from antiphon.engine.gaussians import Gaussian, compact
+from antiphon.engine.inference.approximations import by_ep
+from antiphon.engine.likelihood import NOISE, Likelihood
 from antiphon.engine.observations import GRADES, AnswerScale, Observations
 from antiphon.engine.panel import storing
 from antiphon.engine.panel.catalogue import Catalogue
@@ -36,13 +37,6 @@ _NOISES, _NOISE_SHARES = np.array([0.5, 1.0, 2.0, 8.0]), np.array([0.2, 0.55, 0.
 _MOST_EXACT = 1000
 # EP's last move. The first leaves scores within about a twentieth of their sd, enough to choose a pair.
 _LIVE_TOLERANCE, _FINAL_TOLERANCE = 0.2, 0.01
-
-
-class _Members(NamedTuple):
-    population: Population
-    pool: Pool | None
-    order: Integers
-    """Each participant's number in the pool, or −1 for one without answers."""
 
 
 class Panel:
@@ -100,21 +94,19 @@ class Panel:
         return self._people
 
     @cached_property
-    def _members(self) -> _Members:
-        people, start = self._kept_people(), self._start()
+    def _members(self) -> tuple[Population, Pool | None, Integers]:
+        """With each participant's number in the pool, or −1 for one without answers."""
+        people, start = self._kept_people(), starting_population(self._catalogue.terms, self.answers)
         # Sorted by their answers, so that not even rounding depends on the order of arrival.
         ranked = sorted((np.array(one, "<i8").tobytes(), p) for p, one in enumerate(people) if len(one.a))
         order = np.full(len(people), -1)
         order[[p for _, p in ranked]] = np.arange(len(ranked))
         population, pool = fit(start, [people[p] for _, p in ranked]) if ranked else (start, None)
-        return _Members(population, pool, order)
-
-    def _start(self, alone: bool = False) -> Population:
-        return starting_population(self._catalogue.terms, PRIOR_LIKELIHOODS[self.answers], alone)
+        return population, pool, order
 
     @cached_property
     def population(self) -> Population:
-        return self._members.population
+        return self._members[0]
 
     def posterior(self, winners: ArrayLike, losers: ArrayLike, grades: ArrayLike | None = None) -> Posterior:
         """For a participant who is not among the fitted ones, and may have no answers yet.
@@ -128,39 +120,34 @@ class Panel:
         catalogue = self._catalogue
         if self.method == "panel":
             population, count = others or self.population, len(observed.a)
-            tolerance = _FINAL_TOLERANCE if others else _LIVE_TOLERANCE
-            weighing = Weighing.by_ep(*population.priors(count), observed, population.likelihood, tolerance)
+            infer = by_ep(population.likelihood, _FINAL_TOLERANCE if others else _LIVE_TOLERANCE)
+            weighing = Weighing.of(*population.priors(count), observed, infer)
             return self._posterior(population, lambda each: each.priors(count)[0], weighing)
         if self.method == "paper":
             wins = observed.wins()
             return catalogue.paper.tuned(*wins).posterior(*wins).taking(catalogue.scale)
         if len(observed.a) > _MOST_EXACT and len(np.unique(observed.pairs)) > _MOST_EXACT:
-            alone = fit(self._start(alone=True), [observed])[0]
+            alone = fit(starting_population(catalogue.terms, self.answers, alone=True), [observed])[0]
             return self._consensus_of(alone)
         # The cuts belong to the scale of answers, so they are the panel's under this method too.
         likelihood = Likelihood() if self.answers == "binary" else self.population.likelihood
         return catalogue.individual.posterior(observed, likelihood).taking(catalogue.scale)
 
     def _posterior(
-        self,
-        population: Population,
-        priors_of: Callable[[Population], list[Gaussian]],
-        weighing: Weighing,
-        chooser: Callable[[], Gaussian] | None = None,
+        self, population: Population, priors: Callable[[Population], list[Gaussian]], weighing: Weighing
     ) -> Posterior:
-        return Posterior(
-            priors_of(population),
-            weighing,
-            population.likelihood,
-            extend=lambda new: priors_of(replace(population, terms=terms_of(self._catalogue.features, new))),
-            hyperparameters=population.hyperparameters,
-            chooser=chooser,
-        ).taking(self._catalogue.scale)
+        def extend(new: Floats) -> list[Gaussian]:
+            return priors(replace(population, terms=terms_of(self._catalogue.features, new)))
+
+        posterior = Posterior(
+            priors(population), weighing, population.likelihood, extend, population.hyperparameters
+        )
+        return posterior.taking(self._catalogue.scale)
 
     def _consensus_of(self, population: Population) -> Posterior:
-        return self._posterior(
-            population, lambda each: [each.consensus()], Weighing(np.ones(1)), population.newcomer
-        )
+        posterior = self._posterior(population, lambda each: [each.consensus()], Weighing(np.ones(1)))
+        posterior.chooser = cache(lambda: compact(population.newcomer()))
+        return posterior
 
     def member(self, index: int, first: int | None = None) -> Posterior:
         """The final posterior of a fitted participant: their answers, on the prior that the others give.
@@ -216,28 +203,23 @@ class Panel:
 
     def to_bytes(self, features: bool = True) -> bytes:
         """All but the participants' answers. Without `features`, `from_bytes` must be given them again."""
-        parts = (
-            self.method,
-            self.answers,
-            self.n_participants,
-            self.exposure,
-            self._catalogue,
-            self.population,
-        )
-        return storing.write(storing.StoredPanel(*parts), features)
+        details = {"method": self.method, "answers": self.answers, "participants": self.n_participants}
+        arrays = {"exposure": self.exposure.astype(np.int32), "features": self._catalogue.raw}
+        if not features and self._catalogue.raw.size:
+            del arrays["features"]
+        return storing.write(details, arrays, self._catalogue, self.population)
 
     @classmethod
     def from_bytes(cls, data: bytes, features: "ArrayLike | Panel | None" = None) -> "Panel":
         """`features` may also be a panel of the same excerpts, whose memory is then shared."""
-        stored = storing.read(data, features._catalogue if isinstance(features, Panel) else features)
-        panel = cls.__new__(cls)
-        (
-            panel.method,
-            panel.answers,
-            panel.n_participants,
-            panel.exposure,
-            panel._catalogue,
-            panel.population,
-        ) = stored
-        panel.n_items, panel.scaler, panel._people = len(stored.exposure), stored.catalogue.scaler, None
+        panel, given = cls.__new__(cls), features._catalogue if isinstance(features, Panel) else features
+        try:
+            parts, panel._catalogue, panel.population = storing.read(data, given)
+            panel.method, panel.answers, panel.n_participants = itemgetter(
+                "method", "answers", "participants"
+            )(parts)
+        except KeyError as missing:
+            raise InputError(f"This panel is damaged: it lacks {missing}.") from None
+        panel.exposure, panel.n_items = parts["exposure"].astype(np.intp), len(parts["exposure"])
+        panel.scaler, panel._people = panel._catalogue.scaler, None
         return panel

@@ -17,11 +17,10 @@ class Pool(ABC):
     """What is asked of a pool holds for the variances and the state of its last sweep."""
 
     state: Floats
-    """What EP iterates. Its first half are precisions, and its second half shifts."""
+    """What EP iterates: precisions, and shifts."""
     cavity: tuple[Floats, Floats]
     """The mean and variance of each answer's difference without that answer."""
     message: Message
-    """What all the answers say about the consensus."""
 
     def __init__(self, terms: Sequence[Term], people: Sequence[Observations]) -> None:
         self.terms, self.n_items, self.n_people = terms, len(terms[0].own), len(people)

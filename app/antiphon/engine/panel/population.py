@@ -16,6 +16,7 @@ from antiphon.engine.priors.terms import Term, summed
 # A participant's prior (10): the share of strangers, and the variances of the taste for the consensus.
 _STRANGERS, _TASTE, _STRANGERS_TASTE = 0.12, 0.3, 0.5
 _FEW_ANSWERS = 16
+RAMP, R0 = 0, 0
 
 
 class Message(NamedTuple):
@@ -26,9 +27,8 @@ class Message(NamedTuple):
 
     def applied_to(self, prior: Floats) -> Dense:
         """Equation 5, without inverting the prior covariance."""
-        covariance = symmetric(
-            np.linalg.solve(np.eye(len(prior)) + prior @ self.precision, prior).astype(float)
-        )
+        solved = np.linalg.solve(np.eye(len(prior)) + prior @ self.precision, prior)
+        covariance = symmetric(solved.astype(float, copy=False))
         return Dense(covariance @ self.shift, covariance)
 
     def applied_to_low_rank(self, prior: LowRank) -> tuple[LowRank, Floats]:
@@ -60,27 +60,23 @@ class Population:
     """The share of one person's taste in features that a diagonal message takes for the consensus (12)."""
 
     @cached_property
-    def pooled(self) -> Dense | LowRank:
+    def pooled(self) -> LowRank:
         """The consensus at these variances (5)."""
         prior, n = summed(self.terms, self.shared), len(self.doubts)
         if self.message.precision.ndim == 1:
             return self.message.applied_to_low_rank(prior)[0]
-        known = prior.block(np.arange(n), np.arange(n))
-        belief = self.message.applied_to(known)
-        if n == prior.n_items:
-            return belief
-        cross = prior.factor[:n] @ prior.factor[n:].T
-        left = prior.variance[n:] - (cross * np.linalg.solve(known, cross)).sum(0)
-        root = _carried(roots(belief.covariance[None])[0], prior)
-        return LowRank(_carried(belief.mean, prior), root, np.pad(left, (n, 0)))
+        known, cross = np.hsplit(prior.block(np.arange(n), np.arange(prior.n_items)), [n])
+        mean, covariance = self.message.applied_to(known).whole()
+        left = np.pad(prior.variance[n:] - (cross * np.linalg.solve(known, cross)).sum(0), (n, 0))
+        return LowRank(_carried(mean, prior), _carried(roots(covariance[None])[0], prior), left)
 
     def consensus(self) -> Gaussian:
-        doubts = _carried(self.doubts, summed(self.terms, self.shared))
-        if self.mistaken:
-            doubts = np.hstack([doubts, summed(self.terms, self.mistaken * self.personal).factor])
-        return self.pooled.widened(doubts)
+        tastes = summed(self.terms, self.mistaken * self.personal).factor
+        return self.pooled.widened(
+            np.hstack([_carried(self.doubts, summed(self.terms, self.shared)), tastes])
+        )
 
-    def newcomer(self) -> Dense | LowRank:
+    def newcomer(self) -> LowRank:
         """The scores of someone drawn from the population."""
         deviation = summed(self.terms, self.personal)
         factor = np.hstack([deviation.factor * (1 + self.mistaken) ** 0.5, _carried(self.axes, deviation)])
@@ -88,11 +84,14 @@ class Population:
 
     def _presumed(self, strangers: float) -> Gaussian:
         """The moments of a mix of people like the others, and strangers whose scores are their own."""
-        alike, mean = self.newcomer(), self.pooled.mean
-        taste = (1 - strangers) * (_TASTE / (mean[: len(self.doubts)].var() + 0.2) + strangers)
+        mean, alike, share = self.pooled.mean, self.newcomer(), 1 - strangers
+        taste = (
+            share * (_TASTE / (mean[: len(self.doubts)].var() + 0.2) + strangers)
+            + strangers * _STRANGERS_TASTE
+        )
         whole = (self.shared + self.personal) @ [term.spread for term in self.terms]
-        column = (taste + strangers * _STRANGERS_TASTE) ** 0.5 * mean[:, None]
-        return compact(alike.scaled(1 - strangers).widened(column, strangers * whole))
+        factor = np.column_stack([taste**0.5 * mean, *[share**0.5 * alike.factor] * bool(share)])
+        return compact(LowRank(share * mean, factor, share * alike.own + strangers * whole))
 
     @cached_property
     def _apart(self) -> list[Gaussian]:
@@ -106,7 +105,8 @@ class Population:
         """A participant's priors and their shares (10). Once the answers outweigh them, one will do."""
         if n_answers > _FEW_ANSWERS:
             return [self.merged], np.ones(1)
-        return self._apart, np.array([1 - _STRANGERS, _STRANGERS])
+        s = min(_STRANGERS + RAMP * max(n_answers - R0, 0), 0.5)
+        return self._apart, np.array([1 - s, s])
 
     def without(self, message: Message) -> "Population":
         rest = self.message.precision - message.precision, self.message.shift - message.shift

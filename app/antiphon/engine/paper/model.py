@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike
 
 from antiphon.engine.checks import as_features, one_of
 from antiphon.engine.gaussians import Gaussian, compact
-from antiphon.engine.inference.approximations import laplace, propagate
-from antiphon.engine.inference.spaces import space_of
-from antiphon.engine.likelihood import Bounds, Likelihood
+from antiphon.engine.inference.approximations import by_ep, by_laplace
+from antiphon.engine.likelihood import Likelihood
 from antiphon.engine.observations import Observations
 from antiphon.engine.paper.tuning import Evidence
 from antiphon.engine.posterior import Posterior, Weighing
@@ -55,20 +54,11 @@ class PreferenceModel:
         return {"scale": self.kernel.scale, "length": self.kernel.length, "noise": self.noise}
 
     def posterior(self, winners: ArrayLike, losers: ArrayLike) -> Posterior:
-        weighing = self._learn(Observations.checked(len(self.features), "binary", winners, losers))
+        observed = Observations.checked(len(self.features), "binary", winners, losers)
         likelihood = Likelihood(noise=2 * self.noise**2)
-        return Posterior(
-            [self.prior], weighing, likelihood, extend=self.extended, hyperparameters=self.hyperparameters
-        )
-
-    def _learn(self, answers: Observations) -> Weighing:
-        if not len(answers.a):
-            return Weighing(np.ones(1))
-        space, noise = space_of([answers], len(self.features)), 2 * self.noise**2
-        mean, covariance = self.prior.joint(space.items[0])
-        system = space.system(space.project(mean[None]), space.restrict(covariance[None]))
-        solution = laplace(system, noise) if self.inference == "laplace" else propagate(system, Bounds(noise))
-        return Weighing(np.ones(1), solution.log_evidence, space, system.update())
+        infer = by_laplace(likelihood.noise) if self.inference == "laplace" else by_ep(likelihood, 1e-7)
+        weighing = Weighing.of([self.prior], np.ones(1), observed, infer)
+        return Posterior([self.prior], weighing, likelihood, self.extended, self.hyperparameters)
 
     def extended(self, new_features: ArrayLike) -> list[Gaussian]:
         """The prior over the model's excerpts followed by new ones."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from antiphon.arrays import Booleans, Floats
 from antiphon.engine.inference.approximations import Solution, laplace, propagate
+from antiphon.engine.inference.iteration import bfgs
 from antiphon.engine.inference.linalg import times
 from antiphon.engine.inference.spaces import space_of
 from antiphon.engine.inference.systems import Sites, System
@@ -109,7 +110,7 @@ class Evidence:
                 state = (active, logs, inverse, stride, value, gradient, step)
                 active, logs, inverse, stride, value, gradient, step = (part[going] for part in state)
             new_value, new_gradient = self(logs + step)
-            inverse = _bfgs(inverse, step, gradient - new_gradient)
+            inverse = bfgs(inverse, step, gradient - new_gradient)
             better = new_value > value
             stride = np.where(better, 1.0, stride / 2)
             logs[better] += step[better]
@@ -119,14 +120,3 @@ class Evidence:
         return [
             SquaredExponential(s, length if related else start.length) for s, length in np.exp(found).tolist()
         ]
-
-
-def _bfgs(inverse: Floats, step: Floats, fall: Floats) -> Floats:
-    """Update inverse Hessians. Where the surface did not curve down, the next step is made longer instead."""
-    curvature = (step * fall).sum(1)[:, None, None]
-    curved = curvature > 1e-12
-    weight = step[:, :, None] / np.where(curved, curvature, 1)
-    project = np.eye(2) - weight * fall[:, None, :]
-    return np.where(
-        curved, project @ inverse @ project.swapaxes(1, 2) + weight * step[:, None, :], 3 * inverse
-    )

@@ -31,13 +31,9 @@ class SquaredExponential:
                 raise InputError(f"The kernel's {name} must be a positive number, not {value}.")
 
     def __call__(self, x: Floats, y: Floats) -> Floats:
-        return self.of_distances(squared_distances(x, y))
-
-    def of_distances(self, squared: Floats) -> Floats:
-        values = squared * (-1 / self.length**2)
+        values = squared_distances(x, y) * (-1 / self.length**2)
         np.exp(values, out=values)
-        values *= self.scale**2
-        return values
+        return np.multiply(values, self.scale**2, out=values)
 
 
 class KernelPrior(Gaussian):

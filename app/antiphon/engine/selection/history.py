@@ -5,13 +5,11 @@ import numpy as np
 from antiphon.arrays import Integers
 from antiphon.engine.selection.pairs import all_pairs, allowed, pair_codes, without
 
-_NO_PAIRS = np.empty((0, 2), np.intp)
-
 
 class History:
-    def __init__(self, asked: Integers, n_items: int, never: Integers = _NO_PAIRS) -> None:
+    def __init__(self, asked: Integers, n_items: int, never: Integers | None = None) -> None:
         self.asked, self.n_items = asked, n_items
-        self.barred = self._bar(never)
+        self.barred = self._bar(asked[:0] if never is None else never)
         """The pairs that may not come next."""
 
     def _leaves_a_pair(self, barred: Integers) -> bool:

@@ -12,9 +12,9 @@ import numpy as np
 
 from antiphon.engine.observations import GRADES, Observations
 from antiphon.engine.panel import Panel
-from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, easy_pair, foreseen
+from antiphon.engine.policy import Policy, Proposal, certainty, choose_pair, foreseen
 from antiphon.studies.design.schema import Design
-from antiphon.studies.trials.checks import check_slots, pair_to_repeat
+from antiphon.studies.trials.checks import check_slots, easy_pair, pair_to_repeat
 
 
 class BlockPlan(NamedTuple):

@@ -1,4 +1,4 @@
-"""Where a block's checks of attention go, and which pair is asked again."""
+"""Where a block's checks of attention go, and which pairs they ask."""
 
 from collections import Counter
 from functools import lru_cache
@@ -7,11 +7,15 @@ from math import comb
 import numpy as np
 
 from antiphon.arrays import Integers
-from antiphon.engine.policy import Proposal
+from antiphon.engine.observations import Observations
+from antiphon.engine.panel import Panel
+from antiphon.engine.policy import Proposal, propose
 from antiphon.engine.posterior import Posterior
+from antiphon.engine.selection.history import History
 from antiphon.studies.design.sections import Checks
 
 _TRIALS_BEFORE_A_REPEAT = 3
+_EACH_END, _NEARLY_AS_EASY = 32, 0.05
 
 
 @lru_cache(maxsize=4096)
@@ -24,6 +28,20 @@ def check_slots(checks: Checks, length: int, n_excerpts: int, seed: tuple[int, .
     first = max(0, min(length // 2, length - len(wanted)))
     places = np.random.default_rng(seed).permutation(np.arange(first, length))
     return dict(zip(places.tolist(), wanted, strict=False))
+
+
+def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator) -> Proposal:
+    """A random one of the unasked pairs whose answer the model is nearly surest of."""
+    history, posterior = History(observed.pairs, panel.n_items), panel.posterior_of(observed)
+    order = np.argsort(posterior.mean)
+    items, i, j = history.among(np.union1d(order[:_EACH_END], order[-_EACH_END:]))
+    sureness = np.abs(posterior.probability(items[i], items[j]) - 0.5)
+    easy = np.flatnonzero(sureness >= sureness.max() - _NEARLY_AS_EASY)
+    # One excerpt at an end of the scale is in most easy pairs, so each counts once, however many it is in.
+    pairs = np.bincount(np.concatenate([i[easy], j[easy]]))
+    weights = 1 / np.maximum(pairs[i[easy]], pairs[j[easy]])
+    chosen = rng.choice(easy, p=weights / weights.sum())
+    return propose(posterior, history, (int(items[i[chosen]]), int(items[j[chosen]])), "easy", rng)
 
 
 def pair_to_repeat(posterior: Posterior, asked: Integers) -> Proposal | None:
