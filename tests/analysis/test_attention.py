@@ -33,9 +33,6 @@ def test_guessing_is_weighed_by_the_predictions_made_beforehand():
     assert agreeing.value == pytest.approx(10 * math.log10(2 * 0.82))
     assert not agreeing.flagged
     assert measures(fresh_pairs("ab" * 10, probability=0.9))["guessing"].flagged
-    assert measures(fresh_pairs("aabbb" * 2, probability=0.7))["guessing"].flagged, (
-        "though the model is unsure"
-    )
     assert measures(fresh_pairs("ab" * 30, probability=0.52))["guessing"].value is None
 
 

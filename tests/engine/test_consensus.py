@@ -67,8 +67,7 @@ def test_belief_propagation_is_near_the_exact_fit():
     features, people = answered(150, [60] * 40)
     start = fitting.starting_population(terms_of(features[:, :0]), "binary")
     exact, rough = (
-        (objective := fitting.Objective(start, pool(start.terms, people))).with_doubts(objective.maximum())
-        for pool in (ExactPool, MessagePool)
+        fitting.Objective(start, pool(start.terms, people)).maximised() for pool in (ExactPool, MessagePool)
     )
     sd = np.sqrt(np.diag(np.cov(exact.pooled.factor, bias=True)) * exact.pooled.factor.shape[1])
     gap = rough.pooled.mean - exact.pooled.mean
@@ -127,10 +126,12 @@ def test_two_equal_camps_have_no_consensus_and_are_told_apart():
     assert panel.posterior([7], [0]).probability(6, 1) > 0.7
 
 
-@pytest.mark.parametrize("tastes", [{"agreement": 0.9}, {"agreement": 0.0}])
-def test_people_who_differ_in_no_shared_way_are_not_split(tastes):
-    panels = (Panel(8).fitted(problem(8, 28, seed, 20, n_features=20, **tastes)[2]) for seed in range(10))
-    assert [panel.split for panel in panels] == [None] * 10
+@pytest.mark.parametrize("world", ["own tastes", "agreeing"])
+def test_people_who_differ_in_no_shared_way_are_not_split(world):
+    (taste,), _, own = worlds.WORLDS[world]
+    for rng in map(np.random.default_rng, range(10)):
+        listeners = map(Listener, taste * rng.normal(size=8) + own * rng.normal(size=(20, 8)))
+        assert Panel(8).fitted([one.answer(random_pairs(8, 28, rng), rng) for one in listeners]).split is None
 
 
 @pytest.mark.parametrize("seed", range(4))

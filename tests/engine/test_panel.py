@@ -187,12 +187,21 @@ def test_a_stored_panel_reloads_exactly(method, n_items):
     assert len(panel.to_bytes(features=False)) < 60 * n_items + 4000
 
 
-@pytest.mark.parametrize(("n_items", "score"), [(12, -1.56614), (520, 0.34430)])
-def test_a_panel_of_format_1_opens(n_items, score):
+@pytest.mark.parametrize(
+    ("n_items", "released"),
+    [
+        (12, [-1.566141, 0.898452, -0.526785, -1.507752, 1.831379, 2.131985]),
+        (520, [0.344296, 1.169245, 1.585079, -4.402299, 1.474593, 2.378004]),
+    ],
+)
+def test_a_panel_of_format_1_gives_the_consensus_that_it_gave(n_items, released):
     """Fitted to problem(n_items, 30, people=5)."""
     panel = Panel.from_bytes((FROZEN / f"panel-1-{n_items}.npz").read_bytes())
     assert panel.n_participants == 5
-    assert panel.consensus().scores[0] == pytest.approx(score, abs=1e-4)
+    for consensus in (panel.consensus(), Panel.from_bytes(panel.to_bytes()).consensus()):
+        new = consensus.predict([[0.3, -0.2, 0.5], [-1, 0.4, 0]], centred=True)
+        found = [consensus.scores[0], consensus.score_sd[0], *new.mean, *new.sd]
+        assert found == pytest.approx(released, abs=1e-5)
 
 
 def test_bad_panels_are_refused():

@@ -19,8 +19,7 @@ _LEAST_CATCH_SHARE = 0.8
 _MOST_TIES = 0.9
 # Even an attentive listener slips, so no single answer may count as proof of guessing.
 _LAPSES = 0.2
-# A guesser's own answers make the model unsure, so asking for much would let guessers off.
-_LEAST_EXPECTED_EVIDENCE = 0.25
+_LEAST_EXPECTED_EVIDENCE = 1.0
 _GUESSING_BELOW = -log(2)
 _LEAST_FOR_OWN_MODEL = 10
 

@@ -19,10 +19,10 @@ from antiphon.engine.panel.tastes import with_axes
 from antiphon.engine.priors.terms import Term
 
 # The prior medians: the variance of the consensus and of a deviation, and each term's share of them.
-_TOTALS, _SHARES = (2.0, 1.5), {"own": 0.6, "linear": 0.2, "smooth": 0.2}
+_TOTALS, _SHARES = (2.0, 1.5), {"own": 0.7, "linear": 0.15, "smooth": 0.15}
 # The prior sds of the logarithms: the part that the totals, a term's two shares or the gaps have in common,
 # and each one's own part.
-_SD_OF_TOTALS, _SD_OF_SHARES, _SD_OF_GAPS = (0.8, 0.9), (0.8, 0.5), (0.7, 0.5)
+_SD_OF_TOTALS, _SD_OF_SHARES, _SD_OF_GAPS = (0.6, 0.8), (0.8, 0.5), (0.7, 0.5)
 
 TOLERANCE = 0.02
 """The fit ends this many posterior sds from the maximum."""
@@ -78,12 +78,10 @@ class Objective:
         found = replace(start, shared=variances[0], personal=variances[1], likelihood=likelihood)
         return replace(found, message=pool.message), gradient
 
-    def maximum(self) -> Floats:
-        root = np.linalg.cholesky(self.prior)
-        return root @ climb(lambda x, left: self.at(root @ x, left)[1] @ root, np.zeros(len(root)), TOLERANCE)
-
-    def with_doubts(self, best: Floats) -> Population:
+    def maximised(self) -> Population:
         """The population at the maximum, with what the parameters' uncertainty adds to its consensus (8)."""
+        root = np.linalg.cholesky(self.prior)
+        best = root @ climb(lambda x, left: self.at(root @ x, left)[1] @ root, np.zeros(len(root)), TOLERANCE)
         population, gradient = self.at(best, 2 * TOLERANCE)
         settled, moves, bends = self._pool.state, [], []
         for level in self._levels:
@@ -103,8 +101,7 @@ def fit(start: Population, people: Sequence[Observations]) -> tuple[Population, 
     n = len(start.doubts)
     exact = n <= SMALL_CATALOGUE and sum(min(len(one.a), n) ** 3 for one in people) <= _MOST_EXACT_WORK
     pool = (ExactPool if exact else MessagePool)(start.terms, people)
-    objective = Objective(start, pool)
-    population = with_axes(objective.with_doubts(objective.maximum()), pool)
+    population = with_axes(Objective(start, pool).maximised(), pool)
     if isinstance(pool, MessagePool):
         population = replace(population, mistaken=float(((pool.counts / pool.counts.sum()) ** 2).sum()))
     return population, pool

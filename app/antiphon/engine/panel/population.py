@@ -10,13 +10,12 @@ from scipy.linalg import solve_triangular
 from antiphon.arrays import Floats
 from antiphon.engine.gaussians import Dense, Gaussian, LowRank, compact
 from antiphon.engine.inference.linalg import roots, symmetric
-from antiphon.engine.likelihood import Likelihood
+from antiphon.engine.likelihood import NOISE, Likelihood
 from antiphon.engine.priors.terms import Term, summed
 
-# A participant's prior (10): the share of strangers, and the variances of the taste for the consensus.
-_STRANGERS, _TASTE, _STRANGERS_TASTE = 0.12, 0.3, 0.5
+# Of a participant's prior (10): the variances of the taste for the consensus, and of a stranger's.
+_TASTE, _STRANGERS_TASTE = 0.3, 0.1
 _FEW_ANSWERS = 16
-RAMP, R0 = 0, 0
 
 
 class Message(NamedTuple):
@@ -82,16 +81,20 @@ class Population:
         factor = np.hstack([deviation.factor * (1 + self.mistaken) ** 0.5, _carried(self.axes, deviation)])
         return self.pooled.widened(factor, deviation.own)
 
+    @cached_property
+    def _presumptions(self) -> tuple[float, float]:
+        """π and t of (10). A strong consensus misleads strangers most, and one answer clears the others."""
+        strength = float(self.pooled.mean[: len(self.doubts)].var()) + 0.2
+        return strength / (strength + NOISE) / 2, _TASTE / strength
+
     def _presumed(self, strangers: float) -> Gaussian:
         """The moments of a mix of people like the others, and strangers whose scores are their own."""
         mean, alike, share = self.pooled.mean, self.newcomer(), 1 - strangers
-        taste = (
-            share * (_TASTE / (mean[: len(self.doubts)].var() + 0.2) + strangers)
-            + strangers * _STRANGERS_TASTE
-        )
+        taste = share * (self._presumptions[1] + strangers) + strangers * _STRANGERS_TASTE
         whole = (self.shared + self.personal) @ [term.spread for term in self.terms]
         factor = np.column_stack([taste**0.5 * mean, *[share**0.5 * alike.factor] * bool(share)])
-        return compact(LowRank(share * mean, factor, share * alike.own + strangers * whole))
+        mean = share * mean / (1 - self._presumptions[0]) ** 0.5
+        return compact(LowRank(mean, factor, share * alike.own + strangers * whole))
 
     @cached_property
     def _apart(self) -> list[Gaussian]:
@@ -99,14 +102,13 @@ class Population:
 
     @cached_property
     def merged(self) -> Gaussian:
-        return self._presumed(_STRANGERS)
+        return self._presumed(self._presumptions[0] / 2)
 
     def priors(self, n_answers: int) -> tuple[list[Gaussian], Floats]:
         """A participant's priors and their shares (10). Once the answers outweigh them, one will do."""
         if n_answers > _FEW_ANSWERS:
             return [self.merged], np.ones(1)
-        s = min(_STRANGERS + RAMP * max(n_answers - R0, 0), 0.5)
-        return self._apart, np.array([1 - s, s])
+        return self._apart, np.array([1 - self._presumptions[0], self._presumptions[0]])
 
     def without(self, message: Message) -> "Population":
         rest = self.message.precision - message.precision, self.message.shift - message.shift
