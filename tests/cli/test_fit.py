@@ -126,7 +126,7 @@ def test_predictions_from_audio_repeat_the_levelling(antiphon, tmp_path, monkeyp
         Path(path).parent.mkdir(exist_ok=True)
         soundfile.write(path, amplitude * np.sin(2 * np.pi * hertz * time), 8000, "FLOAT")
 
-    pitches = [150, 300, 900, 2000]
+    pitches = [150, 220, 300, 500, 900, 1300, 2000]
     for hertz in pitches:
         tone(f"rated/{hertz}.wav", hertz)
     for name, hertz, amplitude in (("low", 150, 0.3), ("high", 2000, 0.3), ("high and soft", 2000, 0.01)):

@@ -62,15 +62,13 @@ def _leads(
     leads = [np.zeros(len(first)) for first, _ in pairs]
     for batch in batches(np.array([len(one.a) for one in trainings]), n_items):
         answers = [trainings[index] for index in batch]
-        most = max(len(pairs[index][0]) for index in batch)
-        if n_items <= 2 * most:
+        if n_items <= 2 * (most := max(len(pairs[index][0]) for index in batch)):
             wanted, sides = np.tile(np.arange(n_items), (len(batch), 1)), [pairs[index] for index in batch]
         else:
             wanted, sides = np.zeros((len(batch), 2 * most), np.intp), []
-            for row, index in zip(wanted, batch, strict=True):
-                count = len(pairs[index][0])
-                row[: 2 * count] = np.concatenate(pairs[index])
-                sides.append((np.arange(count), np.arange(count, 2 * count)))
+            for row, (first, second) in zip(wanted, (pairs[index] for index in batch), strict=True):
+                row[: 2 * len(first)] = np.concatenate([first, second])
+                sides.append((np.arange(len(first)), np.arange(len(first), 2 * len(first))))
         for index, means, (first, second) in zip(batch, solve(answers, wanted), sides, strict=True):
             leads[index] = means[first] - means[second]
     return leads

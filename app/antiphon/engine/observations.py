@@ -58,7 +58,6 @@ class Observations(NamedTuple):
         return np.where(self.grades < 0, self.a, self.b), np.where(self.grades < 0, self.b, self.a)
 
     def decided(self) -> "Observations":
-        """Without the ties."""
         return self.take(np.flatnonzero(self.grades))
 
     def wins(self) -> tuple[Integers, Integers]:

@@ -19,6 +19,7 @@ class Catalogue:
     def __init__(self, raw: Floats, scaler: Scaler, settings: Settings = SETTINGS) -> None:
         self.raw, self.scaler, self.settings = raw, scaler, settings
         self.features = scaler.transform(raw)
+        self.individual = IndividualModel(self.features, settings)
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
@@ -27,10 +28,6 @@ class Catalogue:
     @cached_property
     def paper(self) -> PreferenceModel:
         return PreferenceModel(self.features)
-
-    @cached_property
-    def individual(self) -> IndividualModel:
-        return IndividualModel(self.features, self.settings)
 
     def scale(self, new_features: ArrayLike) -> Floats:
         if not self.raw.shape[1]:

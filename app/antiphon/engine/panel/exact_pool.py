@@ -37,7 +37,7 @@ class ExactPool(Pool):
     def __init__(self, terms: Sequence[Term], people: Sequence[Observations]) -> None:
         super().__init__(terms, people)
         self._batches = [_Batch(self, people, some) for some in batches(self.counts, self.n_items)]
-        self._kinds = np.array([term.matrix for term in terms])
+        self._kinds = np.array([term.factor @ term.factor.T + np.diag(term.own) for term in terms])
         self.state = np.zeros((2, len(self.strengths)))
 
     def assume(self, shared: Floats, personal: Floats) -> None:

@@ -52,8 +52,9 @@ class Objective:
     def __init__(self, start: Population, pool: Pool) -> None:
         self._start, self._pool = start, pool
         terms, cuts = len(start.terms), len(start.likelihood.cuts)
-        shares = np.kron(_related(2, *_SD_OF_SHARES), np.eye(terms))
-        self.prior = block_diag(_related(2, *_SD_OF_TOTALS), shares, _related(cuts, *_SD_OF_GAPS))
+        sds = (2, *_SD_OF_TOTALS), (2, *_SD_OF_SHARES), (cuts, *_SD_OF_GAPS)
+        totals, shares, gaps = (common**2 + own**2 * np.eye(count) for count, common, own in sds)
+        self.prior = block_diag(totals, np.kron(shares, np.eye(terms)), gaps)
         self._levels = block_diag(np.eye(2, 2 + 2 * terms), np.ones((min(cuts, 1), cuts)))
         """The directions that change the size of the scores: each total, and all gaps together."""
 
@@ -105,7 +106,3 @@ def fit(start: Population, people: Sequence[Observations]) -> tuple[Population, 
     if isinstance(pool, MessagePool):
         population = replace(population, mistaken=float(((pool.counts / pool.counts.sum()) ** 2).sum()))
     return population, pool
-
-
-def _related(count: int, common: float, own: float) -> Floats:
-    return common**2 + own**2 * np.eye(count)

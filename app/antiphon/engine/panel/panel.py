@@ -171,8 +171,7 @@ class Panel:
     @cached_property
     def split(self) -> Split | None:
         """The axis of taste that divides the participants, if one does."""
-        population, pool, order = self._members
-        return None if pool is None else split_of(population, pool, order)
+        return split_of(*self._members)
 
     @cached_property
     def noise(self) -> Floats:

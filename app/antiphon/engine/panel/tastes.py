@@ -67,11 +67,11 @@ def _leading(pulls: csr_array, covariance: LowRank, count: int) -> tuple[Floats,
     return np.maximum(values[::-1][:count], _NOTHING**2), (basis @ vectors[:, ::-1])[:, :count]
 
 
-def split_of(population: Population, pool: Pool, order: Integers) -> Split | None:
+def split_of(population: Population, pool: Pool | None, order: Integers) -> Split | None:
     """The main axis of taste, if it divides the panel. `order` has each participant's number in the pool."""
     deviation = summed(population.terms, population.personal)
     factor = deviation.widened(population.axes).factor
-    if pool.n_people < 3 or not factor.size:
+    if pool is None or pool.n_people < 3 or not factor.size:
         return None
     factor = factor - factor.mean(0)
     weights = np.linalg.eigh(factor.T @ factor)[1][:, -1]

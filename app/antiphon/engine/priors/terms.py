@@ -33,10 +33,6 @@ class Term:
         """The variance among the excerpts, which is all that comparisons see."""
         return max(float(self.own.mean() + self.factor.var(0).sum()), 0.1)
 
-    @cached_property
-    def matrix(self) -> Floats:
-        return self.factor @ self.factor.T + np.diag(self.own)
-
 
 def terms_of(features: Floats, new: Floats | None = None) -> tuple[Term, ...]:
     """Over the excerpts with these scaled features, followed by any new ones.
@@ -65,5 +61,4 @@ def summed(terms: Sequence[Term], variances: Floats) -> LowRank:
 
 
 def _spaced(rows: Floats, count: int) -> Floats:
-    spaced: Floats = rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int)]
-    return spaced
+    return rows.take(np.linspace(0, len(rows) - 1, min(count, len(rows))).astype(int), 0)

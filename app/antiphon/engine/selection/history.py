@@ -9,6 +9,7 @@ from antiphon.engine.selection.pairs import all_pairs, allowed, pair_codes, with
 class History:
     def __init__(self, asked: Integers, n_items: int, never: Integers | None = None) -> None:
         self.asked, self.n_items = asked, n_items
+        self.heard = np.bincount(asked.ravel(), minlength=n_items)
         self.barred = self._bar(asked[:0] if never is None else never)
         """The pairs that may not come next."""
 
@@ -31,11 +32,6 @@ class History:
         rests = (np.column_stack([np.full(n - 1, item), others + (others >= item)]) for item in resting)
         barred = np.concatenate([spent, *rests])
         return barred if self._leaves_a_pair(barred) else spent
-
-    @property
-    def heard(self) -> Integers:
-        """How often each excerpt has come up."""
-        return np.bincount(self.asked.ravel(), minlength=self.n_items)
 
     def allows(self, a: int, b: int) -> bool:
         return a != b and bool(allowed(np.array([a]), np.array([b]), self.barred, self.n_items)[0])

@@ -18,8 +18,7 @@ _TINY = 1e-300
 
 def log_volume(moments: Floats) -> Floats:
     """VOI: the log-determinant of each pair's 2 × 2 covariance."""
-    volume: Floats = np.log(np.maximum(moments[0] * moments[1] - moments[2] ** 2, _TINY))
-    return volume
+    return np.asarray(np.log(np.maximum(moments[0] * moments[1] - moments[2] ** 2, _TINY)))
 
 
 def highest(values: Floats, rng: np.random.Generator) -> int:
