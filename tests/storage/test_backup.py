@@ -101,3 +101,23 @@ def test_a_study_that_is_deleted_meanwhile_stops_no_backup(
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
     assert antiphon("restore", tmp_path / "backup.zip").code == 0
     assert exports(antiphon, tmp_path / "after") == before
+
+
+@pytest.mark.parametrize("lost", ["the directory", "the last file", "every file"])
+def test_a_backup_that_broke_off_gives_back_every_answer(
+    client, make_study, antiphon, tmp_path, monkeypatch, lost
+):
+    make_study()
+    Run(client).finish()
+    before = exports(antiphon, tmp_path / "before")
+    antiphon("backup", path := tmp_path / "backup.zip")
+    with zipfile.ZipFile(path) as archive:
+        files = [each.header_offset for each in archive.infolist() if each.filename.startswith("store/")]
+    end = {"the directory": -30, "the last file": files[-1] + 200, "every file": files[0] + 10}[lost]
+    path.write_bytes(path.read_bytes()[:end])
+
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    restored = antiphon("restore", path)
+    named = {"the directory": 0, "the last file": 1, "every file": len(files)}[lost]
+    assert (restored.code, len(re.findall("test: .*", restored.err))) == (0, named)
+    assert exports(antiphon, tmp_path / "after") == before

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from sqlalchemy import JSON, Connection, LargeBinary, MetaData, Table, func, insert, select
 
@@ -18,6 +18,7 @@ from antiphon.files import whole_file
 from antiphon.progress import Progress, silent
 from antiphon.settings import Settings
 from antiphon.storage.contents import file_names, stored_keys
+from antiphon.storage.cut_zip import CutZip
 from antiphon.storage.database import streamed
 from antiphon.storage.schema import revision_of, setting_up, upgrade
 from antiphon.storage.site import Site, connect
@@ -28,6 +29,7 @@ FORMAT = 1
 _MANIFEST = "backup.json"
 _BATCH = 200
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError)
+_Archive = zipfile.ZipFile | CutZip
 
 log = logging.getLogger(__name__)
 
@@ -55,8 +57,9 @@ def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> l
     """
     database, store = connect(settings)
     try:
-        with zipfile.ZipFile(path) as archive, setting_up(database), database.write() as connection:
-            manifest = json.loads(archive.read(_MANIFEST))
+        with path.open("rb") as file, setting_up(database), database.write() as connection:
+            archive = _opened(file)
+            manifest = json.load(archive.open(_MANIFEST))
             if manifest["format"] > FORMAT:
                 raise ConflictError(
                     f"{path.name} was written by a newer Antiphon. Upgrade Antiphon to open it."
@@ -73,9 +76,20 @@ def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> l
             keys = stored_keys(connection)
             return _named(keys - _read_files(archive, store, sorted(keys), progress), file_names(connection))
     except (*_DAMAGE, json.JSONDecodeError):
-        raise InputError(f"{path.name} is not an Antiphon backup, or it is damaged.") from None
+        raise InputError(
+            f"{path.name} is not an Antiphon backup, or it is damaged or cut short before the end of its "
+            "answers. Nothing was restored. Copy it again, or use an earlier backup."
+        ) from None
     finally:
         database.engine.dispose()
+
+
+def _opened(file: IO[bytes]) -> _Archive:
+    """The tables come first, so a copy that broke off may well hold every answer."""
+    try:
+        return zipfile.ZipFile(file)
+    except zipfile.BadZipFile:
+        return CutZip(file)
 
 
 def _write_table(archive: zipfile.ZipFile, connection: Connection, table: Table) -> None:
@@ -85,7 +99,7 @@ def _write_table(archive: zipfile.ZipFile, connection: Connection, table: Table)
             file.write(f"{line}\n".encode())
 
 
-def _read_table(archive: zipfile.ZipFile, connection: Connection, table: Table) -> None:
+def _read_table(archive: _Archive, connection: Connection, table: Table) -> None:
     binary = [column.name for column in table.columns if isinstance(column.type, LargeBinary)]
     with archive.open(f"tables/{table.name}.jsonl") as file:
         while rows := [json.loads(line) for line in islice(file, _BATCH)]:
@@ -115,7 +129,7 @@ def _write_files(archive: zipfile.ZipFile, store: Store, keys: list[str], progre
     return saved
 
 
-def _read_files(archive: zipfile.ZipFile, store: Store, keys: list[str], progress: Progress) -> set[str]:
+def _read_files(archive: _Archive, store: Store, keys: list[str], progress: Progress) -> set[str]:
     """Return the keys of those that were intact, or that the store has already."""
     restored = set()
     for done, key in enumerate(keys, 1):
