@@ -164,3 +164,28 @@ def test_published_ties_and_grades(real_data, name, layout, scale, answers, tied
     found = read_comparisons(real_data / name, Layout(**layout)).judgements
     assert (found.scale, len(found)) == (scale, answers)
     assert tied is None or round(np.mean(found.grade == 0), 2) == tied
+
+
+@pytest.mark.parametrize("column", ["Anzahl", "size", "responses", "vote_count"])
+def test_a_tally_is_known_by_its_shape(column):
+    text = f"left,right,winner,{column},note / x,y,left,40,sure / x,y,right,2, / y,z,left,7,"
+    with pytest.raises(InputError, match=f"--count {column}"):
+        read(text)
+    assert wins(read(text, count=column))["x", "y"] == 40
+
+
+def test_one_listeners_times_are_no_tally():
+    assert wins(read("winner,loser,took / x,y,900 / x,y,750 / y,z,810 / z,y,1200")).total() == 4
+
+
+@pytest.mark.parametrize(
+    ("column", "tied"),
+    [("no_pref", 1), ("Number of ties", 1), ("same_genre", 0), ("both_heard", 0), ("tie_rate", 0)],
+)
+def test_only_a_column_of_ties_adds_ties(column, tied):
+    assert ties(read(f"a,b,wins_a,wins_b,{column} / x,y,3,1,1")) == tied
+
+
+def test_a_failed_lookup_is_no_excerpt():
+    with pytest.raises(InputError, match="line 2: 'loser' holds #N/A"):
+        read("winner,loser / x,#N/A / x,y")

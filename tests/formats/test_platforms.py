@@ -112,3 +112,41 @@ def test_qualtrics(import_ids, real, preview, yes, no):
     )
     answers = read_questionnaire(upload(text), ["p1", "p2"])
     assert answers.select_dtypes("number").to_dict() == {"Q2": {"p1": 3, "p2": 12}}
+
+
+@pytest.mark.parametrize("keys", ["al", "br"])
+def test_two_keys_are_not_both_taken_for_one_side(keys):
+    with pytest.raises(InputError, match="Say which values mean A"):
+        read(f"sound1,sound2,key_resp.keys / x,y,{keys[0]} / y,z,{keys[1]}")
+
+
+def test_jspsychs_space_bar_is_an_answer():
+    rows = " / ".join(f'audio-keyboard-response,x,y,"{key}"' for key in ("f", " ", "null", "[]"))
+    dataset = read(f"trial_type,sound1,sound2,response / {rows}", choice="a=f,b=j,tie=space")
+    assert dataset.judgements.grade.tolist() == [-1, 0]
+
+
+def test_jspsychs_first_button_is_never_taken_for_a_tie():
+    rows = " / ".join(f"html-button-response,x,y,{button}" for button in "012")
+    with pytest.raises(InputError, match="numbers its buttons from 0"):
+        read(f"trial_type,sound1,sound2,response / {rows}", choice="12")
+
+
+@pytest.mark.parametrize(
+    ("column", "kept", "void"),
+    [
+        ("is_rejected", "0", "1"),
+        ("exclude", "keep", "drop"),
+        ("exclude", "nein", "ja"),
+        *(("Status", "16", code) for code in ("1", "2", "8", "9", "12", "17", "40")),
+        ("Status", "Offline", "Offline Survey Preview"),
+        ("Status", "Imported", "Imported Spam"),
+    ],
+)
+def test_only_void_rows_are_set_aside(column, kept, void):
+    dataset = read(f"StartDate,ResponseId,winner,loser,{column} / t,R_1,x,y,{kept} / t,R_2,y,x,{void}")
+    assert wins(dataset) == {("x", "y"): 1}
+
+
+def test_a_column_of_rejected_excerpts_voids_nothing():
+    assert wins(read("item_a,item_b,chosen,rejected / x,y,x,y / y,z,y,z")) == {("x", "y"): 1, ("y", "z"): 1}

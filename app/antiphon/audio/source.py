@@ -53,6 +53,8 @@ class AudioSource:
     name: str
     size: int
     opener: Opener = field(repr=False, compare=False)
+    note_on_name: str = ""
+    """If its letters were guessed."""
 
     def __post_init__(self) -> None:
         if self.size > limits.AUDIO_FILE_BYTES:
@@ -86,3 +88,7 @@ class AudioSource:
     def in_memory(self) -> "AudioSource":
         """The same source, able to travel to another machine."""
         return replace(self, opener=partial(io.BytesIO, self.read()))
+
+
+def notes_on_names(sources: Sequence[AudioSource]) -> list[str]:
+    return list(dict.fromkeys(source.note_on_name for source in sources if source.note_on_name))

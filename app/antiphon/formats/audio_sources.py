@@ -68,10 +68,11 @@ def list_audio(path: Path, *, name: str | None = None, unique: bool = True) -> l
     shown = name or str(path)
     if not path.exists():
         raise InputError(f"{shown} does not exist.")
+    notes: list[str] = []
     if path.is_dir():
-        found = _in_folder(path)
+        found = _in_folder(path, notes)
     elif shown.lower().endswith(".zip"):
-        found = _in_zip(path.absolute(), shown)
+        found = _in_zip(path.absolute(), shown, notes)
     else:
         found = _audio_among([_on_disk(path, name or path.name)])
     if not found:
@@ -79,7 +80,10 @@ def list_audio(path: Path, *, name: str | None = None, unique: bool = True) -> l
     if len(found) > limits.EXCERPTS:
         raise LimitError(f"{shown} holds more than {limits.EXCERPTS:,} audio files, which is the limit.")
     ids = ids_of([source.name for source in found])
-    sources = [replace(source, id=item) for source, item in zip(found, ids, strict=True)]
+    sources = [
+        replace(source, id=item, note_on_name="" if source.name.isascii() else "".join(notes))
+        for source, item in zip(found, ids, strict=True)
+    ]
     by_id: dict[str, AudioSource] = {}
     for source in sources:
         if (other := by_id.setdefault(source.id, source)) is not source and unique:
@@ -128,16 +132,16 @@ def _refuse(reason: str) -> NoReturn:
     raise InputError(reason)
 
 
-def _as_text(names: Sequence[str | bytes], holder: str) -> list[str]:
-    read = iter(decoded_names([name for name in names if isinstance(name, bytes)], holder))
+def _as_text(names: Sequence[str | bytes], holder: str, notes: list[str]) -> list[str]:
+    read = iter(decoded_names([name for name in names if isinstance(name, bytes)], holder, notes))
     return [next(read) if isinstance(name, bytes) else name for name in names]
 
 
-def _in_folder(root: Path) -> list[AudioSource]:
+def _in_folder(root: Path, notes: list[str]) -> list[AudioSource]:
     paths = list(_walk(root))
     listed = [path.relative_to(root).as_posix() for path in paths]
     # A zip from Windows that was unpacked on Linux leaves bytes in the names that are not text there.
-    names = _as_text(list(map(_unless_text, listed)), str(root))
+    names = _as_text(list(map(_unless_text, listed)), str(root), notes)
     present = set(map(excerpt_id, names))
     files = [
         _on_disk(path, name)
@@ -181,20 +185,20 @@ def _on_disk(path: Path, name: str) -> _File:
 def _adds_nothing(path: Path, present: set[str]) -> bool:
     """Whether a zip in a folder holds no audio but what has been unpacked from it."""
     try:
-        names = _zipped(path, path.name)
+        names = _zipped(path, path.name, [])
     except (InputError, OSError):
         return False
     return all(excerpt_id(name) in present for name, _ in names if _has_ending(name))
 
 
-def _zipped(path: Path, shown: str) -> list[tuple[str, ZipInfo]]:
+def _zipped(path: Path, shown: str, notes: list[str]) -> list[tuple[str, ZipInfo]]:
     members = zip_members(path, shown)
     # Only now can a backslash be told from the second half of a Japanese letter.
-    names = [name.replace("\\", "/") for name in _as_text(list(map(member_name, members)), shown)]
+    names = [name.replace("\\", "/") for name in _as_text(list(map(member_name, members)), shown, notes)]
     return [(name, member) for name, member in zip(names, members, strict=True) if not _is_junk(name)]
 
 
-def _in_zip(path: Path, shown: str) -> list[AudioSource]:
+def _in_zip(path: Path, shown: str, notes: list[str]) -> list[AudioSource]:
     wanted = []
 
     def source(name: str, member: ZipInfo) -> AudioSource:
@@ -204,7 +208,7 @@ def _in_zip(path: Path, shown: str) -> list[AudioSource]:
     sources = _audio_among(
         [
             _File(name, partial(member_head, path, member, SIGNATURE_BYTES), partial(source, name, member))
-            for name, member in _zipped(path, shown)
+            for name, member in _zipped(path, shown, notes)
         ]
     )
     require_unpackable(path, shown, wanted)

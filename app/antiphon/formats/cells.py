@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "–", "—", ".", "?"})
-YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"})
-NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux"})
+YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai", "ja", "oui"})
+NO = frozenset({"0", "0.0", "false", "f", "no", "n", "falsch", "faux", "nein", "non"})
 FAILED_FORMULA = re.compile(r"#[¡¿]?[A-ZА-ЯÀ-Þ/0]{3,12}[!?]|#{3,}|Err:\d{3}")
 """#DIV/0! and its kin in any language, the #### of a narrow column, and LibreOffice's Err:502."""
 

@@ -46,7 +46,7 @@ _TIES = (
     *("nopreference", "nodifference", "aboutthesame", "tiebothbad", "bothbad", "bothgood"),
     *("tievote", "bothbadvote"),
 )
-_BLANKS = (*MISSING, "notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing")
+_BLANKS = (*MISSING, "notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing", "[]")
 _NEUTRAL = dict.fromkeys(_BLANKS, BLANK) | dict.fromkeys(_TIES, TIE)
 _MEANINGS = {**CHOICES, "blank": BLANK}
 _MEANING = re.compile(rf"(?:^|[,;\s])\s*({'|'.join(_MEANINGS)})\s*=", re.IGNORECASE)
@@ -60,7 +60,7 @@ def read_choices(
     `titles` are what the table calls A and B, which a choice may name.
     """
     cells, a, b = table.frame.loc[pairs.index, column], pairs["item_a"], pairs["item_b"]
-    readings = _readings(table, titles, choice)
+    readings = _readings(table, column, titles, choice)
     grades = {name: _looked_up(cells, _NEUTRAL | words) for name, words in readings.items()}
     if "id" in grades:
         _read_ids(grades["id"], cells, a, b)
@@ -86,16 +86,27 @@ def read_choices(
     return grades[fitting[0]]
 
 
-def _readings(table: Table, titles: tuple[str, str], choice: Choice) -> dict[str, dict[str, int]]:
+def _readings(
+    table: Table, column: str, titles: tuple[str, str], choice: Choice
+) -> dict[str, dict[str, int]]:
     """The readings to try, each with its words for A and B."""
     if isinstance(choice, Mapping) or "=" in str(choice):
         return {"own": _own_words(choice)}
     known = _WORDS | {"ab": {_word(titles[0]): A, _word(titles[1]): B} | _WORDS["ab"]}
     name = str(choice).lower().replace("/", "")
+    given = set(map(_word, table.frame[column].unique()))
+    if given & {"a", "b"}:  # the keys A and L lie at the two ends of a keyboard
+        known["ab"] = {word: side for word, side in known["ab"].items() if word not in ("l", "r")}
+    plugin = table.find("trial_type")
+    if plugin and any("button" in kind for kind in table.frame[plugin].unique()):
+        if name == "12" and "0" in given:
+            raise InputError(
+                f"{table.name}: jsPsych numbers its buttons from 0. Say which mean A, B and a tie, "
+                "with --choice a=VALUE,b=VALUE,tie=VALUE."
+            )
+        if name == "auto":
+            del known["12"]
     if name == "auto":
-        plugin = table.find("trial_type")
-        if plugin and any("button" in kind for kind in table.frame[plugin].unique()):
-            del known["12"]  # jsPsych numbers buttons from 0
         return known
     if name not in known:
         raise InputError(

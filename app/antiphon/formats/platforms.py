@@ -1,4 +1,4 @@
-"""MTurk, Toloka, PsychoPy, webMUSHRA and pwcmp: which of their rows count, and which column is which."""
+"""Other tools' results, from MTurk to webMUSHRA: which of their rows count, and which column is which."""
 
 import json
 import re
@@ -10,30 +10,49 @@ import pandas as pd
 
 from antiphon.errors import InputError
 from antiphon.formats import usual_names
-from antiphon.formats.cells import MISSING, NO, name_key
+from antiphon.formats.cells import MISSING, NO, YES, name_key
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Table
 from antiphon.phrases import listing
 
-# Of MTurk, Toloka, Prolific and Qualtrics.
-_VOID = {
-    *("reject", "rejected", "expired", "skipped", "returned", "timedout"),
-    *("surveypreview", "surveytest", "spam"),
-}
+# Of MTurk, Toloka and Prolific.
+_VOID = {"reject", "rejected", "expired", "skipped", "returned", "timedout"}
+_KEPT = {"keep", "kept", "ok", "include", "included", "accept", "accepted", "approve", "approved"}
+# Qualtrics exports a status as words, or as a sum in which a preview is 1, a test 2 and spam 8.
+_PREVIEW_WORDS, _PREVIEW_BITS = re.compile("(?i)preview|survey test|spam"), 1 | 2 | 8
 _INPUT, _OUTPUT = re.compile(r"(?i)input[.:]"), re.compile(r"(?i)answer\.|output:")
 _WEBMUSHRA = ("trial_id", "choice_reference", "choice_non_reference", "choice_answer")
 _WEBMUSHRA_ANSWERS = {"a": "correct", "b": "incorrect", "tie": "undecided", "blank": "unknown"}
 
 
+def is_from_qualtrics(table: Table) -> bool:
+    return bool(table.find("ResponseId") and table.find("StartDate"))
+
+
+def without_previews(table: Table) -> Table:
+    if (status := table.find("Status")) is None:
+        return table
+    cells, numbered = table.frame[status], is_from_qualtrics(table)
+    void = [
+        cell
+        for cell in cells.unique()
+        if _PREVIEW_WORDS.search(cell) or (numbered and cell.isdecimal() and int(cell) & _PREVIEW_BITS)
+    ]
+    return table.without(cells.isin(void), "Previews, tests and spam")
+
+
 def without_rejected(table: Table) -> Table:
-    """Leave out work that was rejected or excluded, and Toloka's control tasks."""
+    """Leave out work that was rejected or excluded, previews, and Toloka's control tasks."""
+    table = without_previews(table)
     for column in table.frame.columns:
-        key, cells = name_key(column), table.frame[column]
+        key, cells = name_key(column).removeprefix("is"), table.frame[column]
         if key.endswith("status"):
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
         elif key in ("reject", "rejected", "exclude", "excluded"):  # MTurk's holds the reason
-            void = ~cells.str.lower().isin(NO | MISSING)
+            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)
+            if void.all() and not cells.str.lower().isin(YES).all():
+                continue  # it names the excerpt that lost
         elif key in ("approved", "accepted", "include", "included"):
             void = cells.str.lower().isin(NO)
         elif column.startswith("GOLDEN:"):
@@ -52,6 +71,8 @@ def as_written_by_its_tool(table: Table, layout: Layout) -> tuple[Table, Layout]
         return _webmushra(table, layout)
     if any(map(_INPUT.match, table.frame.columns)) and any(map(_OUTPUT.match, table.frame.columns)):
         return _crowd(table, layout)
+    if table.find("trial_type") and table.find("response") and "space" in str(layout.choice).lower():
+        return _with_space_bar_named(table), layout
     if table.find("is_A_selected"):
         marked = [c for c, cells in table.frame.items() if cells.str.startswith(usual_names.TEXT_MARK).all()]
         bare = {column: table.frame[column].str.removeprefix(usual_names.TEXT_MARK) for column in marked}
@@ -64,6 +85,15 @@ def pressed_key(table: Table) -> str | None:
     used = [c for c in table.frame.columns if c.lower().endswith(".keys") and any(table.frame[c])]
     distinct = {tuple(table.frame[column]): column for column in reversed(used)}  # a loop repeats its own
     return next(iter(distinct.values())) if len(distinct) == 1 else None
+
+
+def _with_space_bar_named(table: Table) -> Table:
+    """jsPsych writes that key as a space, which reads as an empty cell, and no key at all as null."""
+    plugin, response = table.require("trial_type"), table.require("response")
+    pressed = table.frame[plugin].str.contains("keyboard") & (table.frame[response] == "")
+    return replace(
+        table, frame=table.frame.assign(**{response: table.frame[response].mask(pressed, "space")})
+    )
 
 
 def _webmushra(table: Table, layout: Layout) -> tuple[Table, Layout]:

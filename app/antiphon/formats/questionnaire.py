@@ -14,11 +14,10 @@ from antiphon.formats.identifiers import (
     row_names,
     spelled_alike,
 )
+from antiphon.formats.platforms import is_from_qualtrics, without_previews
 from antiphon.formats.tables import Source, Table, read_table
 from antiphon.phrases import listing, quoted
 
-# Its column Status, as text and as numbers.
-_NOT_A_RESPONSE = ("survey preview", "survey test", "spam", "1", "2", "8", "9", "12", "17")
 _RECORDED_BY_QUALTRICS = {
     *("startdate", "enddate", "status", "ipaddress", "progress", "durationinseconds", "finished"),
     *("recordeddate", "recipientlastname", "recipientfirstname", "recipientemail", "locationlatitude"),
@@ -26,11 +25,15 @@ _RECORDED_BY_QUALTRICS = {
 }
 
 
-def read_questionnaire(source: Source, participants: Collection[str] = ()) -> pd.DataFrame:
+def read_questionnaire(
+    source: Source, participants: Collection[str] = (), notes: list[str] | None = None
+) -> pd.DataFrame:
     """A column per question, indexed by participant. A question answered only in numbers is numeric."""
     table = read_table(source, expect=[*PARTICIPANT_COLUMNS, "question", "questionnaire", "questionnaires"])
-    if table.find("ResponseId") and table.find("StartDate"):
+    if is_from_qualtrics(table):
         table = _qualtrics_answers(table, participants)
+    if notes is not None:
+        notes.extend(table.notes)
     who, question = table.find(*PARTICIPANT_COLUMNS), table.find("question")
     answer = table.find("answer", "response", "value")
     if who is not None and question is not None and answer is not None:
@@ -47,8 +50,7 @@ def read_questionnaire(source: Source, participants: Collection[str] = ()) -> pd
 
 def _qualtrics_answers(table: Table, participants: Collection[str]) -> Table:
     """Without previews, attempts that were given up for another, and what Qualtrics records by itself."""
-    if status := table.find("Status"):
-        table = table.without(table.frame[status].str.lower().isin(_NOT_A_RESPONSE), "Previews and tests")
+    table = without_previews(table)
     own = [c for c in table.frame.columns if name_key(c) not in _RECORDED_BY_QUALTRICS]
     codes = table.frame[
         naming_column(replace(table, frame=table.frame[own]), PARTICIPANT_COLUMNS, participants)
@@ -57,7 +59,8 @@ def _qualtrics_answers(table: Table, participants: Collection[str]) -> Table:
     if finished := table.find("Finished"):
         done = table.flags(finished)
         void |= ~done & (codes.isin(codes[done]) | codes.duplicated(keep="last"))
-    return replace(table, frame=table.without(void, "Responses without a code").frame[own])
+    table = table.without(void, "Responses without a code, or given up for another,")
+    return replace(table, frame=table.frame[own])
 
 
 def _typed(table: Table, column: str) -> object:

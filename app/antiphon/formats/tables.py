@@ -1,7 +1,6 @@
 """The one reader of users' tables: CSV, TSV or xlsx, as Excel, R, Windows and people save them."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,8 +19,6 @@ from antiphon.formats.headers import choose_sheet, framed
 from antiphon.formats.layout import Columns, parts
 from antiphon.formats.text import decoded
 from antiphon.phrases import listing, quoted
-
-_ACCENTED_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]*+[^\0-\x7f](?:[A-Za-z]|[^\0-\x7f])*")
 
 
 @dataclass(frozen=True)
@@ -70,6 +67,10 @@ class Table:
         cells = self.frame[column]
         if (empty := cells == "").any():
             raise self.error(empty.idxmax(), f"{quoted(column or 'the first column')} is empty.")
+        if (unfound := cells == "#N/A").any():
+            raise self.error(
+                unfound.idxmax(), f"{quoted(column or 'the first column')} holds #N/A, not a name."
+            )
         self.refuse_failed_formulas(column)
         return cells
 
@@ -189,19 +190,9 @@ def read_table(source: Source, *, expect: Iterable[str] = (), sheet: str | None 
     if data.startswith(b"PK\x03\x04"):
         with workbook_rows(data, name) as sheets:
             return Table(name, framed(choose_sheet(sheets, sheet, expected, name), expected, name))
-    text, code_page = decoded(data, name)
-    rows, separator = text_rows(text, name)
-    notes = (_letters_to_check(text, name, code_page),) if code_page else ()
-    return Table(name, framed(rows, expected, name), separator, notes)
-
-
-def _letters_to_check(text: str, name: str, code_page: str) -> str:
-    """A word or two may fit several code pages, and only the reader can tell which is meant."""
-    words = dict.fromkeys(found[0] for found in islice(_ACCENTED_WORD.finditer(text), 200))
-    return (
-        f"{name} is not UTF-8, and was read as {code_page}: {listing(list(words)[:3])}. "
-        "If these look wrong, save the file as CSV UTF-8 or xlsx."
-    )
+    notes: list[str] = []
+    rows, separator = text_rows(decoded(data, name, notes), name)
+    return Table(name, framed(rows, expected, name), separator, tuple(notes))
 
 
 def _contents(source: Source) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from antiphon.formats.cells import name_key, words
+from antiphon.formats.cells import words
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 
 _THINGS = (
@@ -29,8 +29,16 @@ WINS = [
     ("winner_model_a", "winner_model_b"),
 ]
 PERHAPS_WINS = [(f"{word}_{a}", f"{word}_{b}") for word in ("count", "n") for a, b in _SIDES.items()]
-TIE_FLAGS = ("tie", "tied", "draw", "is_tie", "is_draw", "no_preference", "ties", "draws")
+TIE_FLAGS = (
+    *("tie", "tied", "draw", "is_tie", "is_tied", "was_tie", "is_draw"),
+    *("no_preference", "no_difference", "ties", "draws"),
+)
 TIE_WORDS = {"tie", "ties", "tied", "draw", "draws", "equal", "same", "neither", "both", "undecided"}
+_NO_PREFERENCE = {"nopreference", "nopref", "nodifference", "nodiff", "aboutthesame"}
+_OF_COUNTING = {
+    *("n", "num", "number", "of", "count", "counts", "total", "votes", "answers", "responses"),
+    *("win", "wins", "winner", "is", "was", "good", "bad", "bothbad"),
+}
 COUNTS = ("count", "counts", "weight", "weights")
 PERHAPS_COUNTS = ("wins", "n", "freq", "frequency", "times", "votes", "number", "num", "total")
 EXPECTED = (
@@ -41,7 +49,9 @@ EXPECTED = (
 
 
 def counts_ties(column: str) -> bool:
-    return name_key(column) in ("nopreference", "nodifference") or not TIE_WORDS.isdisjoint(words(column))
+    """As `n_ties` does, and `same_genre` or `tie_rate` does not."""
+    own = [word for word in words(column) if word not in _OF_COUNTING]
+    return "".join(own) in _NO_PREFERENCE or (bool(own) and TIE_WORDS.issuperset(own))
 
 
 def twins(columns: Iterable[str]) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
 
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
+_NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
 
 
 def matrix_labels(table: Table, candidates: Iterable[str]) -> tuple[str, list[str]] | None:
@@ -66,7 +67,22 @@ def from_columns(table: Table, pairs: pd.DataFrame, wins: Sequence[str]) -> pd.D
     return _expand(table, pairs, counts)
 
 
-def _count_column(table: Table, read: Sequence[str]) -> str | None:
+def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str]) -> str | None:
+    """Where pairs went both ways, but no outcome has two rows, a column of whole numbers may count them."""
+    a, b, grade = rows["item_a"], rows["item_b"], rows["grade"]
+    pairs = pd.DataFrame({"first": a.where(a < b, b), "second": b.where(a < b, a)})
+    if pairs.assign(grade=grade.where(a < b, -grade)).duplicated().any() or not pairs.duplicated().any():
+        return None
+    unknown = (column for column in others if _NEVER_COUNTS.isdisjoint(words(column)))
+    whole = (column for column in unknown if table.frame[column].str.fullmatch(r"\d+").all())
+    return next((column for column in whole if not _numbers_the_rows(table.numbers([column])[:, 0])), None)
+
+
+def _numbers_the_rows(values: Floats) -> bool:
+    return len(values) > 3 and bool((np.diff(values) == 1).mean() > 0.6)
+
+
+def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str | None:
     """The column that says how often each row's answer was given. Where that is doubtful, the user says."""
     others = [column for column in table.frame.columns if column and column not in read]
     # A tally has each answer once, and nothing but its number.
@@ -74,17 +90,18 @@ def _count_column(table: Table, read: Sequence[str]) -> str | None:
     telling = {*usual_names.COUNTS, *usual_names.PERHAPS_COUNTS} if is_tally else {"weight", "weights"}
     sure, likely = table.find(*usual_names.COUNTS), table.find(*usual_names.PERHAPS_COUNTS)
     column = sure or likely or next((other for other in others if telling.intersection(words(other))), None)
+    who = table.find(*PARTICIPANT_COLUMNS)
+    if column is None and who is None and others:
+        column = _unnamed_count(table, rows, others)
     if column is None or not table.numeric_share(column) > 0.5:
         return None
     values = pd.Series(table.numbers([column])[:, 0], table.frame.index)
     if (values == 1).all():
         return None
-    numbers_the_rows = len(values) > 3 and (values.diff()[1:] == 1).mean() > 0.6
-    who = table.find(*PARTICIPANT_COLUMNS)
     describes_people = (
         who and "weight" in name_key(column) and values.groupby(table.frame[who]).std().max() == 0
     )
-    if numbers_the_rows or describes_people or not (sure or (likely and is_tally)):
+    if _numbers_the_rows(values.to_numpy()) or describes_people or not (sure or (likely and is_tally)):
         raise InputError(
             f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
             f"--count {column}. If it is something else, add --count none."
@@ -98,7 +115,7 @@ def repeated(
     """Each row as often as its line's count says. `read` are the columns that make up an answer."""
     if named is not None and named.lower() == NONE:
         return rows
-    if (column := table.require(named) if named else _count_column(table, read)) is None:
+    if (column := table.require(named) if named else _count_column(table, rows, read)) is None:
         return rows
     if (empty := table.frame[column].str.lower().isin(MISSING)).any():
         raise table.error(empty.idxmax(), f"{quoted(column)} has no count. Write 1 for a single answer.")

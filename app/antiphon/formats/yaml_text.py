@@ -16,12 +16,12 @@ _MOST_VALUES = 500_000
 _PASTED_INDENT = re.compile(r"^[ \xa0-]*(\w+:\xa0)?", re.MULTILINE)
 
 
-def parse_yaml(content: bytes | str, name: str) -> Any:
+def parse_yaml(content: bytes | str, name: str, notes: list[str] | None = None) -> Any:
     """Return nested dicts, lists and text. A key with no value has None."""
     if len(content) > limits.STUDY_FILE_BYTES:
         raise LimitError(f"{name} is over the limit of {limits.STUDY_FILE_BYTES // limits.MIB} MiB.")
     if isinstance(content, bytes):
-        content = decoded(content, name).text
+        content = decoded(content, name, [] if notes is None else notes)
     content = _with_plain_indents(content, name)
     try:
         _outline(content, name)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
+from antiphon.audio.source import notes_on_names
 from antiphon.errors import ConflictError
 from antiphon.formats.audio_sources import list_audio
 from antiphon.formats.layout import Layout
@@ -34,7 +35,8 @@ def add_audio(job: Job, *, name: str, actor: str, upload: str | None = None, ite
         detail = name if len(results) == 1 else f"{counts['added']:,} from {name}"
         log_action(site.database, actor, "added audio", job.study_id, detail)
     refused_first = sorted(results, key=lambda each: each.outcome != "refused")
-    return {"counts": counts, "files": [asdict(each) for each in refused_first[:_MOST_LISTED]]}
+    files = [asdict(each) for each in refused_first[:_MOST_LISTED]]
+    return {"counts": counts, "files": files, "notes": notes_on_names(sources)}
 
 
 def measure_audio(job: Job, *, ids: list[int]) -> None:

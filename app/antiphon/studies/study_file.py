@@ -59,8 +59,9 @@ def parse_design(settings: Any, source: str = "The study") -> Design:
         raise SettingsError(source, error) from None
 
 
-def read_study_file(content: bytes | str, name: str) -> Design:
-    settings = parse_yaml(content, name)
+def read_study_file(content: bytes | str, name: str, notes: list[str] | None = None) -> Design:
+    """`notes` is told if the file's code page had to be guessed."""
+    settings = parse_yaml(content, name, notes)
     if not isinstance(settings, dict):
         raise InputError(f"{name} is not a study file: it should have lines such as “slug: emotion”.")
     return require_questions(parse_design(settings, name), name)

@@ -1,12 +1,13 @@
 """Songs' trajectories, from trackers or from a model of comparisons applied to sliding windows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from antiphon.analysis.figures.page import Block, Heading, Paragraph
 from antiphon.analysis.prediction import Model
 from antiphon.audio.recipe import Recipe
-from antiphon.audio.source import AudioSource
+from antiphon.audio.source import AudioSource, notes_on_names
 from antiphon.errors import InputError
 from antiphon.features.groups import COLUMNS, FEATURE_VERSION
 from antiphon.formats.audio_sources import list_audio
@@ -38,11 +39,16 @@ def open_follower(path: Path) -> Follower:
 
 def predict_trajectories(model: Follower, songs: Path, *, progress: Progress = silent) -> list[Trajectory]:
     """`songs` is audio or frame features: one file, or many."""
+    notes: list[str] = []
     if holds_audio(songs):
-        return follow_audio(model, list_audio(songs), progress=progress)
-    if isinstance(model, Model):
+        sources = list_audio(songs)
+        notes += notes_on_names(sources)
+        found = follow_audio(model, sources, progress=progress)
+    elif isinstance(model, Model):
         raise InputError(f"A model of comparisons follows audio, and {songs.name} is not audio.")
-    return model.follow(Songs(*read_frames(songs, progress=progress)))
+    else:
+        found = model.follow(Songs(*read_frames(songs, notes=notes, progress=progress)))
+    return [replace(each, notes=(*notes, *each.notes)) for each in found]
 
 
 def follow_audio(

@@ -8,7 +8,7 @@ import numpy as np
 
 from antiphon.arrays import Floats
 from antiphon.audio.recipe import Loudness
-from antiphon.audio.source import AudioSource
+from antiphon.audio.source import AudioSource, notes_on_names
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
 from antiphon.formats.identifiers import id_key
@@ -66,22 +66,25 @@ def load_rated_songs(
     progress: Progress = silent,
 ) -> RatedSongs:
     """`songs` is audio (a folder or zip) or frame features (a table, or a folder with one for each song)."""
-    every = read_curves(curve_files)
+    notes: list[str] = []
+    every = read_curves(curve_files, notes)
     wanted = {name.strip().lower() for name in dimensions} or set(every)
     if unknown := wanted - set(every):
         raise InputError(f"There are no curves of {listing(sorted(unknown))}, only of {listing(every)}.")
     curves = {name: items for name, items in every.items() if name in wanted}
     if not holds_audio(songs):
-        return matched(Songs(*read_frames(songs, ratings=every, progress=progress)), curves)
+        return matched(
+            Songs(*read_frames(songs, ratings=every, notes=notes, progress=progress)), curves, notes
+        )
     sources = list_audio(songs)
     rated = {id_key(item) for items in curves.values() for item in items}
     needed = [source for source in sources if id_key(source.id) in rated]
     if not needed:
         raise _nothing_in_common([source.id for source in sources], sorted(rated))
-    return matched(songs_from_audio(needed, loudness, progress), curves)
+    return matched(songs_from_audio(needed, loudness, progress), curves, [*notes, *notes_on_names(needed)])
 
 
-def matched(songs: Songs, curves: Curves) -> RatedSongs:
+def matched(songs: Songs, curves: Curves, on_reading: Sequence[str] = ()) -> RatedSongs:
     """Pair curves with songs by id, and fit each to its song's length."""
     ids: dict[str, str | None] = {}
     for name in songs.frames:
@@ -112,7 +115,7 @@ def matched(songs: Songs, curves: Curves) -> RatedSongs:
                 kept[dimension][item] = np.r_[curve, np.full(length, np.nan)][:length]
         if not kept[dimension]:
             raise _nothing_in_common(songs.frames, items)
-    notes = []
+    notes = list(on_reading)
     if absent:
         notes.append(f"Left out, because they have ratings but no song: {listing(absent)}.")
     if overlong:

@@ -16,7 +16,7 @@ from antiphon.audio.encode import quantised
 from antiphon.audio.levelling import plan_excerpts
 from antiphon.audio.loudness import SILENCE_LUFS, Meter, amplitude, gated_loudness, integrated_loudness
 from antiphon.audio.recipe import Loudness, Recipe
-from antiphon.audio.source import AudioSource
+from antiphon.audio.source import AudioSource, notes_on_names
 from antiphon.errors import InputError
 from antiphon.features.cache import FeatureCache
 from antiphon.features.frames import FRAME_COLUMNS, frames_of_signal
@@ -63,7 +63,7 @@ def source_features(
     plan = plan_excerpts(sources, recipe, exact=exact, measure=cache.cut, progress=progress)
     tasks = [(source, cut, plan.recipe, cache) for source, cut in zip(sources, plan.cuts, strict=True)]
     rows = each_source(_cut_row, tasks, what=_EXTRACTING, progress=progress)
-    return Extraction(_table(sources, rows), plan.recipe, plan.notices)
+    return Extraction(_table(sources, rows), plan.recipe, [*notes_on_names(sources), *plan.notices])
 
 
 def song_frames(

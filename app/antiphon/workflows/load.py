@@ -64,7 +64,9 @@ def complete(
         kept = [found for name in dimensions for found in facets_named(name, given.facets, dataset.name)]
         dataset = replace(dataset, judgements=given.on(*kept))
     if questionnaire is not None:
-        dataset = replace(dataset, questionnaire=read_questionnaire(questionnaire, dataset.participants))
+        noted = list(dataset.notes)
+        answers = read_questionnaire(questionnaire, dataset.participants, noted)
+        dataset = replace(dataset, questionnaire=answers, notes=tuple(noted))
     if features is None:
         return dataset
     if isinstance(features, Path) and is_audio(features):

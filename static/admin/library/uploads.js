@@ -3,6 +3,7 @@
 import { byId, el } from "../../dom.js";
 import { api, studyApi, upload } from "../api.js";
 import { watchJob } from "../jobs.js";
+import { showNotes } from "../ui.js";
 
 const AT_ONCE = 4;
 const OUTCOMES = {
@@ -53,6 +54,7 @@ export function acceptUploads(refresh) {
       const { job } = await upload(`${studyApi}/upload/audio?${place}`, file, (share) => (bar.value = share));
       const result = await watchJob(job, state, { cancellable: /\.zip$/i.test(file.name) });
       report(row, result.files, result.counts);
+      showNotes(result);
     } catch (error) {
       report(row, [{ name, outcome: "refused", reason: error.message }], { refused: 1 });
     }

@@ -202,3 +202,9 @@ def test_a_clone_outlives_its_deleted_original(admin, client, site, make_study):
 def test_a_link_spells_out_letters_that_have_no_plain_form(site):
     assert free_slug(site, "Glæde på øen, größer") == "Glaede-pa-oen-grosser"
     assert free_slug(site, "Ada's study") == "Adas-study"
+
+
+def test_an_imported_study_file_says_which_code_page_it_was_read_in(admin):
+    data = "slug: test\ntitle: Что звучит теплее?\n".encode("cp1251")
+    for reply in (import_new(admin, data), admin.post(f"{API}/upload/study-file?name=s.yaml", content=data)):
+        assert "read as cp1251: 'Что'" in reply.json()["notes"][0]

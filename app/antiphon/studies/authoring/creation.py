@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from sqlalchemy import Connection, delete, insert, update
 
 from antiphon import limits
-from antiphon.audio.source import AudioSource
+from antiphon.audio.source import AudioSource, notes_on_names
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import list_audio
 from antiphon.formats.details import read_details
@@ -46,18 +46,19 @@ class Applied:
     changes: list[str] | None
     """What changed in the draft. None for a new study."""
     notes: list[str]
-    """On the table of details."""
+    """On how the files were read."""
 
 
 def apply_file(
     site: Site, path: Path, actor: str, *, only_new: bool = False, progress: Progress = silent
 ) -> Applied:
     """Create the study, or bring its draft and audio in line with the file. It is then ready to open."""
+    notes: list[str] = []
     with path.open("rb") as file:
-        design = read_study_file(file.read(limits.STUDY_FILE_BYTES + 1), path.name)
+        design = read_study_file(file.read(limits.STUDY_FILE_BYTES + 1), path.name, notes)
     study = None if only_new else site.database.row(Study, STUDIES.filter_by(slug=design.slug))
     library = _library(site, study) if study else {}
-    contents, notes = _read_beside(path, design, library)
+    contents = _read_beside(path, design, library, notes)
     if study is None:
         study_id = _create(site, contents, progress)
         log_action(site.database, actor, "created the study", study_id)
@@ -194,22 +195,22 @@ def _library_changes(was: Mapping[str, LibraryFile], now: Mapping[str, LibraryFi
 
 
 def _read_beside(
-    path: Path, design: Design, library: Mapping[str, LibraryFile]
-) -> tuple[Contents, list[str]]:
+    path: Path, design: Design, library: Mapping[str, LibraryFile], notes: list[str]
+) -> Contents:
     if design.audio is None:
         raise InputError(f"{path.name}: audio: is required. Name the folder or zip that holds the music.")
     sources = list_audio(_beside(path, "audio", design.audio))
+    notes.extend(notes_on_names(sources))
     # A file keeps its id when a namesake arrives in another folder, or its answers would be split.
     taken = {source.id for source in sources}
     ids = {each.file_name: item for item, each in library.items() if item not in taken}
     sources = [replace(source, id=ids.get(source.name, source.id)) for source in sources]
     table = _beside(path, "features", design.features).read_bytes() if design.has_own_features else None
     if not design.details:
-        return Contents(design, sources, own_features=table), []
+        return Contents(design, sources, own_features=table)
     details = read_details(_beside(path, "details", design.details), [source.id for source in sources])
-    return Contents(design, sources, details.starts, details.columns.to_dict("index"), table), list(
-        details.notes
-    )
+    notes.extend(details.notes)
+    return Contents(design, sources, details.starts, details.columns.to_dict("index"), table)
 
 
 def _beside(study_file: Path, key: str, name: str) -> Path:

@@ -34,7 +34,7 @@ _KNOWN_DIMENSIONS = ("arousal", "valence")
 _Series = tuple[str, str, str, Floats, Floats]
 
 
-def read_curves(paths: Sequence[Path]) -> Curves:
+def read_curves(paths: Sequence[Path], notes: list[str] | None = None) -> Curves:
     """Read files, or folders of them. Several raters of one excerpt are averaged."""
     found: dict[str, dict[str, list[Floats]]] = defaultdict(lambda: defaultdict(list))
     origins: dict[tuple[str, str, str], Path] = {}
@@ -42,6 +42,8 @@ def read_curves(paths: Sequence[Path]) -> Curves:
     frames = 0
     for path in (file for given in paths for file in table_files(given)):
         table = read_table(path, expect=(*ITEM, *TIME, *_RATER, *_VALUE, "dimension"))
+        if notes is not None:
+            notes.extend(table.notes)
         samples = {c: int(m[1]) / 1000 for c in table.frame.columns if (m := _SAMPLE.fullmatch(name_key(c)))}
         for dimension, name, rater, times, values in _wide(table, samples, path) if samples else _long(table):
             item = spellings.setdefault(name.casefold(), name)

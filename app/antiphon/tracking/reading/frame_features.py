@@ -23,7 +23,7 @@ _RATINGS = ("arousal", "valence")
 
 
 def read_frames(
-    path: Path, *, ratings: Collection[str] = (), progress: Progress = silent
+    path: Path, *, ratings: Collection[str] = (), notes: list[str] | None = None, progress: Progress = silent
 ) -> tuple[tuple[str, ...], dict[str, Floats]]:
     """The features' names, and each song's (frames, features) at 2 Hz from time 0.
 
@@ -35,6 +35,8 @@ def read_frames(
     cells, seen = 0, set[str]()
     for done, file in enumerate(files, 1):
         table = read_table(file, expect=(*ITEM, *TIME))
+        if notes is not None:
+            notes.extend(table.notes)
         item, times = table.find(*ITEM), seconds(table)
         own = _feature_columns(table, {item, table.find(*TIME)}, {*_RATINGS, *ratings})
         columns = columns or own

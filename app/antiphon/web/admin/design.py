@@ -76,9 +76,9 @@ def export_study_file(access: AsReader) -> Response:
 @router.post(f"{_API}/upload/study-file")
 def import_study_file(access: AsEditor, file: StudyFileUpload) -> dict[str, Any]:
     """Replace the draft, but for its slug, with the study file in the request's body."""
-    notes = drafts.import_draft(
-        access.site, access.study.id, read_study_file(file.path.read_bytes(), file.name)
-    )
+    notes: list[str] = []
+    design = read_study_file(file.path.read_bytes(), file.name, notes)
+    notes += drafts.import_draft(access.site, access.study.id, design)
     access.log("imported a study file", file.name)
     return {"title": "Imported", "notes": notes}
 

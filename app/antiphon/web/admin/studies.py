@@ -64,7 +64,9 @@ def new_study(
 @router.post("/api/admin/upload/study-file")
 def new_study_from_file(site: ThisSite, staff: SignedIn, file: StudyFileUpload) -> dict[str, Any]:
     """Make a draft from the study file in the request's body."""
-    design, notes = without_paths(read_study_file(file.path.read_bytes(), file.name))
+    notes: list[str] = []
+    design, on_paths = without_paths(read_study_file(file.path.read_bytes(), file.name, notes))
+    notes += on_paths
     slug = free_slug(site, design.slug)
     if slug != design.slug:
         notes.append(f"There is already a study “{design.slug}”, so this one is “{slug}”.")
