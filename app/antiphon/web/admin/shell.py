@@ -13,6 +13,7 @@ from antiphon.accounts.staff import Staff
 from antiphon.phrases import counted, some_of
 from antiphon.storage.workers import worker_health
 from antiphon.studies.clips import lost_excerpts
+from antiphon.studies.collected.uses import what_it_uses
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, csrf_token
 from antiphon.web.pages import render
@@ -44,10 +45,18 @@ def study_page(request: Request, access: Access, template: str, /, **values: Any
         "study_url": f"{root}{path}",
         "study_api": f"{root}/api{path}",
         "lost_excerpts": lost_excerpts(access.site, study.id),
-        "tabs": TABS,
+        "tabs": _tabs(access),
         "tab": tab.capitalize() or "Overview",
     }
     return admin_page(request, access.staff, template, **shared | values)
+
+
+def _tabs(access: Access) -> dict[str, list[str]]:
+    """Only those that the study uses."""
+    uses = what_it_uses(access.site, access.study)
+    needed = dict.fromkeys(("Plan", "Models", "Space", "Analysis"), uses.comparisons)
+    needed["Tracking"] = uses.tracking
+    return {group: [name for name in names if needed.get(name, True)] for group, names in TABS.items()}
 
 
 def attachment(name: str) -> dict[str, str]:
