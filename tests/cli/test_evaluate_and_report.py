@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from antiphon.analysis.dataset import Procedure
-from antiphon.analysis.evaluation import Protocol
+from antiphon.analysis.evaluation import Protocol, findings
 from antiphon.analysis.evaluation.methods import methods
 from antiphon.workflows.evaluate import evaluate
 from antiphon.workflows.report import report
@@ -120,6 +120,18 @@ def test_the_report_has_every_part(antiphon, files, tmp_path):
         assert f'data-chart="{figure}-valence"' in page
     assert 'data-chart="selection-shift"' in page
     assert "leaving out one of 4 random groups of excerpts" in page
+
+
+def test_stopping_early_names_excerpts_by_their_titles():
+    dataset = simulated(people=2, excerpts=8, dimensions=("arousal", "valence"))
+    dataset = replace(dataset, titles=dict.fromkeys(dataset.items[:1], "Moonlight"))
+    protocol = Protocol(fractions=(0.5, 1), repeats=1, folds=4, effort=0.2, analyses=("selection",))
+    [chart] = (
+        each
+        for each in findings.details(evaluate(dataset, protocol))
+        if getattr(each, "name", "") == "selection-shift"
+    )
+    assert "Moonlight" in chart.figure.to_json()
 
 
 def test_users_text_stays_text_and_simulated_listeners_are_marked():

@@ -1,7 +1,7 @@
 """A fitted model that can be saved, and that places music which nobody has rated."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,8 @@ class Model:
     """How the rated audio was cut and levelled, if Antiphon computed its features."""
     cohort: Cohort = PEOPLE
     feature_version: int = FEATURE_VERSION
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """What figures call the rated excerpts. A saved model has only their ids."""
 
     @classmethod
     def of(cls, dataset: Dataset, fits: Mapping[str, DimensionFit], *, people: bool = True) -> "Model":
@@ -80,7 +82,7 @@ class Model:
                 "other music. Give the rated audio, or a table of its features, with --features."
             )
         recipe = dataset.recipe if dataset.features_from_audio else None
-        return cls(dataset.name, dataset.items, scales, recipe, dataset.cohort)
+        return cls(dataset.name, dataset.items, scales, recipe, dataset.cohort, titles=dataset.titles)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -111,7 +113,7 @@ class Model:
         predictions = {}
         for name, scale in self.scales_of(participant).items():
             raw = features[list(scale.columns)].to_numpy(float)
-            rated = self._rated(name, scale, participant)
+            rated = replace(self._rated(name, scale, participant), titles=self.titles)
             mean, variance = rated.posterior.predict(raw, centred=True)
             none = np.zeros(len(raw), np.intp)
             items = tuple(features.index)

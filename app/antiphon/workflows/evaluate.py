@@ -17,4 +17,4 @@ def evaluate(
     protocol = protocol or Protocol()
     found = {name: evaluate_dimension(dataset, name, protocol, progress) for name in dataset.dimensions}
     extracted = dataset.features is not None and is_extracted(dataset.features.columns)
-    return Evaluation(protocol, found, dataset.judgements.facets, dataset.cohort, extracted)
+    return Evaluation(protocol, found, dataset.judgements.facets, dataset.cohort, extracted, dataset.titles)

@@ -10,8 +10,10 @@ import pytest
 from sqlalchemy import func, select
 
 from antiphon.engine.panel import Panel
+from antiphon.formats.tables import Upload
 from antiphon.jobs.worker import run_pending
 from antiphon.storage.tables import audit_log, results
+from antiphon.studies.authoring.library import add_details
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.drop_out import Stage, drop_out
 from antiphon.studies.collected.roster import find_participant
@@ -231,6 +233,10 @@ def test_a_study_with_its_own_features_predicts_from_a_table(site, admin, answer
     run_pending(site)
     placed = figure_data(page(admin, "space?show=predictions"), "predictions").set_index("item")
     assert placed["arousal_predicted"].all()
+    add_details(site, answered.study.id, Upload("details.csv", b"item,title\n007,Moonlight\n"))
+    page(admin, "space?show=predictions")
+    run_pending(site)
+    assert "Moonlight" in page(admin, "space?show=predictions")
     assert placed.loc["high", "arousal_mean"] > 0 > placed.loc["low", "arousal_mean"]
     admin.delete(f"{API}/new-music")
     assert set(site.store.keys()) == before

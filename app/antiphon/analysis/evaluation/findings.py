@@ -230,7 +230,9 @@ def _rank_shift(full: dict[str, float], partial: dict[str, float] | None) -> flo
 def _shift(evaluation: Evaluation) -> Iterator[Block]:
     selections = {name: d.selection for name, d in evaluation.dimensions.items() if d.selection}
     axes = default_axes(facet for facet in evaluation.facets if facet.name in selections)
-    if axes and (chart := plots.selection_shift_plot(axes, selections[axes[0]], selections[axes[1]])):
+    if axes and (
+        chart := plots.selection_shift_plot(axes, selections[axes[0]], selections[axes[1]], evaluation.titles)
+    ):
         yield Heading("Stopping early")
         yield chart
 

@@ -1,6 +1,6 @@
 """The figures of an evaluation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -152,7 +152,9 @@ def pooling_plot(dimension: str, pooling: Pooling) -> Chart:
     )
 
 
-def selection_shift_plot(names: tuple[str, str], x: SelectionCurves, y: SelectionCurves) -> Chart | None:
+def selection_shift_plot(
+    names: tuple[str, str], x: SelectionCurves, y: SelectionCurves, titles: Mapping[str, str]
+) -> Chart | None:
     """The paper's figure 5. None unless a strategy reached 95% performance on both dimensions."""
 
     def rankings(*positions: dict[str, float]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -167,7 +169,7 @@ def selection_shift_plot(names: tuple[str, str], x: SelectionCurves, y: Selectio
     }
     if not partial or not items:
         return None
-    chart = shift_plot(rankings(x.positions, y.positions), partial, *names, Names(items))
+    chart = shift_plot(rankings(x.positions, y.positions), partial, *names, Names(items, titles))
     return replace(
         chart,
         name="selection-shift",

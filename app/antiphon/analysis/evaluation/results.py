@@ -1,5 +1,6 @@
 """What an evaluation finds. Errors are shares of held-out comparisons predicted wrongly."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -177,6 +178,7 @@ class Evaluation:
     cohort: Cohort
     extracted: bool = False
     """Whether the features are Antiphon's own groups."""
+    titles: Mapping[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
         return {

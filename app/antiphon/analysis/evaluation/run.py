@@ -115,8 +115,8 @@ def _notes(found: DimensionEvaluation, answers: Judgements) -> list[str]:
     if answers.asked_for("picked").any():
         notes.append(
             "The pairs of unknown origin do not look random: excerpts of like score met too often. They are "
-            "treated as chosen by a model. If they were drawn at random, say so in a column “reason” of "
-            "their file, or run the command with --random-pairs."
+            "treated as chosen by a model. If they were drawn at random, give their file a column “reason” "
+            "that says “random”."
         )
     if found.biased:
         notes.append(

@@ -58,11 +58,7 @@ class DimensionSetup:
 
     def require(self, cost: float, seconds: float) -> None:
         if cost > _HOPELESS * self.allowance(seconds):
-            effort = math.ceil(cost / self.allowance(seconds) * (self.protocol.effort or 1) / _HOPELESS)
-            raise UnsupportedError(
-                "It would take too long for a first look. The paper's protocol runs it, "
-                f"as does the command with --effort {effort}."
-            )
+            raise UnsupportedError("It would take too long for a first look. The paper's protocol runs it.")
 
     def folds_of(self, participants: Integers) -> list[Fold]:
         return only(self.folds, self.answers, participants)
