@@ -126,3 +126,12 @@ def test_other_ways_to_type_the_same(typed, clean):
 def test_no_break_spaces_inside_a_text_stay():
     design = read("slug: s\nsteps:\n- consent:\n    text: |\n      Contact:\xa0X\n      -\xa0un\n- compare\n")
     assert design.steps[0].text == "Contact:\xa0X\n-\xa0un\n"
+
+
+def test_a_file_copied_with_its_markdown_fence():
+    text = "slug: x\r\ntitle: |\r\n  ```\r\n"
+    assert read_study_file(f"\n```yaml\r\n{text}```\r\n", "a.yaml") == read_study_file(text, "a.yaml")
+    with pytest.raises(InputError, match="line 3: the key"):
+        read_study_file("```\nslug: x\nslug: y\n```", "a.yaml")
+    with pytest.raises(InputError, match="between the lines that begin with ```"):
+        read_study_file("Here is the study:\n\n```yaml\nslug: x\n```\n", "a.yaml")

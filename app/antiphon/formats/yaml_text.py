@@ -14,6 +14,8 @@ _DEEPEST = 20
 _MOST_VALUES = 500_000
 # Web pages and word processors put no-break spaces in indents and after keys.
 _PASTED_INDENT = re.compile(r"^[ \xa0-]*(\w+:\xa0)?", re.MULTILINE)
+# As a block is copied from a Markdown page.
+_FENCED = re.compile(r"(\s*+)```\w*+[ \t]*+(\r?\n.*\n)```\s*+", re.DOTALL)
 
 
 def parse_yaml(content: bytes | str, name: str, notes: list[str] | None = None) -> Any:
@@ -22,6 +24,8 @@ def parse_yaml(content: bytes | str, name: str, notes: list[str] | None = None) 
         raise LimitError(f"{name} is over the limit of {limits.STUDY_FILE_BYTES // limits.MIB} MiB.")
     if isinstance(content, bytes):
         content = decoded(content, name, [] if notes is None else notes)
+    if fenced := _FENCED.fullmatch(content):
+        content = fenced[1] + fenced[2]  # its lines keep their numbers
     content = _with_plain_indents(content, name)
     try:
         _outline(content, name)
@@ -30,6 +34,8 @@ def parse_yaml(content: bytes | str, name: str, notes: list[str] | None = None) 
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         typed = "".join(content.splitlines()[line - 1 : line])
         hint = "Indent with spaces, not tabs." if "\t" in typed else 'Put text with ": " or "#" in quotes.'
+        if re.search(r"^```", content, re.MULTILINE):
+            hint = "Keep only what stands between the lines that begin with ```."
         raise InputError(f"{name}, line {line}: {error.problem}. {hint}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError(f"{name} is not a YAML text file.") from None
