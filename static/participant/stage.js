@@ -133,4 +133,6 @@ addEventListener(
   },
   true,
 );
+// Nor may Enter, held a little long, press the button that it has led to.
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.target.matches("button") && event.preventDefault());
 addEventListener("submit", (event) => event.preventDefault());

@@ -135,6 +135,11 @@ def test_enter_sends_nothing_and_numbers_follow_the_language(site, server, page,
     first.clear()
     for text in typed.values():
         page.keyboard.type(f"{text}\n")
+    page.get_by_role("textbox").last.focus()
+    for _ in range(4):
+        page.keyboard.down("Enter")  # held, so that it repeats
+    page.keyboard.up("Enter")
+    page.wait_for_timeout(300)
     expect(part(page, "continue")).to_be_focused()
     assert found_out(site) == {}
     go_on(page)

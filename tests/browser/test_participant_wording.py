@@ -1,5 +1,6 @@
 """What the page tells people fits the study that they are in."""
 
+import pytest
 from playwright.sync_api import expect
 
 from antiphon.jobs.worker import run_pending
@@ -27,7 +28,8 @@ def test_the_duration_follows_the_lengths_of_the_files(admin, site, server, page
 
 def test_a_study_without_pairs_on_a_small_phone(site, server, new_page, make_study):
     table = f"|{'Institution|' * 9}\n|{'-|' * 9}\n|{'x|' * 9}"
-    steps = [{"consent": {"text": table, "statements": ["I am 18"]}}, "debrief", {"track": {"length": 20}}]
+    statement = f"I am 18, and have read https://example.org/{'x' * 60}"
+    steps = [{"consent": {"text": table, "statements": [statement]}}, "debrief", {"track": {"length": 20}}]
     dimensions = [{"name": "warmth_v2", "question": "Which sounds warmer?"}]
     study = make_study(2, seconds=20, dimensions=dimensions, steps=steps)
     page = new_page(**SMALL_PHONE)
@@ -56,3 +58,13 @@ def test_someone_back_without_their_run_is_told_of_their_personal_link(server, p
     make_study(2, access="invitation")
     page.goto(f"{server}/s/test")
     expect(at(page, "halt").get_by_text("Open your personal link")).to_be_visible()
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_plane_and_its_start_button_fit_a_small_phone(server, new_page, make_study, language):
+    make_study(2, seconds=20, language=language, steps=[{"track": {"input": "plane", "length": 20}}])
+    page = new_page(**SMALL_PHONE)
+    begin(page, f"{server}/s/test")
+    at(page, "track")
+    for name in ("y-high", "pad", "y-low", "play"):
+        expect(part(page, name)).to_be_in_viewport(ratio=1)

@@ -74,7 +74,8 @@ def failure(
         phrase = HTTPStatus(status).phrase
         if status == 404 and message == phrase:
             message = "There is no page at this address. Check that the link is complete."
-        response = render(request, "error.html", status, title=phrase.capitalize(), message=message)
+        title = "This address is not right" if status == 422 else phrase.capitalize()
+        response = render(request, "error.html", status, title=title, message=message)
     else:
         message = message.encode(errors="replace").decode()
         response = JSONResponse(

@@ -47,7 +47,7 @@ halt.paused: Forsøget er sat på pause. Prøv igen senere.
 halt.closed: Forsøget er lukket. De svar, du gav inden da, er gemt.
 halt.closed_unsaved: Forsøget er netop lukket, så dit sidste svar blev ikke gemt. De tidligere svar er gemt.
 halt.full: Alle pladser i forsøget er optaget. Tak for din interesse.
-halt.already_enrolled: Du er allerede begyndt på forsøget. Fortsæt i den browser, hvor du begyndte, eller med dit personlige link.
+halt.already_enrolled: Du er allerede begyndt på forsøget. Fortsæt i den browser, hvor du begyndte, eller med dit personlige link. Har du ikke et, så spørg forskerne.
 halt.missing_id: Linket mangler dit deltager-id. Åbn forsøget fra det websted, hvor du tilmeldte dig.
 halt.not_invited: Forsøget kræver et invitationslink, der ikke er brugt endnu.
 halt.missing_code: Indtast deltagerens kode.

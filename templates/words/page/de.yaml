@@ -47,7 +47,7 @@ halt.paused: Diese Studie pausiert. Bitte versuchen Sie es später erneut.
 halt.closed: Diese Studie ist beendet. Antworten, die Sie vorher gegeben haben, sind gespeichert.
 halt.closed_unsaved: Diese Studie wurde soeben beendet, daher wurde Ihre letzte Antwort nicht gespeichert. Die früheren sind gespeichert.
 halt.full: Alle Plätze in dieser Studie sind vergeben. Danke für Ihr Interesse.
-halt.already_enrolled: Sie haben diese Studie bereits begonnen. Fahren Sie im selben Browser oder mit Ihrem persönlichen Link fort.
+halt.already_enrolled: Sie haben diese Studie bereits begonnen. Fahren Sie im selben Browser oder mit Ihrem persönlichen Link fort. Falls Sie keinen haben, bitten Sie das Forschungsteam darum.
 halt.missing_id: In diesem Link fehlt Ihre Teilnahme-ID. Bitte öffnen Sie die Studie über die Seite, auf der Sie sich angemeldet haben.
 halt.not_invited: Für diese Studie brauchen Sie einen noch nicht benutzten Einladungslink.
 halt.missing_code: Geben Sie den Code dieser Person ein.

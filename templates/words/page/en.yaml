@@ -46,7 +46,7 @@ halt.paused: This study is paused. Please try again later.
 halt.closed: This study has closed. Any answers that you gave before then are saved.
 halt.closed_unsaved: This study has closed, so your last answer was not saved. Those before it are.
 halt.full: All places in this study are taken. Thank you for your interest.
-halt.already_enrolled: You have already started this study. Go on in the browser where you began, or with your personal link.
+halt.already_enrolled: You have already started this study. Go on in the browser where you began, or with your personal link. If you have none, ask the researchers for one.
 halt.missing_id: This link lacks your participant id. Please open the study from the site where you signed up.
 halt.not_invited: This study needs an invitation link that has not been used yet.
 halt.missing_code: Type this participant's code.

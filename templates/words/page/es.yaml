@@ -47,7 +47,7 @@ halt.paused: Este estudio está en pausa. Inténtelo de nuevo más tarde.
 halt.closed: Este estudio ha terminado. Las respuestas que dio antes del cierre están guardadas.
 halt.closed_unsaved: Este estudio acaba de terminar, por lo que su última respuesta no se ha guardado. Las anteriores sí.
 halt.full: Todas las plazas de este estudio están ocupadas. Gracias por su interés.
-halt.already_enrolled: Ya ha empezado este estudio. Continúe en el navegador donde empezó o con su enlace personal.
+halt.already_enrolled: Ya ha empezado este estudio. Continúe en el navegador donde empezó o con su enlace personal. Si no lo tiene, pídalo al equipo de investigación.
 halt.missing_id: A este enlace le falta su identificador. Abra el estudio desde el sitio donde se inscribió.
 halt.not_invited: Este estudio requiere un enlace de invitación que no se haya usado.
 halt.missing_code: Escriba el código de esta persona.

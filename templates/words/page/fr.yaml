@@ -47,7 +47,7 @@ halt.paused: Cette étude est en pause. Veuillez réessayer plus tard.
 halt.closed: Cette étude est terminée. Les réponses données avant sa clôture sont enregistrées.
 halt.closed_unsaved: "Cette étude vient de se terminer : votre dernière réponse n’a pas été enregistrée. Les précédentes le sont."
 halt.full: Toutes les places sont prises. Merci de votre intérêt.
-halt.already_enrolled: Vous avez déjà commencé cette étude. Continuez dans le même navigateur ou avec votre lien personnel.
+halt.already_enrolled: Vous avez déjà commencé cette étude. Continuez dans le même navigateur ou avec votre lien personnel. Si vous n’en avez pas, demandez-le à l’équipe de recherche.
 halt.missing_id: Il manque votre identifiant dans ce lien. Veuillez ouvrir l’étude depuis votre site d’inscription.
 halt.not_invited: Cette étude nécessite un lien d’invitation qui n’a pas encore servi.
 halt.missing_code: Saisissez le code de cette personne.

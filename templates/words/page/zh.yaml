@@ -47,7 +47,7 @@ halt.paused: 本研究已暂停，请稍后再试。
 halt.closed: 本研究已结束。您在结束前提交的回答均已保存。
 halt.closed_unsaved: 本研究刚刚结束，您的最后一个回答未能保存。此前的回答均已保存。
 halt.full: 本研究名额已满，感谢您的关注。
-halt.already_enrolled: 您已经开始了本研究。请在原来的浏览器中继续，或使用您的个人链接。
+halt.already_enrolled: 您已经开始了本研究。请在原来的浏览器中继续，或使用您的个人链接。如果没有，请向研究人员索取。
 halt.missing_id: 此链接缺少您的参与者 ID。请从您报名的网站打开本研究。
 halt.not_invited: 本研究需要尚未使用过的邀请链接。
 halt.missing_code: 请输入这位参与者的编号。
