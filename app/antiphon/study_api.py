@@ -17,21 +17,33 @@ _ACTOR = "(Python)"
 
 
 def apply_study(
-    file: str | PathLike[str], *, open: bool = False, same_meaning: str | Sequence[str] = ()
+    file: str | PathLike[str],
+    *,
+    open: bool = False,
+    same_meaning: str | Sequence[str] = (),
+    same_sound: bool = False,
 ) -> Json:
     """Create a study, or bring its draft and audio in line with its file. Return its status."""
     applied = apply_file(open_site(), Path(file).expanduser(), _ACTOR)
     for note in applied.notes:
         warnings.warn(note, Remark, stacklevel=2)
     if open:
-        return open_study(applied.study.slug, new_version=True, same_meaning=same_meaning)
+        return open_study(
+            applied.study.slug, new_version=True, same_meaning=same_meaning, same_sound=same_sound
+        )
     return study_status(applied.study.slug)
 
 
-def open_study(slug: str, *, new_version: bool = False, same_meaning: str | Sequence[str] = ()) -> Json:
-    """Admit participants to the draft. `same_meaning` names reworded questions to be pooled."""
+def open_study(
+    slug: str, *, new_version: bool = False, same_meaning: str | Sequence[str] = (), same_sound: bool = False
+) -> Json:
+    """Admit participants to the draft.
+
+    `same_meaning` names reworded questions to be pooled, and `same_sound` pools excerpts that are cut anew.
+    """
     site, names = open_site(), [same_meaning] if isinstance(same_meaning, str) else same_meaning
-    open_now(site, find_study(site, slug), _ACTOR, new_version=new_version, same_meaning=names)
+    study = find_study(site, slug)
+    open_now(site, study, _ACTOR, new_version=new_version, same_meaning=names, same_sound=same_sound)
     return study_status(slug)
 
 

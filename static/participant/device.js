@@ -43,11 +43,13 @@ export function remember(name, value) {
 }
 
 /** A personal link's token stays in the address, so it leaves no run behind on a borrowed device. */
-export const token = () => link.token || recall("token");
+export const token = () => link.token || ([null, location.search].includes(recall("only for")) ? recall("token") : null);
 
-export function keepToken(given, onDevice) {
-  if (!onDevice) unstored.set("token", given);
-  if (!onDevice || !remember("token", given)) history.replaceState(null, "", `#token=${given}`);
+/** A recruiter's previews share an id, so each one's run resumes only by the link that began it. */
+export function keepToken(given, isPreview) {
+  remember("only for", isPreview ? location.search : null);
+  for (const name of ["outbox", "draft"]) if (isPreview) remember(name, null);
+  if (!remember("token", given)) history.replaceState(null, "", `#token=${given}`);
 }
 
 export const personalLink = () => `${settings.link}#token=${token()}`;

@@ -51,8 +51,7 @@ async function enrol(code) {
   remember("enrolment", key);
   const newcomer = { params: link.query, invitation: link.invitation, code, enrolment_key: `${key} ${code ?? ""}` };
   const run = await request("POST", `studies/${settings.slug}/participants`, newcomer);
-  // A recruiter's preview may send the same id each time, so its run stays in the address and not on the device.
-  keepToken(run.token, !run.preview);
+  keepToken(run.token, run.preview);
   remember("enrolment", null);
 }
 

@@ -77,7 +77,7 @@ def test_its_own_export_changes_nothing_and_a_peaky_file_lowers_only_itself(
         page.get_by_role("link", name="Export file").click()
     download.value.save_as(tmp_path / "own.yaml")
     page.get_by_label("Import file").set_input_files(tmp_path / "own.yaml")
-    with page.expect_response("**/upload/study-file*"):
+    with page.expect_navigation():
         page.get_by_role("dialog").get_by_role("button", name="Import file").click()
     page.goto(overview)
     expect(page.locator(".pending")).to_have_count(0)
@@ -91,3 +91,19 @@ def test_its_own_export_changes_nothing_and_a_peaky_file_lowers_only_itself(
     press(page, "Open version 2")
     expect(page.get_by_text("so as not to clip: peaky")).to_be_visible()
     assert newest_version(site, find_study(site, "test")).excerpts[1:] == before
+
+
+def test_another_sound_opens_only_once_pooling_is_ticked(site, server, client, admin, new_page, make_study):
+    study = make_study(2)
+    Run(client).finish()
+    save_draft(site, study.id, parse_design(study.draft | {"loudness": -30}))
+    assert admin.post("/api/admin/studies/test/open").json()["code"] == "sounds_differ"
+    page = sign_in_page(new_page(**PHONE), site, server)
+    page.goto(f"{server}/admin/studies/test")
+    page.get_by_role("button", name="Open version 2").click()
+    expect(page.get_by_label("pool the answers")).to_be_focused()
+    assert_accessible(page)
+    assert_fits(page)
+    page.get_by_label("pool the answers").check()
+    press(page, "Open version 2")
+    expect(page.locator(".versions")).to_contain_text("Version 2")

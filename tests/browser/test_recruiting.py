@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from antiphon.formats.yaml_text import parse_yaml
 from antiphon.resources import EXAMPLES
 from antiphon.studies.authoring.lifecycle import set_state
+from antiphon.studies.design.recruiters import LIKE_A_PREVIEW
 from antiphon.studies.status import study_status
 from tests.browser.chromium import PHONE, assert_accessible, assert_fits, catch_redirects
 from tests.browser.records import huggins_answers, let_time_pass, people
@@ -158,10 +159,15 @@ def test_a_sitting_is_handed_in_and_the_next_wave_resumes(site, server, page, ma
     assert len(caught) == 2 and len(people(site)) == 1
 
 
-def test_prolifics_preview_is_marked_and_can_be_taken_again(site, server, page, make_study):
+def test_prolifics_preview_resumes_reaches_its_exit_and_can_be_taken_again(site, server, page, make_study):
     make_study(**SHORT, recruiter={"name": "prolific", "exits": {"completed": "DONE"}})
+    catch_redirects(page, "app.prolific.com")
     for session in ("0k3v9x2m7q1z", "0p8d4w6b2n5r"):
-        begin(page, f"{server}/s/test?PROLIFIC_PID={'5e' * 12}&SESSION_ID={session}")
-        expect(page.get_by_text("These answers stay out of the data")).to_be_visible()
-        expect(complete(page)).to_contain_text("A preview earns no completion code")
-    assert [each.kind for each in people(site)] == ["preview"] * 2
+        begin(page, link := f"{server}/s/test?PROLIFIC_PID={'5e' * 12}&SESSION_ID={session}")
+        page.goto("about:blank")
+        page.goto(link)
+        at(page, "compare")
+        complete(page)
+        part(page, "return").click()
+        page.wait_for_url(PROLIFIC + "DONE")
+    assert [each.exclusion for each in people(site)] == [LIKE_A_PREVIEW] * 2

@@ -79,8 +79,42 @@ def test_a_lowered_set_rises_again_only_if_nobody_has_heard_it(site, client, fol
     (folder / "peaky.wav").unlink()
     apply("--open")
     assert heard(site)["tone00"].loudness == pytest.approx(lowered if was_heard else -23)
-    apply("--open", loudness=-25)
+    apply("--open", "--same-sound", loudness=-25)
     assert heard(site)["tone00"].loudness == pytest.approx(-25)
+
+
+@pytest.mark.parametrize(
+    ("change", "differing"),
+    [
+        ({"loudness": -30}, ["tone00", "tone01", "tone02"]),
+        ({"delivery": "compressed"}, ["tone00", "tone01", "tone02"]),
+        ({"excerpt": {"seconds": 1.5, "starts": {"tone00": 0}}}, ["tone00", "tone01", "tone02"]),
+        ({"excerpt": {"seconds": 1, "start": 0, "starts": {"tone00": 0}}}, ["tone01", "tone02"]),
+        ({"excerpt": {"seconds": 1, "starts": {"tone00": 0, "tone01": 1}}}, ["tone01"]),
+        ({"excerpt": 1}, ["tone00"]),
+    ],
+)
+def test_answers_to_another_sound_are_pooled_only_when_asked(client, apply, change, differing):
+    first = {"excerpt": {"seconds": 1, "starts": {"tone00": 0}}}
+    apply("--open", **first | change)
+    assert apply("--open", **first).code == 0  # nobody has listened yet
+    Run(client).finish()
+    apply("--open", **first, title="A version that nobody begins")
+    assert "--same-sound" in apply("--open", **first | change).err
+    assert (status()["version"], status()["draft_other_sounds"]) == (3, differing)
+    assert package.open_study("test", same_sound=True)["version"] == 4
+
+
+def test_an_excerpt_that_comes_back_is_held_to_the_sound_that_it_had(client, folder, apply):
+    apply("--open")
+    Run(client).finish()
+    (folder / "tone02.wav").rename(aside := folder.parent / "tone02.wav")
+    apply("--open")
+    Run(client).finish()
+    aside.rename(folder / "tone02.wav")
+    add_peaky(folder)
+    apply(excerpt={"seconds": 1, "starts": {"tone02": 0, "peaky": 0}})
+    assert status()["draft_other_sounds"] == ["tone02"]
 
 
 @pytest.mark.both_databases

@@ -64,7 +64,7 @@ def test_previews_simulated_and_excluded_participants_never_feed_the_panel(site,
 
 
 def test_withdrawing_erases_answers_identity_fits_and_results(site, client, make_study, home):
-    study = make_study(dimensions=["arousal"], recruiter={"exits": {"withdrawn": "https://r.example/{id}"}})
+    study = make_study(dimensions=["arousal"], recruiter={"exits": {"completed": "https://r.example/{id}"}})
     take_part(site, client, params={"id": "stays"})
     leaver = Run(client, params={"id": "planted-recruit"})
     client.put("/api/participant/problem", json={"text": "planted-report"}, headers=leaver.headers)

@@ -10,8 +10,9 @@ import antiphon as package
 from antiphon.storage.tables import participants
 from antiphon.studies.authoring.recruiting import exit_warnings
 from antiphon.studies.design.recruiters import Recruiter
-from antiphon.studies.running.erasure import exclude
+from antiphon.studies.running.erasure import exclude, restore
 from antiphon.studies.study_file import parse_design
+from antiphon.studies.versions import last_heard
 from tests.studies.support import Run, judged
 
 SUBMISSIONS = "https://app.prolific.com/submissions"
@@ -95,13 +96,31 @@ def test_the_link_has_prolifics_own_placeholders_whatever_the_parameters_are_cal
     assert query.replace("&", "&amp;") in admin.get("/admin/studies/test").text
 
 
-def test_prolifics_preview_stays_out_of_the_data_and_earns_nothing(site, client, make_study):
-    study = make_study(**SHORT, recruiter=prolific())
-    for _ in range(2):
-        last = Run(client, params=link("5e" * 12, session="0k3v9x2m7q1z")).finish()
-        assert (last["code"], last["url"]) == (None, None)
-    assert len(judged(site, study)) == package.study_status("test")["started"] == 0
+@pytest.mark.both_databases
+def test_a_run_like_prolifics_preview_is_excluded_but_neither_lost_nor_unpaid(site, client, make_study):
+    study = make_study(**SHORT, places=1, recruiter=prolific())
+    for session in ("0k3v9x2m7q1z", "0p8d4w6b2n5r"):
+        assert Run(client, params=link("5e" * 12, session)).finish()["code"] == "DONE"
+    assert refusal(client, **link("5e" * 12, session)) == "already_enrolled"
+    assert len(judged(site, study)) == 0 and last_heard(site, study.id) is None
+    assert "preview: 2 runs" in package.study_status("test")["warnings"][0]
     assert Run(client, params=link("5e" * 12, session="0" + "a" * 23)).finish()["code"] == "DONE"
+    restore(site, 1)
+    assert len(judged(site, study)) == 6
+    assert "preview: 1 run." in package.study_status("test")["warnings"][0]
+
+
+def test_withdrawing_after_the_end_neither_forfeits_an_exit_nor_earns_another(client, make_study):
+    exits = prolific(withdrawn="LEFT", no_consent="NO")
+    make_study(**SHORT, steps=["consent", "compare"], recruiter=exits)
+    midway, done, declined = (Run(client, params=link(who)) for who in "abc")
+    for run in (midway, done, declined):
+        run.answer({"agree": run is not declined})
+    done.finish()
+    for run, code in ((midway, "LEFT"), (done, "DONE"), (declined, "NO")):
+        for _ in range(2):
+            last = client.delete("/api/participant", headers=run.headers).json()
+            assert (last["outcome"], last["code"], run.reload()["code"]) == ("withdrawn", code, code)
 
 
 @pytest.mark.parametrize(

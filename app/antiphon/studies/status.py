@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
+from antiphon.phrases import counted
 from antiphon.storage import queue
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
@@ -41,6 +42,8 @@ class Status:
     warnings: list[str]
     draft_changes: list[str]
     draft_rewordings: list[Rewording]
+    draft_other_sounds: list[str]
+    """The excerpts that people have heard, and that the draft plays differently."""
     draft_warnings: list[str]
     """Those that opening the draft would add."""
     hold_up: str | None
@@ -56,13 +59,18 @@ def study_status(site: Site, study: Study) -> Status:
     material, opened = material_of(site, study), opened_versions(site, study.id)
     live = load_version(site, opened[0].id) if opened else None
     design = live.design if live else material.design
-    changes, reworded = pending(site, study, material)
+    changes, reworded, other_sounds = pending(site, study, material)
     prepared = prepared_version(site, study) if changes or not live else None
     in_draft = most_sittings(material.design, len(material.originals))
     sittings = most_sittings(design, len(live.items)) if live else in_draft
     of_draft = [*exit_warnings(material.design, in_draft), *(prepared.notices if prepared else ())]
     warnings = [*exit_warnings(design, sittings), *live.notices] if live else of_draft
     turnout, apart = turnouts(site, [study.id])[study.id], earlier_meanings(site, study.id)
+    if turnout.like_previews:
+        warnings.append(
+            f"Excluded for looking like Prolific’s preview: {counted(turnout.like_previews, 'run')}. "
+            "The answers are kept. If someone was paid for one, restore it under Participants."
+        )
     waiting = queue.jobs_of(site.database, study.id, OPENING_JOB, jobs.c.state.in_(queue.UNFINISHED), most=1)
     return Status(
         slug=study.slug,
@@ -83,6 +91,7 @@ def study_status(site: Site, study: Study) -> Status:
         warnings=warnings,
         draft_changes=changes,
         draft_rewordings=reworded if changes else [],
+        draft_other_sounds=other_sounds,
         draft_warnings=[each for each in of_draft if each not in warnings],
         hold_up=hold_up(site, study, material.design) if changes or not live else None,
         opening=waiting[0].id if waiting else None,

@@ -9,6 +9,7 @@ from antiphon.errors import ConflictError, NotFoundError
 from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, versions
+from antiphon.studies.design.recruiters import LIKE_A_PREVIEW
 from antiphon.studies.design.version import Excerpt, ExcerptSet, Version
 from antiphon.studies.study_file import parse_design
 
@@ -57,6 +58,7 @@ def opened_versions(site: Site, study_id: int) -> list[VersionRow]:
         participants.c.study_id == study_id,
         participants.c.version_id == versions.c.id,
         participants.c.kind == "real",
+        participants.c.exclusion.is_distinct_from(LIKE_A_PREVIEW),
     )
     opened = columns_of(VersionRow, versions, people.scalar_subquery().label("started"))
     opened = opened.where(versions.c.study_id == study_id, versions.c.number.is_not(None))

@@ -46,6 +46,7 @@ def test_ratings_count_as_answers(site, client, admin, make_study):
     live = page(admin, "participants")
     assert "<dt>Answers</dt><dd>6</dd>" in live
     assert re.findall(r'<td class="number roomy">(\d+)<', live) == ["3", "3"]
+    assert "Nobody matches" not in page(admin, "participants?page=2")
     assert "<dt>Answers</dt><dd>3 ratings</dd>" in page(admin, "participants/1")
     assert re.match("Ratings of 3 excerpts .* from 2 participants. Exported", description(site, study))
 
@@ -67,7 +68,8 @@ def test_imported_people_are_explained_and_leave_no_trace(site, admin, make_stud
 
 @pytest.mark.both_databases
 def test_someone_who_withdraws_can_still_be_paid(site, admin, make_study):
-    study = make_study(dimensions=["arousal"], recruiter={"exits": {"withdrawn": "LEFT"}})
+    exits = {"withdrawn": "LEFT", "completed": "DONE", "device_problem": "DEAF"}
+    study = make_study(dimensions=["arousal"], recruiter={"exits": exits})
     tokens = [enrol(site, "test", Arrival({"id": name})) for name in ("Midway", "Done", "Deaf")]
     runs = [take_part(site, token, count) for token, count in zip(tokens, (2, None, 2), strict=True)]
     give_up(site, tokens[2])
@@ -81,8 +83,8 @@ def test_someone_who_withdraws_can_still_be_paid(site, admin, make_study):
         ["recruiter_id", "completion_code", "progress_percent", "active_min"]
     ].to_numpy().tolist() == [
         ["", "LEFT", midway, "3.0"],
-        ["", "LEFT", "100", "7.5"],
-        ["", "LEFT", midway, "3.0"],
+        ["", "DONE", "100", "7.5"],
+        ["", "DEAF", midway, "3.0"],
     ]
     assert re.findall(">(withdrawn-.*?)<", page(admin, "participants", search="midway")) == [
         payment["participant"][0]

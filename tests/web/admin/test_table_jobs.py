@@ -65,3 +65,13 @@ def test_a_workbook_is_not_waited_for_without_a_worker(admin, make_study, monkey
     monkeypatch.setattr(queue, "LEASE_SECONDS", 0.1)
     reply = admin.get("/api/admin/studies/test/export?format=xlsx")
     assert (reply.status_code, "antiphon worker" in reply.text) == (409, True)
+
+
+@pytest.mark.both_databases
+def test_what_an_import_said_of_names_goes_with_an_erasure(admin, site, make_study):
+    study = make_study()
+    table = b"subject,winner,loser\nAnna,tone00,tone01\nAnna,tone00,tone02\nANNA,tone01,tone02\n"
+    added, refused = (finished(admin, site, send(admin, table)) for _ in range(2))
+    assert "Anna" in str(added["result"]) and "Anna" in refused["error"]
+    assert admin.delete("/api/admin/studies/test/participants/1").status_code == 204
+    assert "anna" not in str(queue.jobs_of(site.database, study.id, "import_file")).lower()

@@ -25,18 +25,26 @@ SameMeaning = Annotated[
         help="A reworded question whose answers are to be pooled. Repeat it, or give all.",
     ),
 ]
+SameSound = Annotated[
+    bool, typer.Option("--same-sound", help="Pool the answers to excerpts that now sound different.")
+]
 
 
 def create(file: StudyFilePath, open_now: OpenNow = False) -> None:
     """Make a study from a study file, and return when it is ready."""
-    _apply(file, open_now, [], only_new=True)
+    _apply(file, open_now, [], False, only_new=True)
 
 
-def apply(file: StudyFilePath, open_now: OpenNow = False, same_meaning: SameMeaning = None) -> None:
+def apply(
+    file: StudyFilePath,
+    open_now: OpenNow = False,
+    same_meaning: SameMeaning = None,
+    same_sound: SameSound = False,
+) -> None:
     """Create the study, or bring its draft and audio in line with the file."""
-    if same_meaning and not open_now:
-        raise InputError("--same-meaning is said on opening, so it needs --open.")
-    _apply(file, open_now, same_meaning or [], only_new=False)
+    if (same_meaning or same_sound) and not open_now:
+        raise InputError("--same-meaning and --same-sound are said on opening, so they need --open.")
+    _apply(file, open_now, same_meaning or [], same_sound, only_new=False)
 
 
 def open_(
@@ -46,6 +54,7 @@ def open_(
         typer.Option("--new-version", help="Open a changed draft, though the study is paused or closed."),
     ] = False,
     same_meaning: SameMeaning = None,
+    same_sound: SameSound = False,
 ) -> None:
     """Admit participants, freezing the present settings and audio as a version."""
     from antiphon.storage.audit import COMMAND_LINE
@@ -56,7 +65,15 @@ def open_(
     site, before = open_site(), _status(slug)
     with progress_bars() as progress:
         study, names = find_study(site, slug), same_meaning or []
-        open_now(site, study, COMMAND_LINE, new_version=new_version, same_meaning=names, progress=progress)
+        open_now(
+            site,
+            study,
+            COMMAND_LINE,
+            new_version=new_version,
+            same_meaning=names,
+            same_sound=same_sound,
+            progress=progress,
+        )
     now = _status(slug)
     _remarks(now.warnings)
     if apart := [name for name in now.kept_apart if name not in before.kept_apart]:
@@ -135,7 +152,7 @@ def list_() -> None:
         typer.echo(f"{study.slug}\t{study.state}\t{study.arrivals}")
 
 
-def _apply(file: Path, open_now: bool, same_meaning: list[str], *, only_new: bool) -> None:
+def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool, *, only_new: bool) -> None:
     from antiphon.storage.audit import COMMAND_LINE
     from antiphon.storage.site import open_site
     from antiphon.studies.authoring.creation import apply_file
@@ -152,7 +169,7 @@ def _apply(file: Path, open_now: bool, same_meaning: list[str], *, only_new: boo
     else:
         typer.echo(f"The draft of “{slug}” already matches {file.name}.")
     if open_now:
-        open_(slug, True, same_meaning)
+        open_(slug, True, same_meaning, same_sound)
         remark("The link works while `antiphon serve` runs.")
         return
     _remarks([*([] if now.version else now.warnings), *_about_the_draft(now)])
@@ -203,6 +220,11 @@ def _about_the_draft(now: "Status") -> Iterator[str]:
     if now.draft_changes:
         yield f"The draft differs from version {now.version}: {', '.join(now.draft_changes)}."
     yield from map(_reworded, now.draft_rewordings)
+    if now.draft_other_sounds:
+        yield (
+            f"People have heard {some_of(now.draft_other_sounds)}, which would now sound different. "
+            "It opens only with --same-sound, which pools the answers."
+        )
     yield from (f"In the draft: {warning}" for warning in now.draft_warnings)
     if now.hold_up:
         yield f"The draft cannot open. {now.hold_up}"

@@ -1,35 +1,54 @@
 """Opening, pausing, resuming and closing, as someone asks for it on a page, by a command or from Python."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from antiphon.errors import ConflictError, InputError
+from antiphon.phrases import some_of
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_action
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.studies.authoring.lifecycle import Approval, material_of, open_study, set_state
 from antiphon.studies.authoring.preparation import Material
-from antiphon.studies.authoring.readiness import draft_changes, hold_up
+from antiphon.studies.authoring.readiness import draft_changes, hold_up, sounding_different
 from antiphon.studies.design.version import Version
 from antiphon.studies.meanings import Rewording, known_names, rewordings
 from antiphon.studies.versions import opened_versions
 
 
-def pending(site: Site, study: Study, material: Material) -> tuple[list[str], list[Rewording]]:
-    """How the draft differs from the version last opened, and what opening it words anew."""
+class Pending(NamedTuple):
+    """How the draft differs from the version last opened."""
+
+    changes: list[str]
+    reworded: list[Rewording]
+    other_sounds: list[str]
+    """The excerpts that people have heard, and that would sound different."""
+
+
+def pending(site: Site, study: Study, material: Material) -> Pending:
     opened = opened_versions(site, study.id)
     changes = draft_changes(site, material, opened[0]) if opened else []
-    return changes, rewordings(site, opened if changes else opened[1:], material.design)
+    reworded = rewordings(site, opened if changes else opened[1:], material.design)
+    return Pending(changes, reworded, sounding_different(site, material, opened) if changes else [])
 
 
-def approve(site: Site, study: Study, same_meaning: Collection[str] = ()) -> Approval:
+def approve(
+    site: Site, study: Study, same_meaning: Collection[str] = (), *, same_sound: bool = False
+) -> Approval:
     """Check that the draft can open, and note it as it stands."""
     material = material_of(site, study)
     if reason := hold_up(site, study, material.design):
         raise InputError(reason)
-    names = known_names(same_meaning, pending(site, study, material)[1])
-    return Approval(material.source_hash(), study.stops, names)
+    _, reworded, other_sounds = pending(site, study, material)
+    if other_sounds and not same_sound:
+        raise ConflictError(
+            f"People have heard {some_of(other_sounds)}, which would now sound different. To keep the "
+            "answers apart, add the audio under new names, or clone the study. To pool them, open it with "
+            "--same-sound.",
+            "sounds_differ",
+        )
+    return Approval(material.source_hash(), study.stops, known_names(same_meaning, reworded))
 
 
 def open_approved(site: Site, study_id: int, approval: Approval, actor: str, progress: Progress) -> Version:
@@ -46,11 +65,12 @@ def open_now(
     *,
     new_version: bool = False,
     same_meaning: Collection[str] = (),
+    same_sound: bool = False,
     progress: Progress = silent,
 ) -> Version:
     """After a pause, “open” could mean either version, so a changed draft has to be asked for."""
     if study.state in ("paused", "closed") and not new_version:
-        changes, _ = pending(site, study, material_of(site, study))
+        changes = pending(site, study, material_of(site, study)).changes
         if changes:
             raise ConflictError(
                 f"“{study.slug}” is {study.state}, and its draft has changed: {', '.join(changes)}. "
@@ -58,7 +78,8 @@ def open_now(
                 f"`antiphon study open {study.slug} --new-version` opens the draft.",
                 "draft_differs",
             )
-    return open_approved(site, study.id, approve(site, study, same_meaning), actor, progress)
+    approval = approve(site, study, same_meaning, same_sound=same_sound)
+    return open_approved(site, study.id, approval, actor, progress)
 
 
 def change_state(site: Site, study: Study, state: Literal["open", "paused", "closed"], actor: str) -> bool:

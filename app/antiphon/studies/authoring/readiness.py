@@ -1,6 +1,7 @@
 """Whether a draft can open, and what opening it would change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from sqlalchemy import Connection, select
 
@@ -15,10 +16,11 @@ from antiphon.studies.authoring.library import file_lengths
 from antiphon.studies.authoring.preparation import Material, check_excerpts, fingerprint
 from antiphon.studies.authoring.recruiting import most_sittings
 from antiphon.studies.design.schema import Design
-from antiphon.studies.design.version import ExcerptSet
+from antiphon.studies.design.version import ExcerptSet, Version
 from antiphon.studies.study_file import parse_design, require_questions
 from antiphon.studies.versions import VersionRow, load_version
 
+_SOUND = attrgetter("excerpt.seconds", "loudness", "delivery")
 _SAME_SECONDS = 0.001
 _MIDDLE_SECONDS = 0.05  # a file's header and its decoded length differ a little
 
@@ -39,7 +41,7 @@ def draft_changes(site: Site, material: Material, opened: VersionRow) -> list[st
     }:
         changes.append("audio files")
     lengths = {each.item: each.seconds for each in file_lengths(site, version.study_id)}
-    if any(_starts_moved(material, version.design, cut, lengths) for cut in version.cuts.values()):
+    if _starts_moved(material, version, lengths):
         changes.append("where excerpts start")
     with_this_table = fingerprint(version.design, version.cuts, material.own_features, opened.software)
     if (
@@ -53,9 +55,29 @@ def draft_changes(site: Site, material: Material, opened: VersionRow) -> list[st
     return changes
 
 
-def _starts_moved(
+def sounding_different(site: Site, material: Material, opened: Sequence[VersionRow]) -> list[str]:
+    """The excerpts that the draft plays otherwise than they were last heard. `opened` is newest first."""
+    now, differing = material.design, set()
+    unheard = {each.item for each in material.originals}
+    for version in (load_version(site, row.id) for row in opened if row.started):
+        was, items = version.design, unheard.intersection(version.items)
+        unheard -= items
+        lengths = {each.item: each.seconds for each in file_lengths(site, version.study_id)}
+        differing |= items & _starts_moved(material, version, lengths)
+        if was.excerpt.start != now.excerpt.start:
+            differing |= items - material.starts.keys()
+        if _SOUND(was) != _SOUND(now):
+            differing |= items
+    return sorted(differing)
+
+
+def _starts_moved(material: Material, version: Version, lengths: Mapping[str, float | None]) -> set[str]:
+    return {item for cut in version.cuts.values() for item in _moved(material, version.design, cut, lengths)}
+
+
+def _moved(
     material: Material, was: Design, cut: ExcerptSet, lengths: Mapping[str, float | None]
-) -> bool:
+) -> Iterator[str]:
     starts, recipe = material.starts, Recipe.from_json(cut.recipe)
     items = {each.item for each in material.originals}
     for excerpt in cut.excerpts:
@@ -71,8 +93,7 @@ def _starts_moved(
         else:
             moved = excerpt.item in was.excerpt.starts
         if moved:
-            return True
-    return False
+            yield excerpt.item
 
 
 def hold_up(site: Site, study: Study, design: Design) -> str | None:

@@ -115,8 +115,9 @@ def list_participants(
             named.append(participants.c.id.in_(select(identities.c.participant_id).filter_by(**known)))
         wanted.append(or_(*named))
     newest = select(participants.c.id).where(*wanted).order_by(participants.c.id.desc())
-    ids = site.database.scalars(newest.limit(PAGE_SIZE).offset((page - 1) * PAGE_SIZE))
     count = site.database.scalar(select(func.count()).select_from(participants).where(*wanted))
+    before = min(page - 1, max(0, count - 1) // PAGE_SIZE)  # the list may have shrunk
+    ids = site.database.scalars(newest.limit(PAGE_SIZE).offset(before * PAGE_SIZE))
     return site.database.rows(Person, _described(participants.c.id.in_(ids))), count
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants
+from antiphon.studies.design.recruiters import LIKE_A_PREVIEW
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Turnout:
     unfinished: int = 0
     comparisons: int = 0
     last_seen: float | None = None
+    like_previews: int = 0
+    """Those who started, and are excluded because their link looked like a recruiter's preview."""
 
 
 def turnouts(site: Site, study_ids: Collection[int]) -> dict[int, Turnout]:
@@ -31,6 +34,7 @@ def turnouts(site: Site, study_ids: Collection[int]) -> dict[int, Turnout]:
         func.count().filter(participants.c.outcome.is_(None)),
         func.sum(participants.c.n_comparisons),
         func.max(participants.c.seen_at).filter(~is_imported),
+        func.count().filter(participants.c.exclusion == LIKE_A_PREVIEW),
     ).where(participants.c.study_id.in_(study_ids), participants.c.kind == "real")
     with site.database.read() as connection:
         rows = connection.execute(counts.group_by(participants.c.study_id))

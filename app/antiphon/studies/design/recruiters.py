@@ -19,8 +19,10 @@ _PRESETS: dict[str, dict[str, Any]] = {
     "sona": {"id_parameter": "survey_code"},
 }
 _PROLIFIC_SUBMISSIONS = "https://app.prolific.com/submissions"
-# A submission's id is 24 hexadecimal digits. The match is narrow, since a wrong one would lose paid answers.
+# A submission's id is 24 hexadecimal digits. A preview's is undocumented, so a match must be undoable.
 _PROLIFIC_MOCK_SESSION = re.compile(r"0[0-9a-z]{9,12}")
+LIKE_A_PREVIEW = "Looks like Prolific’s preview"
+"""The reason for which such a run is excluded. In all else it is a participant's."""
 
 
 class Exit(Options):
@@ -128,10 +130,10 @@ class Recruiter(Options):
             values = {self.id_parameter: "%SURVEY_CODE%" if self.name == "sona" else ""}
         return "&".join(f"{quote(name, safe='')}={value}" for name, value in values.items())
 
-    def is_preview(self, params: Mapping[str, str]) -> bool:
-        """Whether a link, with its parameters' names in lower case, comes from Prolific's Preview button."""
+    def preview_session(self, params: Mapping[str, str]) -> str | None:
+        """A link's session, if it looks like Prolific's preview. The parameters' names are in lower case."""
         session = params.get(self._session_parameter.lower(), "")
-        return self.name == "prolific" and _PROLIFIC_MOCK_SESSION.fullmatch(session) is not None
+        return session if self.name == "prolific" and _PROLIFIC_MOCK_SESSION.fullmatch(session) else None
 
     def exit_for(self, leaving: Leaving, recruiter_id: str | None, parameters: Mapping[str, str]) -> WayOut:
         given = self.exits.of(leaving) or Exit()

@@ -51,9 +51,10 @@ def payment_list(scope: Scope) -> ExportTable:
                 continue
             recruiter, identity = designs[person.version_id].recruiter, known.get(person.id)
             exits, done = recruiter.exits if recruiter else Exits(), sittings.get(person.id, 0)
-            way_out = getattr(exits, person.outcome) if person.outcome else None
             share = round(100 * person.progress) if person.outcome in (None, "completed") else None
+            way_out = getattr(exits, person.outcome) if person.outcome else None
             if effort := withdrawn.get(person.id):
+                way_out = exits.of(effort.ended or "withdrawn")
                 share, cells["active_min"] = round(100 * effort.progress), round(effort.seconds / 60, 1)
             earned = (exits.of(number + 1) for number in range(done))
             yield cells | {

@@ -14,7 +14,7 @@ from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import identities, participants, studies
 from antiphon.storage.tokens import new_token, token_hash
-from antiphon.studies.design.recruiters import WayOut
+from antiphon.studies.design.recruiters import LIKE_A_PREVIEW, WayOut
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import find_study
@@ -47,9 +47,10 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
     version = newest_version(site, study)
     design = version.design
     recruiter_id, kept = _identify(design, arrival.params)
-    if design.recruiter and design.access == "link" and design.recruiter.is_preview(_tidy(arrival.params)):
-        return enrol_outside_data(site, version, "preview", throttled=True)
-    hashed = recruiter_id and recruiter_hash(site, study.id, recruiter_id)
+    preview = design.recruiter and design.recruiter.preview_session(_tidy(arrival.params))
+    # Previews share the experimenter's id, and each gets a run.
+    who = f"{recruiter_id} {preview}" if preview else recruiter_id
+    hashed = who and recruiter_hash(site, study.id, who)
     label = _booth_code(arrival.code) if design.access == "booth" else _new_label("p")
     with site.database.write() as connection:
         # Locking the study's row makes the checks below and the insert one step.
@@ -70,11 +71,14 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
             label = _new_label("p")
         if design.access == "invitation":
             use_invitation(connection, study.id, arrival.invitation)
-        _throttle(connection, study.id, "real", number)
+        _throttle(connection, study.id, number)
         if is_full(connection, study.id, design, number):
             raise ConflictError("This study is full.", "full")
         connection.execute(update(studies).filter_by(id=study.id).values(arrivals=number + 1))
         participant_id = _add(connection, version, "real", label, token, number)
+        if preview:
+            theirs = update(participants).filter_by(id=participant_id)
+            connection.execute(theirs.values(exclusion=LIKE_A_PREVIEW))
         if recruiter_id or kept:
             identity = {"recruiter_hash": hashed, "recruiter_id": recruiter_id, "parameters": kept}
             connection.execute(
@@ -89,8 +93,6 @@ def enrol_outside_data(
     kind: Literal["preview", "simulated"],
     seed: int | None = None,
     entry: int = 0,
-    *,
-    throttled: bool = False,
 ) -> str:
     """Start a run that never mixes with people's data, whatever the study's state, and return its token."""
     token = new_token()
@@ -99,10 +101,13 @@ def enrol_outside_data(
             select(func.count()).select_from(participants).filter_by(study_id=version.study_id, kind=kind)
         )
         number = connection.execute(earlier).scalar_one()
-        if throttled:
-            _throttle(connection, version.study_id, kind, number)
         _add(connection, version, kind, _new_label(f"{kind}-"), token, number, seed, entry)
     return token
+
+
+def looks_like_a_preview(site: Site, token: str) -> bool:
+    theirs = select(participants.c.exclusion).filter_by(token_hash=token_hash(token))
+    return site.database.scalars(theirs) == [LIKE_A_PREVIEW]
 
 
 def recruiter_hash(site: Site, study_id: int, recruiter_id: str) -> str:
@@ -187,10 +192,10 @@ def _label_is_taken(connection: Connection, study_id: int, label: str, *, any_ca
     )
 
 
-def _throttle(connection: Connection, study_id: int, kind: str, number: int) -> None:
+def _throttle(connection: Connection, study_id: int, number: int) -> None:
     if number >= limits.ENROLMENTS_PER_MINUTE:
         earlier = select(participants.c.created_at).filter_by(
-            study_id=study_id, kind=kind, arrival=number - limits.ENROLMENTS_PER_MINUTE
+            study_id=study_id, kind="real", arrival=number - limits.ENROLMENTS_PER_MINUTE
         )
         if time.time() - (connection.execute(earlier).scalar() or 0) < 60:
             raise ThrottledError("Too many people are starting at once. Try again in a minute.")

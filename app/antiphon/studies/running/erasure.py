@@ -65,7 +65,7 @@ def _effort(context: Context) -> Effort:
         site, participant.id, participant.position - (participant.outcome not in (None, "completed"))
     )
     seconds = active_seconds(site, [participant.id]).get(participant.id, 0)
-    return Effort(round(reached.progress, 2) if reached else 0, round(seconds))
+    return Effort(round(reached.progress, 2) if reached else 0, round(seconds), participant.ended)
 
 
 def exclude(site: Site, participant_id: int, reason: str) -> None:
@@ -96,3 +96,13 @@ def delete_derived(connection: Connection, study_id: int, participant_ids: Set[i
     holding = [fit.id for fit in connection.execute(ours) if not participant_ids.isdisjoint(fit.members)]
     connection.execute(delete(fits).where(fits.c.id.in_(holding)))
     delete_results(connection, study_id)
+    _forget_remarks(connection, study_id)
+
+
+def _forget_remarks(connection: Connection, study_id: int) -> None:
+    """What an import said of its file may quote participants' names."""
+    jobs = tables.jobs
+    imports = select(jobs.c.id, jobs.c.result, jobs.c.error).filter_by(study_id=study_id, kind="import_file")
+    for job in connection.execute(imports).all():
+        result, error = job.result and job.result | {"notes": []}, job.error and "The file was refused."
+        connection.execute(update(jobs).filter_by(id=job.id).values(result=result, error=error))

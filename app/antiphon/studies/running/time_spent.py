@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants, steps
+from antiphon.studies.design.recruiters import Outcome
 from antiphon.studies.running.moves import LONG_GAP_SECONDS
 
 
@@ -25,6 +26,8 @@ class Effort(NamedTuple):
 
     progress: float
     seconds: float
+    ended: Outcome | None = None
+    """How the run had ended, if it had. Withdrawing then neither forfeits that exit nor earns another."""
 
 
 def efforts(site: Site, whose: ColumnElement[bool]) -> dict[int, Effort]:

@@ -34,6 +34,13 @@ class Participant:
     study_state: str
     study_erasures: int
 
+    @property
+    def ended(self) -> Outcome | None:
+        """How the run ended, whether or not they have withdrawn since."""
+        if self.outcome == "withdrawn":
+            return self.memory.get("ended")
+        return None if self.outcome == "imported" else self.outcome
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -83,6 +90,8 @@ class Context:
 
     def way_out(self, leaving: Leaving) -> WayOut:
         """The recruiter's code and address. Previews earn none."""
+        if leaving == "withdrawn":
+            leaving = self.participant.ended or leaving
         if self.design.recruiter is None or self.participant.kind != "real":
             return WayOut()
         with self.site.database.read() as connection:

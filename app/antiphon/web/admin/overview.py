@@ -85,13 +85,16 @@ def preview(access: AsEditor) -> dict[str, Any]:
 
 @router.post(f"{_API}/open")
 def open_draft(
-    access: AsEditor, same_meaning: Annotated[list[str], Body(embed=True, default_factory=list)]
+    access: AsEditor,
+    same_meaning: Annotated[list[str], Body(embed=True, default_factory=list)],
+    same_sound: Annotated[bool, Body()] = False,
 ) -> dict[str, int]:
     """Freeze the draft as a version, and admit participants to it.
 
     Answers to a question that it rewords are kept apart from earlier ones, unless `same_meaning` names it.
+    If excerpts that people have heard would sound different, it opens only with `same_sound`.
     """
-    approved, stops, names = opening.approve(access.site, access.study, same_meaning)
+    approved, stops, names = opening.approve(access.site, access.study, same_meaning, same_sound=same_sound)
     return start_job(
         access,
         "quick",

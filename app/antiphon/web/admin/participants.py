@@ -74,7 +74,8 @@ def _listing(view: View, monitor: LatestResult, show: str, search: str, page: in
         by_recruiter_id=view.access.can_edit,
         page=page,
     )
-    paging = {"page": page, "pages": math.ceil(count / roster.PAGE_SIZE), "count": count}
+    pages = math.ceil(count / roster.PAGE_SIZE)
+    paging = {"page": min(page, pages), "pages": pages, "count": count}
     rated = excerpts_rated(view.access.site, roster.by_id(*(person.id for person in people)))
     return {"people": people, "rated": rated, "flags": flags, "show": show, "search": search, **paging}
 

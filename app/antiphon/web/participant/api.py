@@ -12,8 +12,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from antiphon import limits
 from antiphon.errors import UnauthorisedError
 from antiphon.studies.running import asides, erasure, flow
-from antiphon.studies.running.enrolment import Arrival, enrol, stopped_by_closing, turn_away
-from antiphon.studies.running.runs import step_in_hand
+from antiphon.studies.running.enrolment import (
+    Arrival,
+    enrol,
+    looks_like_a_preview,
+    stopped_by_closing,
+    turn_away,
+)
 from antiphon.studies.steps import KINDS
 from antiphon.web.dependencies import ThisSite
 from antiphon.web.participant.lanes import ANSWERS, ARRIVALS
@@ -55,7 +60,7 @@ class Newcomer(BaseModel):
 
 class Enrolled(BaseModel):
     token: str
-    preview: bool = Field(description="The link came from a recruiter's preview, and stays out of the data.")
+    preview: bool = Field(description="The link looks like a recruiter's preview, so the run is excluded.")
 
 
 class StepView(BaseModel):
@@ -78,7 +83,7 @@ async def start(
 ) -> Enrolled:
     def begin() -> Enrolled:
         token = enrol(site, slug, Arrival(**newcomer.model_dump()))
-        return Enrolled(token=token, preview=step_in_hand(site, token)[0].participant.kind == "preview")
+        return Enrolled(token=token, preview=looks_like_a_preview(site, token))
 
     return await ARRIVALS.run(begin)
 
