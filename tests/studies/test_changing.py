@@ -92,6 +92,7 @@ def test_a_lowered_set_rises_again_only_if_nobody_has_heard_it(site, client, fol
         ({"excerpt": {"seconds": 1, "start": 0, "starts": {"tone00": 0}}}, ["tone01", "tone02"]),
         ({"excerpt": {"seconds": 1, "starts": {"tone00": 0, "tone01": 1}}}, ["tone01"]),
         ({"excerpt": 1}, ["tone00"]),
+        ({"excerpt": {"seconds": 1, "fade": 0.4}}, ["tone00", "tone01", "tone02"]),
     ],
 )
 def test_answers_to_another_sound_are_pooled_only_when_asked(client, apply, change, differing):
