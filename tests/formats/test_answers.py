@@ -187,5 +187,5 @@ def test_only_a_column_of_ties_adds_ties(column, tied):
 
 
 def test_a_failed_lookup_is_no_excerpt():
-    with pytest.raises(InputError, match="line 2: 'loser' holds #N/A"):
+    with pytest.raises(InputError, match="line 2: 'loser' is #N/A"):
         read("winner,loser / x,#N/A / x,y")

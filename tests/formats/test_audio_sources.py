@@ -8,9 +8,10 @@ import zlib
 import pytest
 
 from antiphon import limits
+from antiphon.audio.decode import decode
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.audio_sources import list_audio
-from tests.audio.sounds import file_bytes, tone
+from tests.audio.sounds import ffmpeg_bytes, file_bytes, tone
 
 AS_THEY_COME = {
     "Album/01 Intro #1.WAV": b"one",
@@ -179,3 +180,11 @@ def test_a_zip_bomb_is_refused_unopened(tmp_path):
     path.write_bytes(data[:size] + limits.GIB.to_bytes(4, "little") + data[size + 4 :])
     with pytest.raises(LimitError, match="times its size"):
         list_audio(path)
+
+
+def test_a_broadcast_is_audio_and_a_script_of_that_ending_is_not(tmp_path):
+    files = {"radio.ts": ffmpeg_bytes(tone(), "mpegts"), "trial.ts": b"Go();", "call.g722": b"\1\2"}
+    call, radio = list_audio(folder_of(tmp_path, files))
+    assert decode(radio).std() == pytest.approx(tone().std(), rel=0.1)
+    with pytest.raises(InputError, match="without a header"):
+        call.read()

@@ -77,9 +77,10 @@ def test_the_guesses_of_curves_and_frames_reach_the_tracker(tmp_path):
     assert [note.split()[0] for note in notes if "'Frühling'" in note] == ["curves.csv", "frames.csv"]
 
 
-def test_commands_say_how_they_read_a_study_file_and_a_zip(tmp_path, antiphon):
-    study = "slug: pilot\naudio: music.zip\nexcerpt: 1\nfeatures: none\ntitle: Что звучит теплее?\n"
+def test_commands_say_how_they_read_a_study_file_its_table_and_its_zip(tmp_path, antiphon):
+    study = "slug: pilot\naudio: music.zip\nexcerpt: 1\nfeatures: own.csv\ntitle: Что звучит теплее?\n"
     (tmp_path / "study.yaml").write_bytes(study.encode("cp1251"))
+    (tmp_path / "own.csv").write_bytes("item,яркость\nВальс,1\nТанго,2\n".encode("cp1251"))
     with zipfile.ZipFile(path := tmp_path / "music.zip", "w") as archive:
         archive.writestr("first.wav", file_bytes(tone(200), "WAV"))
         archive.writestr("other.wav", file_bytes(tone(300), "WAV"))
@@ -87,4 +88,5 @@ def test_commands_say_how_they_read_a_study_file_and_a_zip(tmp_path, antiphon):
     path.write_bytes(packed.replace(b"other.wav", "Танго.wav".encode("cp866")))
     said = antiphon("study", "create", tmp_path / "study.yaml").err
     assert "read as cp1251: 'Что'" in said and "read as cp866: 'Вальс', 'Танго'" in said
+    assert "read as cp1251: 'яркость'" in said
     assert "read as cp866" in antiphon("features", path).err

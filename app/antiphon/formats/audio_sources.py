@@ -19,30 +19,18 @@ from antiphon.formats.zip_reading import member_head, member_name, require_unpac
 
 AUDIO_ENDINGS = (
     *(".wav", ".wave", ".bwf", ".w64", ".rf64", ".aif", ".aiff", ".aifc", ".au", ".snd", ".caf", ".sph"),
-    *(".flac", ".ape", ".wv", ".tta", ".tak", ".shn", ".dsf", ".dff", ".voc"),
+    *(".flac", ".ape", ".wv", ".tta", ".tak", ".shn", ".dsf", ".dff", ".voc", ".ircam", ".svx", ".paf"),
     *(".mp3", ".mp2", ".mpga", ".ogg", ".oga", ".opus", ".spx", ".m4a", ".m4b", ".m4r", ".aac", ".wma"),
-    *(".webm", ".weba", ".mka", ".amr", ".awb", ".3ga", ".ac3", ".eac3", ".dts", ".mpc", ".ra"),
-    *(
-        ".mp4",
-        ".m4v",
-        ".mov",
-        ".3gp",
-        ".mkv",
-        ".ogv",
-        ".avi",
-        ".wmv",
-        ".asf",
-        ".flv",
-        ".mpg",
-        ".mpeg",
-        ".mts",
-    ),
+    *(".webm", ".weba", ".mka", ".amr", ".awb", ".3ga", ".ac3", ".eac3", ".dts", ".mpc", ".ra", ".mpa"),
+    *(".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".ogv", ".avi", ".wmv", ".asf", ".flv", ".mpg", ".mpeg"),
+    *(".mts", ".m2ts", ".vob", ".mxf"),
 )
 _WHY_UNUSABLE = {
     ending: reason
     for endings, reason in {
         ".m4p .aax .aa": "is copy-protected. Use a copy without protection",
         ".raw .pcm .ul .al .gsm .vox": "has no header that gives its rate. Save it as WAV",
+        ".ulaw .alaw .sln .g722 .g726 .g729": "is telephone audio without a header. Save it as WAV",
         ".mid .midi .mod .xm .s3m": "holds notes, not sound. Export it as WAV",
         ".zip .rar .7z .tar .tgz .tar.gz": "is an archive among the audio. Unpack it",
         ".icloud": "is still in iCloud. Download it",

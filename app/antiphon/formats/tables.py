@@ -65,12 +65,9 @@ class Table:
     def filled(self, column: str) -> pd.Series:
         """A column in which no cell may be empty."""
         cells = self.frame[column]
-        if (empty := cells == "").any():
-            raise self.error(empty.idxmax(), f"{quoted(column or 'the first column')} is empty.")
-        if (unfound := cells == "#N/A").any():
-            raise self.error(
-                unfound.idxmax(), f"{quoted(column or 'the first column')} holds #N/A, not a name."
-            )
+        if (empty := cells.isin(["", "#N/A"])).any():
+            state = cells[empty].iloc[0] or "empty"
+            raise self.error(empty.idxmax(), f"{quoted(column or 'the first column')} is {state}.")
         self.refuse_failed_formulas(column)
         return cells
 

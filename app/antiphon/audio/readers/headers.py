@@ -9,7 +9,8 @@ from typing import IO
 SIGNATURE_BYTES = 12
 _SIGNATURE = re.compile(
     rb"(RIF[FX]|RF64|BW64)....WAVE|FORM....AIF[FC]|riff\x2e\x91|fLaC|OggS|ID3[\2-\4]|\.snd|caff|NIST_1A|#!AMR"
-    rb"|wvpk|\x1a\x45\xdf\xa3|....ftyp(M4[ABP]|mp4|iso|dash|3g|qt)|\xff[\xe3\xf1\xf3\xf9\xfa\xfb]",
+    rb"|wvpk|\x1a\x45\xdf\xa3|....ftyp(M4[ABP]|mp4|iso|dash|3g|qt)|\xff[\xe3\xf1\xf3\xf9\xfa\xfb]"
+    rb"|G\x40[\0\x11][\x10-\x1f]\0|\x64\xa3[\1-\4]\0",  # MPEG-TS and IRCAM, whose endings have other uses
     re.DOTALL,
 )
 # Flags, the number of frames, then the number of bytes.

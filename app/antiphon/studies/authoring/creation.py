@@ -11,6 +11,8 @@ from antiphon.audio.source import AudioSource, notes_on_names
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import list_audio
 from antiphon.formats.details import read_details
+from antiphon.formats.feature_table import read_every_row
+from antiphon.formats.tables import Upload
 from antiphon.phrases import some_of
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_action
@@ -206,6 +208,8 @@ def _read_beside(
     ids = {each.file_name: item for item, each in library.items() if item not in taken}
     sources = [replace(source, id=ids.get(source.name, source.id)) for source in sources]
     table = _beside(path, "features", design.features).read_bytes() if design.has_own_features else None
+    if table is not None:
+        notes.extend(read_every_row(Upload(design.features, table), [source.id for source in sources])[1])
     if not design.details:
         return Contents(design, sources, own_features=table)
     details = read_details(_beside(path, "details", design.details), [source.id for source in sources])
