@@ -66,10 +66,6 @@ def test_exports_keep_their_columns_and_values(site):
         )
         then, now = cells(SAMPLE.read(name)), cells(b"".join(made.chunks))
         assert list(now.columns[: len(then.columns)]) == list(then.columns), name
-        if what == "participants":  # guessing is now also weighed on evidence that the release found too thin
-            newly = then["quality_guessing"] == ""
-            now.loc[newly, "quality_guessing"] = ""
-            now.loc[newly, "flags"] = now["flags"].str.replace("^guessing;?", "", regex=True)
         kept = then.columns.difference(ESTIMATED)
         pd.testing.assert_frame_equal(now[kept], then[kept], obj=name)
 
