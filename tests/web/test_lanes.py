@@ -2,9 +2,11 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 from functools import partial
 
 import pytest
+from sqlalchemy.exc import IntegrityError
 
 from antiphon.errors import ConflictError, InputError
 from antiphon.studies.running.flow import take_answer
@@ -70,3 +72,29 @@ def test_the_interface_describes_choices_ties_and_grades(client):
     [pair] = [shape["properties"] for shape in shapes if shape["title"] == "PairAnswer"]
     assert pair["choice"]["anyOf"][0]["enum"] == ["a", "b", "tie"]
     assert pair["grade"]["anyOf"][0]["maximum"] == 3
+
+
+@pytest.mark.both_databases
+def test_an_answer_that_cannot_be_stored_fails_alone(site, client, make_study, monkeypatch):
+    study = make_study()
+    before, refused, after = (Run(client) for _ in range(3))
+    lane, all_sent = lanes.AnswerLane("test", 1), threading.Event()
+    monkeypatch.setattr(lanes, "_LONGEST_BATCH_SECONDS", 60)
+
+    def without_a_dimension():
+        move = take(site, refused, "a")()
+        return replace(move, verdicts=[move.verdicts[0]._replace(dimension=None)])
+
+    async def send():
+        takes = take(site, before, "a"), without_a_dimension, take(site, after, "b")
+        calls = [lane.run(all_sent.wait), *(lane.answer(site, each) for each in takes)]
+        replies = asyncio.gather(*calls, return_exceptions=True)
+        await asyncio.sleep(0)
+        all_sent.set()
+        return (await replies)[1:]
+
+    first, failure, last = asyncio.run(send())
+    assert isinstance(failure, IntegrityError)
+    assert (first, last) == (before.reload(), after.reload())
+    assert [step["number"] for step in (first, refused.reload(), last)] == [2, 1, 2]
+    assert len(judged(site, study)) == 2

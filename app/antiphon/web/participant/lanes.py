@@ -67,22 +67,28 @@ class AnswerLane(Lane):
     def _serve(self, site: Site) -> None:
         # Another thread joins in only when the one at work is held up.
         has_turn = self._turn.acquire(timeout=_LONGEST_GIVING_WAY_SECONDS)
-        taken: list[tuple[Waiting, Move]] = []
         try:
-            taken = list(self._take_some(site))
-            views = commit(site, [move for _, move in taken]) if taken else []
-        except Exception as error:
-            for answer, _ in taken:
-                answer.reply.set_exception(error)
-        else:
-            for (answer, _), view in zip(taken, views, strict=True):
-                if view is None:
-                    self._queue(site, answer)
-                else:
-                    answer.reply.set_result(view)
+            if taken := list(self._take_some(site)):
+                self._store(site, taken)
         finally:
             if has_turn:
                 self._turn.release()
+
+    def _store(self, site: Site, taken: list[tuple[Waiting, Move]]) -> None:
+        try:
+            views = commit(site, [move for _, move in taken])
+        except Exception as error:
+            if len(taken) == 1:
+                taken[0][0].reply.set_exception(error)
+            else:  # one answer must not fail the others, and a move that was stored cannot win twice
+                for each in taken:
+                    self._store(site, [each])
+            return
+        for (answer, _), view in zip(taken, views, strict=True):
+            if view is None:
+                self._queue(site, answer)
+            else:
+                answer.reply.set_result(view)
 
     def _take_some(self, site: Site) -> Iterator[tuple[Waiting, Move]]:
         deadline = time.perf_counter() + _LONGEST_BATCH_SECONDS
