@@ -31,10 +31,7 @@ def studies_of(site: Site, staff: Staff, slug: str | None = None) -> list[tuple[
         query = columns_of(Study, studies, roles.c.role).join(roles).where(roles.c.staff_id == staff.id)
     if slug is not None:
         query = query.where(studies.c.slug == slug)
-    with site.database.read() as connection:
-        return [
-            (Study(*study), role) for *study, role in connection.execute(query.order_by(studies.c.id.desc()))
-        ]
+    return [(Study(*study), role) for *study, role in site.database.all(query.order_by(studies.c.id.desc()))]
 
 
 def team_of(site: Site, study_id: int) -> list[TeamMember]:

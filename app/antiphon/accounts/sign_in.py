@@ -33,8 +33,7 @@ def check_password(site: Site, name: str, password: str, mark: str | None = None
         _count_guess(connection, allowance, known_browser)
     if not password_matches(password, stored):
         raise UnauthorisedError("That name and password do not match.", "wrong_password")
-    with site.database.write() as connection:
-        connection.execute(delete(attempts).filter_by(name_hash=allowance))
+    site.database.change(delete(attempts).filter_by(name_hash=allowance))
     return find_staff(site, name)
 
 

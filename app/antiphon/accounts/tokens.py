@@ -55,8 +55,7 @@ def holder_of(site: Site, token: str, purpose: Purpose) -> Staff | None:
 
 def use_up(site: Site, token: str) -> bool:
     """End a token. False if it had ended already."""
-    with site.database.write() as connection:
-        return connection.execute(delete(staff_tokens).filter_by(token_hash=token_hash(token))).rowcount == 1
+    return site.database.change(delete(staff_tokens).filter_by(token_hash=token_hash(token))) == 1
 
 
 def new_api_token(site: Site, staff: Staff, name: str) -> str:

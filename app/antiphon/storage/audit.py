@@ -18,8 +18,7 @@ def log_action(
     database: Database, actor: str, action: str, study_id: int | None = None, detail: str = ""
 ) -> None:
     entry = {"actor": actor, "action": action, "study_id": study_id, "detail": detail}
-    with database.write() as connection:
-        connection.execute(insert(audit_log), entry | {"logged_at": time.time()})
+    database.change(insert(audit_log), entry | {"logged_at": time.time()})
 
 
 class LogEntry(NamedTuple):

@@ -3,11 +3,11 @@
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Result, Select, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Executable, Result, Select, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
@@ -66,17 +66,23 @@ class Database:
         """A connection for `with`, on which each query sees the latest committed data."""
         return self.engine.connect()
 
+    def all(self, query: Query) -> list[Any]:
+        with self.read() as connection:
+            return list(connection.execute(query))
+
+    def first(self, query: Query, values: Mapping[str, Any] | None = None) -> Any:
+        with self.read() as connection:
+            return connection.execute(query, values).first()
+
     def rows(self, shape: Callable[..., Shape], query: Query) -> list[Shape]:
         """Each row as a `shape`, whose fields have the names of the query's columns."""
-        with self.read() as connection:
-            return [shape(**row) for row in connection.execute(query).mappings()]
+        return [shape(**row._mapping) for row in self.all(query)]
 
     def row(self, shape: Callable[..., Shape], query: Query) -> Shape | None:
         return next(iter(self.rows(shape, query.limit(1))), None)
 
     def scalars(self, query: Query) -> list[Any]:
-        with self.read() as connection:
-            return list(connection.scalars(query))
+        return [row[0] for row in self.all(query)]
 
     def scalar(self, query: Query) -> Any:
         with self.read() as connection:
@@ -90,6 +96,11 @@ class Database:
             self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN") as connection,
         ):
             yield connection
+
+    def change(self, statement: Executable, values: Any = None) -> int:
+        """One statement as a transaction of its own. Return how many rows it changed."""
+        with self.write() as connection:
+            return connection.execute(statement, values).rowcount
 
     def snapshot(self) -> AbstractContextManager[Connection]:
         """A connection on which every query sees the same moment."""

@@ -123,7 +123,5 @@ def holds(database: Database, job: QueuedJob) -> bool:
 
 def record(database: Database, job: QueuedJob, **values: Any) -> bool:
     """Update a claimed job and renew its lease. False if it was cancelled or another worker took over."""
-    with database.write() as connection:
-        ours = update(jobs).filter_by(id=job.id, attempts=job.attempts, state="running")
-        changed = connection.execute(ours.values({"lease_until": time.time() + LEASE_SECONDS, **values}))
-        return changed.rowcount == 1
+    ours = update(jobs).filter_by(id=job.id, attempts=job.attempts, state="running")
+    return database.change(ours.values({"lease_until": time.time() + LEASE_SECONDS, **values})) == 1

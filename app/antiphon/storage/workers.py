@@ -17,15 +17,13 @@ REPORT_SECONDS = LEASE_SECONDS / 4
 def report_alive(database: Database, name: str, *, starved: bool = False) -> None:
     values = {"seen_at": time.time(), "starved": starved}
     row = database.upsert(workers).values(name=name, **values)
-    with database.write() as connection:
-        connection.execute(row.on_conflict_do_update(index_elements=["name"], set_=values))
+    database.change(row.on_conflict_do_update(index_elements=["name"], set_=values))
 
 
 def report_gone(database: Database, name: str) -> None:
     """Forget this worker, and those that were killed before they could say so."""
     lapsed = workers.c.seen_at < time.time() - LEASE_SECONDS
-    with database.write() as connection:
-        connection.execute(delete(workers).where(or_(workers.c.name == name, lapsed)))
+    database.change(delete(workers).where(or_(workers.c.name == name, lapsed)))
 
 
 def worker_health(database: Database) -> WorkerHealth:

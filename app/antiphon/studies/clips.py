@@ -86,13 +86,11 @@ def make_ready(site: Site, version: Version, progress: Progress) -> None:
 def lost_excerpts(site: Site, study_id: int) -> list[str]:
     """The excerpts that could not be played when they were last asked for, and still cannot."""
     noted = select(lost_clips.c.item, lost_clips.c.clip, lost_clips.c.original).filter_by(study_id=study_id)
-    with site.database.read() as connection:
-        rows = connection.execute(noted.order_by(lost_clips.c.item)).all()
+    rows = site.database.all(noted.order_by(lost_clips.c.item))
     if mended := [item for item, *keys in rows if any(map(site.store.is_intact, keys))]:
-        with site.database.write() as connection:
-            connection.execute(
-                delete(lost_clips).filter_by(study_id=study_id).where(lost_clips.c.item.in_(mended))
-            )
+        site.database.change(
+            delete(lost_clips).filter_by(study_id=study_id).where(lost_clips.c.item.in_(mended))
+        )
     return [row.item for row in rows if row.item not in mended]
 
 
@@ -144,5 +142,4 @@ def _cut_again(site: Site, version: Version, key: str) -> bytes:
 
 def _note_loss(site: Site, study_id: int, excerpt: Excerpt) -> None:
     row = {"study_id": study_id, "item": excerpt.item, "clip": excerpt.clip, "original": excerpt.original}
-    with site.database.write() as connection:
-        connection.execute(site.database.upsert(lost_clips).values(row).on_conflict_do_nothing())
+    site.database.change(site.database.upsert(lost_clips).values(row).on_conflict_do_nothing())

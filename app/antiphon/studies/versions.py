@@ -27,8 +27,7 @@ class VersionRow(NamedTuple):
 
 @lru_cache(maxsize=64)
 def load_version(site: Site, version_id: int) -> Version:
-    with site.database.read() as connection:
-        row = connection.execute(select(versions).filter_by(id=version_id)).first()
+    row = site.database.first(select(versions).filter_by(id=version_id))
     if row is None:
         raise NotFoundError("This version of the study no longer exists.")
     cuts = {

@@ -17,12 +17,12 @@ from antiphon.phrases import some_of
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_action
 from antiphon.storage.contents import drop_unused, lacks_files
-from antiphon.storage.rows import LibraryFile, Study, columns_of
+from antiphon.storage.rows import LibraryFile, Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies, versions
 from antiphon.studies import Json
 from antiphon.studies.authoring.drafts import changed_keys
-from antiphon.studies.authoring.library import heard_before
+from antiphon.studies.authoring.library import heard_before, library_files
 from antiphon.studies.authoring.lifecycle import insert_study, matching_version, require_free_slug
 from antiphon.studies.authoring.preparation import Material, Original, build_version, check_excerpts
 from antiphon.studies.design.schema import Design
@@ -59,7 +59,7 @@ def apply_file(
     with path.open("rb") as file:
         design = read_study_file(file.read(limits.STUDY_FILE_BYTES + 1), path.name, notes)
     study = None if only_new else site.database.row(Study, STUDIES.filter_by(slug=design.slug))
-    library = _library(site, study) if study else {}
+    library = library_files(site, study.id) if study else {}
     contents = _read_beside(path, design, library, notes)
     if study is None:
         study_id = _create(site, contents, progress)
@@ -122,7 +122,10 @@ def _update(
         _store(site, study, contents, files, progress)
     held = {*(each.sha256 for each in library.values()), study.own_features}
     drop_unused(site, set(filter(None, held - {*(each.sha256 for each in files), material.own_features})))
-    changes = [", ".join(changed_keys(study.draft, draft)), *_library_changes(library, _library(site, study))]
+    changes = [
+        ", ".join(changed_keys(study.draft, draft)),
+        *_library_changes(library, library_files(site, study.id)),
+    ]
     if material.own_features != study.own_features:
         changes.append("the feature table")
     return list(filter(None, changes))
@@ -155,11 +158,6 @@ def _store(
                 site.store.put_file(file)
         progress("Keeping the originals", done, len(sources))
     return material, version
-
-
-def _library(site: Site, study: Study) -> dict[str, LibraryFile]:
-    rows = site.database.rows(LibraryFile, columns_of(LibraryFile, originals).filter_by(study_id=study.id))
-    return {each.item: each for each in rows}
 
 
 def _write_library(

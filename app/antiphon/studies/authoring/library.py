@@ -49,6 +49,11 @@ def file_lengths(site: Site, study_id: int) -> list[FileLength]:
     return site.database.rows(FileLength, wanted.filter_by(study_id=study_id))
 
 
+def library_files(site: Site, study_id: int) -> dict[str, LibraryFile]:
+    rows = site.database.rows(LibraryFile, columns_of(LibraryFile, originals).filter_by(study_id=study_id))
+    return {each.item: each for each in rows}
+
+
 def library_size(site: Site, study_id: int) -> int:
     return int(site.database.scalar(select(func.count()).where(originals.c.study_id == study_id)))
 
@@ -91,8 +96,7 @@ def measure_originals(site: Site, study_id: int, ids: Sequence[int], *, progress
             measured = original.overview or asdict(overview(audio_of(site, original)))
         except (InputError, NotFoundError) as error:
             measured = {"problem": str(error)}
-        with site.database.write() as connection:
-            connection.execute(update(originals).filter_by(id=original_id).values(overview=measured))
+        site.database.change(update(originals).filter_by(id=original_id).values(overview=measured))
 
 
 def remove_original(site: Site, original: LibraryFile) -> None:
@@ -115,20 +119,14 @@ def add_details(site: Site, study_id: int, table: "Source") -> tuple[int, list[s
     """Merge a table into the excerpts' details and starts. Return how many it named, and notes."""
     from antiphon.formats.details import read_details
 
-    wanted = select(originals.c.id, originals.c.item, originals.c.file_name, originals.c.start_s)
-    length = originals.c.overview["seconds"].as_float().label("seconds")
-    with site.database.read() as connection:
-        rows = connection.execute(
-            wanted.add_columns(originals.c.details, length).filter_by(study_id=study_id)
-        )
-        library = {row.item: row for row in rows}
+    library = library_files(site, study_id)
     if not library:
         raise InputError("Add the audio first, so that the table's rows can be matched to it.")
     details = read_details(table, list(library))
     changes: list[Json] = []
     for item, columns in details.columns.to_dict("index").items():
         row = library[item]
-        _check_fits(row.file_name, row.seconds, details.starts.get(item))
+        _check_fits(row.file_name, row.overview.get("seconds"), details.starts.get(item))
         merged = {name: text for name, text in (row.details | columns).items() if text}
         changes.append({"row": row.id, "details": merged, "start_s": details.starts.get(item, row.start_s)})
     with site.database.write() as connection:
@@ -161,9 +159,8 @@ def _add(
     site: Site, study_id: int, source: AudioSource, key: str, measured: Overview, heard: Mapping[str, str]
 ) -> FileResult:
     library = select(originals.c.sha256, originals.c.file_name).filter_by(study_id=study_id)
-    with site.database.read() as connection:
-        holder = connection.execute(library.filter_by(item=source.id)).first()
-        copies = connection.execute(library.add_columns(originals.c.item).filter_by(sha256=key)).all()
+    holder = site.database.first(library.filter_by(item=source.id))
+    copies = site.database.all(library.add_columns(originals.c.item).filter_by(sha256=key))
     folder = PurePosixPath(source.name).parent.name
     if same := [each.item for each in copies if f"/{each.file_name}".endswith(f"/{source.name}")]:
         # The same file again, perhaps without its folders, and perhaps to mend its stored copy.

@@ -59,5 +59,4 @@ def excerpts_rated(site: Site, whose: ColumnElement[bool]) -> dict[int, int]:
     """By participant: their answers about single excerpts, which are not comparisons."""
     rated = steps.c.kind.in_(kind.name() for kind in RATING_KINDS), steps.c.answered_at.is_not(None)
     query = select(participants.c.id, func.count()).join_from(participants, steps).where(whose, *rated)
-    with site.database.read() as connection:
-        return dict(iter(connection.execute(query.group_by(participants.c.id))))
+    return dict(site.database.all(query.group_by(participants.c.id)))

@@ -70,8 +70,7 @@ def takes(site: Site, *whose: ColumnElement[bool]) -> Iterator[Take]:
     for first in range(0, len(found), _STEPS_AT_A_TIME):
         batch = found[first : first + _STEPS_AT_A_TIME]
         saved = select(parts.c.step_id, parts.c.content).where(parts.c.step_id.in_(s.id for s in batch))
-        with site.database.read() as connection:
-            rows = connection.execute(saved.order_by(parts.c.step_id, parts.c.number)).all()
+        rows = site.database.all(saved.order_by(parts.c.step_id, parts.c.number))
         by_step = {key: [row[1] for row in own] for key, own in groupby(rows, lambda row: row[0])}
         yield from (_take(step, by_step[step.id]) for step in batch if step.id in by_step)
 

@@ -37,8 +37,7 @@ def drop_out(site: Site, version: Version) -> list[Stage]:
     )
     query = select(participants.c.version_id, entry.label("furthest"), state(), func.count())
     query = query.where(of_cohort(version.study_id)).group_by("version_id", "furthest", "state")
-    with site.database.read() as connection:
-        groups = connection.execute(query).all()
+    groups = site.database.all(query)
     stages = {name: Stage(name) for name in _names(version)}
     for version_id, furthest, standing, count in groups:
         if standing in ("withdrawn", "imported"):

@@ -79,8 +79,7 @@ def tally(site: Site, study_id: int) -> dict[bool, Headcount]:
     """By whether they are simulated."""
     given = func.sum(participants.c.n_comparisons).filter(participants.c.exclusion.is_(None))
     query = select(participants.c.kind, state(), func.count(), func.count(participants.c.exclusion), given)
-    with site.database.read() as connection:
-        rows = connection.execute(query.filter_by(study_id=study_id).group_by("kind", "state")).all()
+    rows = site.database.all(query.filter_by(study_id=study_id).group_by("kind", "state"))
 
     def total(kind: str) -> Headcount:
         ours = [row for row in rows if row.kind == kind]

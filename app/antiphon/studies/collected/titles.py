@@ -10,10 +10,9 @@ def excerpt_titles(site: Site, study_id: int) -> dict[str, str]:
     query = (
         select(originals.c.item, originals.c.details).filter_by(study_id=study_id).order_by(originals.c.id)
     )
-    with site.database.read() as connection:
-        return {
-            item: text
-            for item, details in connection.execute(query)
-            for column, text in details.items()
-            if column.strip().casefold() == "title" and text and text.strip()
-        }
+    return {
+        item: text
+        for item, details in site.database.all(query)
+        for column, text in details.items()
+        if column.strip().casefold() == "title" and text and text.strip()
+    }

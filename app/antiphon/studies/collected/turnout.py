@@ -36,9 +36,8 @@ def turnouts(site: Site, study_ids: Collection[int]) -> dict[int, Turnout]:
         func.max(participants.c.seen_at).filter(~is_imported),
         func.count().filter(participants.c.exclusion == LIKE_A_PREVIEW),
     ).where(participants.c.study_id.in_(study_ids), participants.c.kind == "real")
-    with site.database.read() as connection:
-        rows = connection.execute(counts.group_by(participants.c.study_id))
-        return dict.fromkeys(study_ids, Turnout()) | {row[0]: Turnout(*row[1:]) for row in rows}
+    rows = site.database.all(counts.group_by(participants.c.study_id))
+    return dict.fromkeys(study_ids, Turnout()) | {row[0]: Turnout(*row[1:]) for row in rows}
 
 
 def count_outside_data(site: Site, study_id: int, kind: str) -> int:

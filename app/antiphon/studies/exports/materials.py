@@ -26,8 +26,7 @@ _EXCERPTS = (
 )
 def excerpts_table(scope: Scope) -> ExportTable:
     query = select(originals.c.item, originals.c.details).filter_by(study_id=scope.study.id)
-    with scope.site.database.read() as connection:
-        details = dict(iter(connection.execute(query.order_by(originals.c.id))))
+    details = dict(scope.site.database.all(query.order_by(originals.c.id)))
     names = list(dict.fromkeys(name for given in details.values() for name in given))
     rows = (
         (
@@ -75,6 +74,5 @@ _VERSIONS = (
 @table_spec("Versions", "Each version's fingerprint, and the release of Antiphon that prepared it.")
 def versions_table(scope: Scope) -> ExportTable:
     query = select(*versions.c["number", "fingerprint", "software", "opened_at"]).order_by(versions.c.id)
-    with scope.site.database.read() as connection:
-        found = connection.execute(query.where(versions.c.id.in_(scope.version_numbers))).all()
+    found = scope.site.database.all(query.where(versions.c.id.in_(scope.version_numbers)))
     return ExportTable(_VERSIONS, [(*row[:-1], utc(row.opened_at)) for row in found])

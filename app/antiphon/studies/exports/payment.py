@@ -39,12 +39,9 @@ def payment_list(scope: Scope) -> ExportTable:
     )
 
     def rows() -> Iterator[Json]:
-        with site.database.read() as connection:
-            known = {
-                row.participant_id: row
-                for row in connection.execute(select(identities).filter_by(study_id=study_id))
-            }
-            sittings = dict(iter(connection.execute(ended.group_by(steps.c.participant_id))))
+        named = site.database.all(select(identities).filter_by(study_id=study_id))
+        known = {row.participant_id: row for row in named}
+        sittings = dict(site.database.all(ended.group_by(steps.c.participant_id)))
         withdrawn = efforts(site, of_cohort(study_id))
         for person, cells in with_times(scope):
             if person.outcome == "imported":

@@ -102,9 +102,8 @@ class Scope:
         """By id: the versions that opened, and any other that these participants had."""
         used = {self.version.id, *(person.version_id for person in self.people)}
         query = select(versions.c.id, versions.c.number).filter_by(study_id=self.study.id)
-        with self.site.database.read() as connection:
-            found = connection.execute(query.order_by(versions.c.id))
-            return {key: number for key, number in found if number or key in used}
+        found = self.site.database.all(query.order_by(versions.c.id))
+        return {key: number for key, number in found if number or key in used}
 
     def cells(self, person: Person, step: PastStep | None = None) -> Json:
         cells = {

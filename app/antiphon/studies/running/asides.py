@@ -26,8 +26,7 @@ def save_part(site: Site, token: str, step_id: int, number: int, body: Any) -> N
     content = read_reply(shape, body).model_dump(mode="json")
     part = site.database.upsert(parts).values(step_id=step.id, number=number, content=content)
     try:
-        with site.database.write() as connection:
-            connection.execute(part.on_conflict_do_nothing())
+        site.database.change(part.on_conflict_do_nothing())
     except IntegrityError:
         raise ConflictError("This run has ended, so it takes no more answers.", "ended") from None
 

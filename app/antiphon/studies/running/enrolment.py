@@ -142,10 +142,9 @@ def require_open(study: Study) -> None:
 def reissue_token(site: Site, participant_id: int) -> str:
     """Replace a lost token. A personal link carries it as /s/SLUG#token=TOKEN."""
     token = new_token()
-    with site.database.write() as connection:
-        connection.execute(
-            update(participants).filter_by(id=participant_id).values(token_hash=token_hash(token))
-        )
+    site.database.change(
+        update(participants).filter_by(id=participant_id).values(token_hash=token_hash(token))
+    )
     return token
 
 

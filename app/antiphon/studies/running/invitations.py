@@ -17,8 +17,7 @@ def invite(site: Site, study_id: int, count: int) -> list[str]:
     rows = [
         {"study_id": study_id, "token_hash": token_hash(token), "created_at": time.time()} for token in tokens
     ]
-    with site.database.write() as connection:
-        connection.execute(insert(invitations), rows)
+    site.database.change(insert(invitations), rows)
     return tokens
 
 
@@ -32,12 +31,10 @@ def use_invitation(connection: Connection, study_id: int, token: str | None) -> 
 
 def invitation_counts(site: Site, study_id: int) -> Json:
     counts = select(func.count(), func.count(invitations.c.used_at)).where(invitations.c.study_id == study_id)
-    with site.database.read() as connection:
-        made, used = connection.execute(counts).one()
+    made, used = site.database.first(counts)
     return {"used": used, "unused": made - used}
 
 
 def revoke_invitations(site: Site, study_id: int) -> int:
     """End the unused invitations, and return how many there were."""
-    with site.database.write() as connection:
-        return connection.execute(delete(invitations).filter_by(study_id=study_id, used_at=None)).rowcount
+    return site.database.change(delete(invitations).filter_by(study_id=study_id, used_at=None))

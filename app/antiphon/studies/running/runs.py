@@ -67,8 +67,7 @@ def kind_of(version: Version, step: Step) -> Kind:
 
 
 def _find(site: Site, query: Select[Any], values: dict[str, Any]) -> tuple[Context, Step | None]:
-    with site.database.read() as connection:
-        row = connection.execute(query, values).first()
+    row = site.database.first(query, values)
     if row is None:
         raise UnauthorisedError("This link or token belongs to no participant.")
     split = len(_PARTICIPANT_COLUMNS)

@@ -30,8 +30,7 @@ class Sound(NamedTuple):
 
 def find_sound(site: Site, token: str, *, wav: bool = False) -> Sound:
     link = read_link(site, token)
-    with site.database.read() as connection:
-        participant = connection.execute(_STANDING, {"who": link.participant_id}).first()
+    participant = site.database.first(_STANDING, {"who": link.participant_id})
     if participant is None or participant.outcome not in (None, "completed"):
         raise NotFoundError("This run has ended.")
     if not link.is_excerpt:

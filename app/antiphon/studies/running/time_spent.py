@@ -17,8 +17,7 @@ def active_seconds(site: Site, ids: Collection[int]) -> dict[int, float]:
     query = select(steps.c.participant_id, func.sum(took)).where(
         steps.c.participant_id.in_(ids), steps.c.kind != "sitting", took <= LONG_GAP_SECONDS
     )
-    with site.database.read() as connection:
-        return dict(iter(connection.execute(query.group_by(steps.c.participant_id))))
+    return dict(site.database.all(query.group_by(steps.c.participant_id)))
 
 
 class Effort(NamedTuple):
@@ -35,5 +34,4 @@ def efforts(site: Site, whose: ColumnElement[bool]) -> dict[int, Effort]:
     query = select(participants.c.id, participants.c.memory).where(
         whose, participants.c.outcome == "withdrawn"
     )
-    with site.database.read() as connection:
-        return {key: Effort(**kept) for key, kept in connection.execute(query) if kept}
+    return {key: Effort(**kept) for key, kept in site.database.all(query) if kept}

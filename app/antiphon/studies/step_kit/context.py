@@ -94,10 +94,7 @@ class Context:
             leaving = self.participant.ended or leaving
         if self.design.recruiter is None or self.participant.kind != "real":
             return WayOut()
-        with self.site.database.read() as connection:
-            known = connection.execute(
-                select(identities).filter_by(participant_id=self.participant.id)
-            ).first()
+        known = self.site.database.first(select(identities).filter_by(participant_id=self.participant.id))
         if known is None or known.recruiter_hash is None:
             return WayOut()
         return self.design.recruiter.exit_for(leaving, known.recruiter_id, known.parameters)
