@@ -186,9 +186,8 @@ class Mixture(Gaussian):
 
     def covariance_with(self, weights: Floats) -> Floats:
         apart = self._apart_by @ [part.scan()[0] for part in self._parts]
-        return (
-            self._weights @ [part.covariance_with(weights) for part in self._parts] + apart @ weights @ apart
-        )
+        within = self._weights @ [part.covariance_with(weights) for part in self._parts]
+        return within + apart @ weights @ apart
 
 
 def compact(belief: Gaussian) -> Gaussian:

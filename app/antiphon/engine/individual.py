@@ -23,11 +23,8 @@ class IndividualModel:
     """`features` is (excerpts, D), already scaled. With D = 0 the excerpts are unrelated."""
 
     def __init__(self, features: Floats, settings: Settings = SETTINGS) -> None:
-        self.features, self.shares, self._settings = (
-            features,
-            np.array(settings)[:, 0],
-            np.array(settings)[:, 1:],
-        )
+        self.features, table = features, np.array(settings)
+        self.shares, self._settings = table[:, 0], table[:, 1:]
 
     @cached_property
     def priors(self) -> list[Gaussian]:
@@ -35,10 +32,9 @@ class IndividualModel:
 
     def posterior(self, observed: Observations, likelihood: Likelihood) -> Posterior:
         weighing = Weighing.of(self.priors, self.shares, observed, by_ep(likelihood))
-        means = dict(
-            zip(("scale", "length", "own"), (weighing.weights @ self._settings).tolist(), strict=True)
-        )
-        return Posterior(self.priors, weighing, likelihood, self._extended, means | {"noise": 1.0})
+        scale, length, own = (weighing.weights @ self._settings).tolist()
+        means = {"scale": scale, "length": length, "own": own, "noise": 1.0}
+        return Posterior(self.priors, weighing, likelihood, self._extended, means)
 
     def _extended(self, new: Floats) -> list[Gaussian]:
         features, settings = np.vstack([self.features, new]), self._settings.tolist()

@@ -123,9 +123,8 @@ class Likelihood:
             mean = np.maximum(np.abs(mean) - self.cuts[-1], 0)
         width = _C * self.noise
         exponent, share = mean * mean / (-2 * width), width / (width + variance)
-        bits: Floats = np.exp(exponent / (1 + variance / self.noise)) - np.sqrt(share) * np.exp(
-            exponent * share
-        )
+        unknown = np.exp(exponent / (1 + variance / self.noise))
+        bits: Floats = unknown - np.sqrt(share) * np.exp(exponent * share)
         return bits
 
 
@@ -150,10 +149,7 @@ def _choice_information(mean: Floats, variance: Floats) -> Floats:
     """For unit noise. The entropy's Gaussian factor joins d's density, and quadrature does the rest."""
     share, z = _C / (_C + variance), np.abs(mean) / np.sqrt(1 + variance)
     nodes = (mean * share)[..., None] + np.sqrt(variance * share)[..., None] * _FEW_NODES[0]
-    known = (
-        np.sqrt(share)
-        * np.exp(mean * mean * share / (-2 * _C))
-        * (np.interp(np.abs(nodes), *_COIN) @ _FEW_NODES[1])
-    )
+    flat = np.interp(np.abs(nodes), *_COIN) @ _FEW_NODES[1]
+    known = np.sqrt(share) * np.exp(mean * mean * share / (-2 * _C)) * flat
     bits: Floats = np.maximum(np.exp(z * z / (-2 * _C)) * np.interp(z, *_COIN) - known, 0)
     return bits

@@ -87,11 +87,8 @@ class Posterior:
     ) -> None:
         """`extend(features)` gives the same priors over the catalogue followed by new excerpts."""
         self.belief = belief = compact(weighing.apply(priors))
-        self.n_items, self.likelihood, self.hyperparameters = (
-            belief.n_items,
-            likelihood,
-            dict(hyperparameters),
-        )
+        self.n_items, self.likelihood = belief.n_items, likelihood
+        self.hyperparameters = dict(hyperparameters)
         self.chooser: Callable[[], Gaussian] = lambda: belief
         """The scores of whoever answers. For a consensus they are a new participant's."""
         self._scale: Callable[[ArrayLike], Floats] = as_features

@@ -123,7 +123,12 @@ def _model(dataset: Dataset, evaluation: Evaluation) -> Iterator[str]:
     if dataset.method == "panel" and len(dataset.participants) > 1:
         yield "Reported scores also draw on the other participants' answers; no participant's own error does."
     if len(dataset.participants) > 1:
-        yield "The consensus is the mean score in the population that the participants came from."
+        yield (
+            "The consensus is the mean score in the population that the participants came from, in a "
+            "hierarchical model fitted by expectation propagation, with variances that maximise the evidence "
+            "under log-normal priors. Its intervals allow for the uncertainty of those variances, and are "
+            "clustered by participant along any axis of taste."
+        )
 
 
 def _features(dataset: Dataset, dimension: str, extracted: bool) -> str:

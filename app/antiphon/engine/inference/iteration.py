@@ -49,13 +49,13 @@ def climb(gradient_at: Callable[[Floats, float], Floats], start: Floats, toleran
     """
     point, inverse, reach = start, np.eye(len(start)), _LONGEST_STEP
     gradient = gradient_at(point, np.inf)
-    for _ in range(_MOST_STEPS):
+    for taken in range(_MOST_STEPS):
         step = inverse @ gradient
         distance = float(np.sqrt(step @ gradient))
         if distance < tolerance:
             return point
         step *= min(1, reach / np.abs(step).max())
-        ahead = gradient_at(point + step, distance)
+        ahead = gradient_at(point + step, distance * 0.93**taken)  # A long climb may be due to roughness.
         fall = gradient - ahead
         inverse = bfgs(inverse[None], step[None], fall[None])[0] if step @ fall > 0 else inverse
         point, gradient = point + step, ahead

@@ -134,10 +134,8 @@ class ExcerptSystem(System):
         offset = self._n * np.arange(self._batch)[:, None]
         self._winners, self._losers = winners + offset, losers + offset
         self._cells = self._winners * self._n + losers
-        self._root, (self.prior_mean, self.prior_variance) = (
-            roots(covariance),
-            self.differences(mean, covariance),
-        )
+        self._root = roots(covariance)
+        self.prior_mean, self.prior_variance = self.differences(mean, covariance)
 
     def differences(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
         own, winners, losers = diagonals(covariance).ravel(), self._winners, self._losers

@@ -86,9 +86,8 @@ class ExactPool(Pool):
     def pulls(self) -> csr_array:
         pulls = np.zeros((self.n_people, self.n_items))
         for batch in self._batches:
-            np.add.at(
-                pulls, (batch.people[:, None], batch.space.items), batch.space.spread(self._pull(batch))
-            )
+            by_excerpt = batch.space.spread(self._pull(batch))
+            np.add.at(pulls, (batch.people[:, None], batch.space.items), by_excerpt)
         return csr_array(pulls)
 
     def precisions(self, direction: Floats) -> Floats:

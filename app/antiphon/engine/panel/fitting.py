@@ -103,6 +103,4 @@ def fit(start: Population, people: Sequence[Observations]) -> tuple[Population, 
     exact = n <= SMALL_CATALOGUE and sum(min(len(one.a), n) ** 3 for one in people) <= _MOST_EXACT_WORK
     pool = (ExactPool if exact else MessagePool)(start.terms, people)
     population = with_axes(Objective(start, pool).maximised(), pool)
-    if isinstance(pool, MessagePool):
-        population = replace(population, mistaken=float(((pool.counts / pool.counts.sum()) ** 2).sum()))
-    return population, pool
+    return pool.corrected(population) if isinstance(pool, MessagePool) else population, pool

@@ -5,6 +5,7 @@ cell speaks to that excerpt's consensus. The deviation counts as independent fro
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,10 +16,10 @@ from antiphon.engine.inference.linalg import tally
 from antiphon.engine.likelihood import Bounds
 from antiphon.engine.observations import Observations
 from antiphon.engine.panel.pool import Pool
-from antiphon.engine.panel.population import Message
+from antiphon.engine.panel.population import Message, Population
 from antiphon.engine.priors.terms import Term, summed
 
-_SIGNS = np.array([[1.0], [-1.0]])
+_SIGNS, _ROUNDS = np.array([[1.0], [-1.0]]), 30
 
 
 class MessagePool(Pool):
@@ -62,6 +63,21 @@ class MessagePool(Pool):
         shared = self._variances[0] * [term.own @ by_excerpt for term in self.terms] + list(map(sum, columns))
         personal = _surprise(self._sent[0], self._pulls(), consensus.variance[self._item]).sum()
         return np.array([shared / 2, self._variances[1] * self._spreads * personal / 2])
+
+    def corrected(self, population: Population) -> Population:
+        """For what diagonal messages overlook: that people's tastes in features, and pairs, recur (13)."""
+        n, items, mean = self.n_items, self._item[self._cells], self._consensus.mean[self._item]
+        edges, places, repeats = np.unique(items * n + items[::-1], return_inverse=True, return_counts=True)
+        alone = self.state[0].clip(0) * (1 - self._deviation * self._sent[0])[self._cells]
+        along = summed_up = tally(places, alone, len(edges))
+        to, back = edges // n, edges.searchsorted(edges % n * n + edges // n)
+        for _ in range(_ROUNDS):
+            others = (1 / self._prior.own + tally(to, along, n))[to] - along
+            along = summed_up / (1 + summed_up * (1 - 1 / repeats) / others[back])
+        lost = self._sent[0] * (1 - tally(to, along, n) / self.message.precision.clip(1e-12))[self._item]
+        self._sent = self._sent - [lost, lost * mean]
+        shares = self.counts / self.counts.sum()
+        return replace(population, message=self._message_from(slice(None)), sampled_taste=shares @ shares)
 
     def _pulls(self) -> Floats:
         return np.asarray(self._sent[1] - self._sent[0] * self._consensus.mean[self._item])

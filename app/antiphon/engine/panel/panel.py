@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -214,11 +213,9 @@ class Panel:
         panel, given = cls.__new__(cls), features._catalogue if isinstance(features, Panel) else features
         try:
             parts, panel._catalogue, panel.population = storing.read(data, given)
-            panel.method, panel.answers, panel.n_participants = itemgetter(
-                "method", "answers", "participants"
-            )(parts)
+            panel.method, panel.n_participants = parts["method"], parts["participants"]
         except KeyError as missing:
             raise InputError(f"This panel is damaged: it lacks {missing}.") from None
         panel.exposure, panel.n_items = parts["exposure"].astype(np.intp), len(parts["exposure"])
-        panel.scaler, panel._people = panel._catalogue.scaler, None
+        panel.answers, panel.scaler, panel._people = parts["answers"], panel._catalogue.scaler, None
         return panel

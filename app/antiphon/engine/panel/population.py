@@ -55,8 +55,8 @@ class Population:
     """(N, k): further directions in which the consensus is uncertain (8, 9)."""
     axes: Floats
     """(N, k): further directions in which people differ (9)."""
-    mistaken: float = 0.0
-    """The share of one person's taste in features that a diagonal message takes for the consensus (12)."""
+    sampled_taste: float = 0.0
+    """The share of one person's taste in features that a diagonal message takes for the consensus (13)."""
 
     @cached_property
     def pooled(self) -> LowRank:
@@ -70,16 +70,14 @@ class Population:
         return LowRank(_carried(mean, prior), _carried(roots(covariance[None])[0], prior), left)
 
     def consensus(self) -> Gaussian:
-        tastes = summed(self.terms, self.mistaken * self.personal).factor
-        return self.pooled.widened(
-            np.hstack([_carried(self.doubts, summed(self.terms, self.shared)), tastes])
-        )
+        tastes = summed(self.terms, self.sampled_taste * self.personal).factor
+        return self.pooled.widened(tastes).widened(_carried(self.doubts, summed(self.terms, self.shared)))
 
     def newcomer(self) -> LowRank:
         """The scores of someone drawn from the population."""
         deviation = summed(self.terms, self.personal)
-        factor = np.hstack([deviation.factor * (1 + self.mistaken) ** 0.5, _carried(self.axes, deviation)])
-        return self.pooled.widened(factor, deviation.own)
+        belief = self.pooled.widened(deviation.factor * (1 + self.sampled_taste) ** 0.5, deviation.own)
+        return belief.widened(_carried(self.axes, deviation))
 
     @cached_property
     def _presumptions(self) -> tuple[float, float]:
@@ -89,12 +87,12 @@ class Population:
 
     def _presumed(self, strangers: float) -> Gaussian:
         """The moments of a mix of people like the others, and strangers whose scores are their own."""
-        mean, alike, share = self.pooled.mean, self.newcomer(), 1 - strangers
-        taste = share * (self._presumptions[1] + strangers) + strangers * _STRANGERS_TASTE
+        (usual, taste), mean, share = self._presumptions, self.pooled.mean, 1 - strangers
+        alike = self.newcomer() if share else summed(self.terms[:1], np.zeros(1))
+        taste = share * (taste + strangers / (1 - usual)) + strangers * _STRANGERS_TASTE
         whole = (self.shared + self.personal) @ [term.spread for term in self.terms]
-        factor = np.column_stack([taste**0.5 * mean, *[share**0.5 * alike.factor] * bool(share)])
-        mean = share * mean / (1 - self._presumptions[0]) ** 0.5
-        return compact(LowRank(mean, factor, share * alike.own + strangers * whole))
+        factor, own = np.column_stack([taste**0.5 * mean, share**0.5 * alike.factor]), share * alike.own
+        return compact(LowRank(share * mean / (1 - usual) ** 0.5, factor, own + strangers * whole))
 
     @cached_property
     def _apart(self) -> list[Gaussian]:

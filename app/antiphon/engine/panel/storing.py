@@ -24,7 +24,7 @@ Parts = dict[str, Any]
 
 
 def write(details: Parts, arrays: Parts, catalogue: Catalogue, population: Population) -> bytes:
-    details |= {"cuts": population.likelihood.cuts, "mistaken": population.mistaken}
+    details |= {"cuts": population.likelihood.cuts, "sampled_taste": population.sampled_taste}
     details |= {"settings": catalogue.settings, "features_checksum": _checksum(catalogue.raw)}
     arrays |= population.message._asdict() | {name: getattr(population, name) for name in _AS_THEY_ARE}
     arrays["scaler"] = np.array([catalogue.scaler.centre, catalogue.scaler.weight])
@@ -46,7 +46,8 @@ def read(data: bytes, features: ArrayLike | Catalogue | None) -> tuple[Parts, Ca
         parts |= _from_format_1(given.terms, parts)
     shared, personal, doubts, axes = (parts[name] for name in _AS_THEY_ARE)
     fitted = Likelihood(tuple(parts["cuts"])), Message(parts["precision"], parts["shift"])
-    return parts, given, Population(given.terms, shared, personal, *fitted, doubts, axes, parts["mistaken"])
+    population = Population(given.terms, shared, personal, *fitted, doubts, axes, parts["sampled_taste"])
+    return parts, given, population
 
 
 def _from_format_1(terms: tuple[Term, ...], old: Parts) -> Parts:
@@ -61,14 +62,9 @@ def _from_format_1(terms: tuple[Term, ...], old: Parts) -> Parts:
     else:
         message = Message(*old["observations"])
         mean = message.applied_to_low_rank(prior)[0].mean
-    new = dict(
-        zip(_AS_THEY_ARE, (shared, personal, old["stretch"] * mean[:, None], np.empty((n, 0))), strict=True)
-    )
-    return (
-        new
-        | message._asdict()
-        | {"cuts": (), "mistaken": 1 / old["people"] if old.get("people", 0) > 0.5 else 0}
-    )
+    new = {"shared": shared, "personal": personal, "cuts": (), **message._asdict()}
+    new |= {"doubts": old["stretch"] * mean[:, None], "axes": np.empty((n, 0))}
+    return new | {"sampled_taste": 1 / old["people"] if old.get("people", 0) > 0.5 else 0}
 
 
 def _checksum(raw: Floats) -> int:

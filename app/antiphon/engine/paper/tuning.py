@@ -83,12 +83,8 @@ class Evidence:
         assert last is not None
         self._space = self._space.rows(np.flatnonzero(sets))
         self._distances = None if self._distances is None else self._distances[sets]
-        self._last = Solution(
-            Sites(*(part[sets] for part in last.sites)),
-            last.mean[sets],
-            last.variance[sets],
-            last.log_evidence,
-        )
+        sites = Sites(*(part[sets] for part in last.sites))
+        self._last = last._replace(sites=sites, mean=last.mean[sets])
 
     def maximise(self, start: SquaredExponential) -> list[SquaredExponential]:
         """BFGS for every set in step. A set drops out when it is done, so this can be called only once."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from antiphon.arrays import Floats, Integers
-from antiphon.engine.gaussians import Gaussian
+from antiphon.engine.gaussians import Gaussian, Mixture
 from antiphon.engine.likelihood import ROUGH_ERROR, Likelihood
 from antiphon.engine.selection.pairs import all_pairs, random_pair, without
 
@@ -61,8 +61,8 @@ class Search(NamedTuple):
         if self.selection == "random":
             return random_pair(n, exclude, rng)
         mean, variance = belief.scan()
-        # Doubt about the size of all scores is largest at the scale's ends, and cancels in a close pair.
-        size = mean**2 - np.mean(mean**2)
+        # A mixture's doubt about the size of all scores is largest at the ends, and cancels in a close pair.
+        size = (mean**2 - np.mean(mean**2)) * isinstance(belief, Mixture)
         doubt = variance - size * max(size @ variance / (size @ size + _TINY), 0)
         order = np.argsort(-doubt * (1 + _TIE * rng.random(n)))
         # Enough excerpts that some pair of them is not excluded.

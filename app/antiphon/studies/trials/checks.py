@@ -15,7 +15,7 @@ from antiphon.engine.selection.history import History
 from antiphon.studies.design.sections import Checks
 
 _TRIALS_BEFORE_A_REPEAT = 3
-_EACH_END, _NEARLY_AS_EASY = 32, 0.05
+_EACH_END, _NEARLY_AS_EASY = 32, 0.1
 
 
 @lru_cache(maxsize=4096)
