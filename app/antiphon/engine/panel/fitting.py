@@ -68,6 +68,7 @@ class Objective:
         gaps = gaps * np.diff([0, *start.likelihood.cuts])
         likelihood = Likelihood(tuple(np.cumsum(gaps).tolist()))
         bounds, tolerance = likelihood.bounds(pool.strengths), min(_EP_SHARE * distance, _ROUGHEST_EP)
+        tolerance /= max(totals.max(), 1)  # Sites shrink as the scores spread.
         pool.assume(*variances)
         pool.state = settle(lambda state: pool.sweep(state, bounds), pool.state, tolerance)
 
