@@ -13,8 +13,8 @@ import antiphon
 from antiphon.accounts.roles import set_role
 from antiphon.accounts.staff import add_staff
 from antiphon.accounts.tokens import issue_token
+from antiphon.cli.installation import COMMAND_LINE
 from antiphon.jobs.worker import run_pending
-from antiphon.storage.audit import COMMAND_LINE
 from antiphon.storage.backup import back_up
 from antiphon.studies.authoring.creation import apply_file
 from antiphon.studies.authoring.lifecycle import insert_study, open_study

@@ -88,8 +88,7 @@ class DataSource:
             random_pairs=self.random_pairs,
             progress=progress,
         )
-        for note in dataset.notes:
-            remark(note)
+        remark(*dataset.notes)
         if dataset.cohort.simulated:
             remark("These answers come from simulated listeners.")
         return dataset
@@ -102,22 +101,9 @@ class DataSource:
         from antiphon.formats.comparisons import read_comparisons
         from antiphon.formats.layout import Layout
 
-        layout = Layout(
-            participant=self.participant_column,
-            dimension=self.dimension_column,
-            item_a=self.item_a,
-            item_b=self.item_b,
-            chosen=self.chosen,
-            winner=self.winner,
-            loser=self.loser,
-            choice=self.choice,
-            grade=self.grade,
-            scale=self.scale,
-            count=self.count,
-            split=self.split,
-            sheet=self.sheet,
-            match_case=self.match_case,
-        )
+        options: dict[str, Any] = {each.name: getattr(self, each.name, None) for each in fields(Layout)}
+        options |= {"participant": self.participant_column, "dimension": self.dimension_column}
+        layout = Layout(**options)
         path = Path(self.comparisons).expanduser()
         if path.suffix.lower() in (".yaml", ".yml"):
             raise InputError(

@@ -14,8 +14,9 @@ _SECONDS_BETWEEN_LINES = 5
 _interrupts: list[int] = []
 
 
-def remark(text: str) -> None:
-    typer.echo(text, err=True)
+def remark(*lines: str) -> None:
+    for line in lines:
+        typer.echo(line, err=True)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from antiphon.storage.rows import columns_of
 from antiphon.storage.tables import audit_log, studies
 
 _PAGE_SIZE = 30
-COMMAND_LINE = "(command line)"
 
 
 def log_action(

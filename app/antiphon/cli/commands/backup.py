@@ -3,19 +3,18 @@ from typing import Annotated
 
 import typer
 
+from antiphon.cli.installation import log, this_site
 from antiphon.cli.terminal import progress_bars, remark
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Save the database and audio together, even while serving."""
-    from antiphon.storage.audit import COMMAND_LINE, log_action
     from antiphon.storage.backup import back_up
-    from antiphon.storage.site import open_site
 
-    site = open_site()
+    site = this_site()
     with progress_bars() as progress:
         damaged = back_up(site, file, progress=progress)
-    log_action(site.database, COMMAND_LINE, "made a backup")
+    log(site, "made a backup")
     typer.echo(f"Saved {file}. It holds personal data and the site's secret: keep it safe.")
     _name(damaged, "saved, being missing, damaged or deleted meanwhile")
 

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from antiphon.cli.installation import this_site
 from antiphon.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Host, Port, print_admin_links
 from antiphon.cli.terminal import progress_bars, remark
 
@@ -20,17 +21,15 @@ def demo(
     serve: Annotated[bool, typer.Option(help="Serve the study once it is made.")] = True,
 ) -> None:
     """Make a study to try, and serve it."""
-    from antiphon.storage.site import open_site
     from antiphon.studies.authoring.demo import make_demo
     from antiphon.web import server
 
-    site = open_site()
+    site = this_site()
     if serve:
         port = server.free_port(host, port)
     with progress_bars() as progress:
         version = make_demo(site, folder, answers, progress=progress)
-    for notice in version.notices:
-        remark(notice)
+    remark(*version.notices)
     base, slug = server.base_url(site, host, port), version.design.slug
     typer.echo(
         f"The study “{slug}” has {len(version.items)} excerpts, and simulated listeners marked as such."

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from antiphon.cli.installation import COMMAND_LINE, study_named
 from antiphon.cli.terminal import progress_bars, remark
+from antiphon.errors import InputError
 from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress, silent
 
@@ -42,21 +44,16 @@ def export(
     ] = False,
 ) -> None:
     """Export a study's answers."""
-    from antiphon.errors import InputError
     from antiphon.formats.writing import write_file
-    from antiphon.storage.audit import COMMAND_LINE
-    from antiphon.storage.site import open_site
     from antiphon.studies import exports
     from antiphon.studies.collected.roster import tally
-    from antiphon.studies.lookup import find_study
 
     ending = out.suffix.lower() if out else ""
     by_ending = next((name for name, each in exports.FORMATS.items() if each.ending == ending), None)
     form = form.lower() if form else by_ending or "csv"
     if by_ending and form in exports.FORMATS and (needed := exports.FORMATS[form].ending) != ending:
         raise InputError(f"The format {form} is written to a {needed} file, not to {out}.")
-    site = open_site()
-    study = find_study(site, slug)
+    site, study = study_named(slug)
 
     def chunks(progress: Progress = silent) -> Iterator[bytes]:
         return exports.export(

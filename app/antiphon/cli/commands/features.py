@@ -32,12 +32,10 @@ def features(
     names = listed((groups or "").lower()) or GROUPS
     columns = FeatureSet(tuple(names), "mean and sd" if sd else "mean").pick()
 
-    from antiphon.formats.spreadsheets import frame_rows
-    from antiphon.formats.writing import write_table
+    from antiphon.formats.writing import frame_rows, write_table
     from antiphon.workflows.extract import folder_features
 
     with progress_bars() as progress:
         extraction = folder_features(audio, recipe, progress=progress)
-    for line in (*extraction.notices, extraction.recipe.describe()):
-        remark(line)
+    remark(*extraction.notices, extraction.recipe.describe())
     write_table(out, *frame_rows(extraction.table[columns].copy().reset_index()))

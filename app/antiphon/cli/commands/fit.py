@@ -1,29 +1,16 @@
 """`antiphon fit`: scores from comparisons."""
 
 import sys
-from enum import StrEnum
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from antiphon.cli.outputs import FiguresFile, TableFile
 from antiphon.cli.source import DataSource, takes_source
 from antiphon.cli.terminal import progress_bars, remark
-
-
-class TableKind(StrEnum):
-    scores = "scores"
-    pairs = "pairs"
-    participants = "participants"
-    tastes = "tastes"
-    summary = "summary"
-
-
-class Method(StrEnum):
-    panel = "panel"
-    individual = "individual"
-    paper = "paper"
+from antiphon.errors import InputError
 
 
 @takes_source
@@ -31,12 +18,12 @@ def fit(
     source: DataSource,
     out: TableFile = None,
     table: Annotated[
-        TableKind,
+        Literal["scores", "pairs", "participants", "tastes", "summary"],
         typer.Option(
             help="Scores; the chance that one excerpt beats another; each participant's agreement, "
             "circular triads and place; what a split panel differs on; or each dimension's reliability."
         ),
-    ] = TableKind.scores,
+    ] = "scores",
     consensus: Annotated[bool, typer.Option("--consensus", help="Give only the consensus.")] = False,
     participant: Annotated[str | None, typer.Option(metavar="ID", help="Give only this participant.")] = None,
     heard_only: Annotated[bool, typer.Option("--heard-only", help="Leave out predicted scores.")] = False,
@@ -53,7 +40,8 @@ def fit(
         bool, typer.Option("--no-features", help="Use no features: for tests of scores against features.")
     ] = False,
     method: Annotated[
-        Method | None, typer.Option(help="By default the study's, or panel for a file.")
+        Literal["panel", "individual", "paper"] | None,
+        typer.Option(help="By default the study's, or panel for a file."),
     ] = None,
     plot: FiguresFile = None,
     save: Annotated[
@@ -61,12 +49,10 @@ def fit(
     ] = None,
 ) -> None:
     """Score every excerpt, for each participant and for the panel."""
-    from dataclasses import replace
 
     from threadpoolctl import threadpool_limits
 
     from antiphon.analysis.prediction import Model
-    from antiphon.errors import InputError
     from antiphon.formats.writing import write_file, write_table
     from antiphon.workflows import fit as workflow
 
@@ -75,13 +61,12 @@ def fit(
     source.refuse_to_overwrite(out, plot, save)
     with progress_bars() as progress, threadpool_limits(1):
         dataset = source.load(progress)
-        dataset = replace(dataset, method=method.value if method else dataset.method)
+        dataset = replace(dataset, method=method or dataset.method)
         dataset = replace(dataset, features=None) if no_features else dataset
-        wanted = workflow.FitTable(table.value, not consensus, participant, not heard_only, excerpt or ())
+        wanted = workflow.FitTable(table, not consensus, participant, not heard_only, excerpt or ())
         wanted.check(dataset)
         fits = workflow.fit_dataset(dataset, use_panel=not no_panel, progress=progress)
-        for note in workflow.remarks(fits):
-            remark(note)
+        remark(*workflow.remarks(fits))
         header, rows = workflow.fit_table(dataset, fits, wanted, progress)
         if save is not None:
             write_file(save, [Model.of(dataset, fits, people=not consensus).to_bytes()])

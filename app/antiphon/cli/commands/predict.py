@@ -33,8 +33,7 @@ def predict(
     """
     from threadpoolctl import threadpool_limits
 
-    from antiphon.formats.spreadsheets import frame_rows
-    from antiphon.formats.writing import write_file, write_table
+    from antiphon.formats.writing import frame_rows, write_file, write_table
     from antiphon.workflows import predict as workflow
 
     source.refuse_to_overwrite(out, plot, also=music)
@@ -50,8 +49,7 @@ def predict(
         else:
             model = workflow.fit_model(source.load(progress), progress=progress)
         predictions = workflow.predict(model, music, participant=participant, progress=progress)
-    for note in predictions.notes:
-        remark(note)
+    remark(*predictions.notes)
     if plot is not None:
         write_file(plot, [predictions.page().encode()])
     write_table(out, *frame_rows(predictions.table()))

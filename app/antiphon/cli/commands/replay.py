@@ -35,8 +35,7 @@ def replay(
     from antiphon.analysis.figures.page import Block, Paragraph
     from antiphon.analysis.figures.planning import replay_charts
     from antiphon.formats.pages import html_page
-    from antiphon.formats.spreadsheets import frame_rows
-    from antiphon.formats.writing import write_file, write_table
+    from antiphon.formats.writing import frame_rows, write_file, write_table
     from antiphon.workflows.replay import DEFAULT_ARMS, replay_dataset, verdicts
 
     source.refuse_to_overwrite(out, plot)
@@ -53,8 +52,7 @@ def replay(
         )
     write_table(out, *frame_rows(table))
     lines = verdicts(table)
-    for line in lines:
-        remark(line)
+    remark(*lines)
     if plot is not None:
         blocks: list[Block] = [*map(Paragraph, lines), *replay_charts(table)]
         subtitle = "Simulated listeners" if dataset.cohort.simulated else ""

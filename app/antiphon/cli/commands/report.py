@@ -1,5 +1,6 @@
 """`antiphon report`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,7 +24,6 @@ def report(
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Instead of the data's name.")] = None,
 ) -> None:
     """Write scores, figures, evaluation and methods as one page."""
-    from dataclasses import replace
 
     from antiphon.formats.writing import write_file
     from antiphon.workflows import report as workflow

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from antiphon.cli.installation import this_site
 from antiphon.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Host, Port, print_admin_links
 from antiphon.cli.terminal import remark
 
@@ -16,10 +17,9 @@ def serve(
     jobs: Annotated[bool, typer.Option(help="Also run a worker for background jobs.")] = True,
 ) -> None:
     """Serve studies and the admin pages."""
-    from antiphon.storage.site import open_site
     from antiphon.web import server
 
-    site = open_site()
+    site = this_site()
     port = server.free_port(host, port)
     if workers > 1 and site.database.is_sqlite:
         remark("SQLite takes one writer at a time, so one server process is used.")

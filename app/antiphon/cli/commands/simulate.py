@@ -1,5 +1,6 @@
 """`antiphon simulate`: how many participants, comparisons and minutes a study needs."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
@@ -8,6 +9,7 @@ from antiphon.cli.outputs import FiguresFile, TableFile
 from antiphon.cli.source import DataSource, takes_source
 from antiphon.cli.terminal import progress_bars, remark
 from antiphon.cli.values import whole_numbers
+from antiphon.errors import InputError
 
 
 @takes_source
@@ -56,13 +58,10 @@ def simulate(
     plot: FiguresFile = None,
 ) -> None:
     """Plan a study's size with simulated listeners."""
-    from dataclasses import replace
 
     from antiphon.analysis.figures.page import Block, DataTable, Paragraph
-    from antiphon.errors import InputError
     from antiphon.formats.pages import html_page
-    from antiphon.formats.spreadsheets import frame_rows
-    from antiphon.formats.writing import write_file, write_table
+    from antiphon.formats.writing import frame_rows, write_file, write_table
     from antiphon.workflows import simulate as workflow
 
     if (source is None) == (excerpts is None):
@@ -102,8 +101,7 @@ def simulate(
         f"Dimensions: {settings.dimensions}. Seconds per comparison: {settings.seconds_per_comparison:g}.",
         *plan.sentences(),
     ]
-    for line in lines:
-        remark(line)
+    remark(*lines)
     if plot is not None:
         blocks: list[Block] = [*map(Paragraph, lines), *plan.charts(), DataTable(plan.curves)]
         write_file(

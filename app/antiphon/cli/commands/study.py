@@ -1,12 +1,13 @@
 import json
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from antiphon import limits
+from antiphon.cli.installation import COMMAND_LINE, log, study_named, this_site
 from antiphon.cli.serving import usual_link
 from antiphon.cli.terminal import progress_bars, remark
 from antiphon.errors import InputError
@@ -57,25 +58,20 @@ def open_(
     same_sound: SameSound = False,
 ) -> None:
     """Admit participants, freezing the present settings and audio as a version."""
-    from antiphon.storage.audit import COMMAND_LINE
-    from antiphon.storage.site import open_site
     from antiphon.studies.authoring.opening import open_now
-    from antiphon.studies.lookup import find_study
 
-    site, before = open_site(), _status(slug)
+    before = _status(slug)
     with progress_bars() as progress:
-        study, names = find_study(site, slug), same_meaning or []
         open_now(
-            site,
-            study,
+            *study_named(slug),
             COMMAND_LINE,
             new_version=new_version,
-            same_meaning=names,
+            same_meaning=same_meaning or [],
             same_sound=same_sound,
             progress=progress,
         )
     now = _status(slug)
-    _remarks(now.warnings)
+    remark(*now.warnings)
     if apart := [name for name in now.kept_apart if name not in before.kept_apart]:
         remark(
             f"Answers to the earlier wording are kept apart, as {some_of(apart)}. "
@@ -84,8 +80,7 @@ def open_(
     if same_meaning:
         remark(f"Answers to the last two wordings are pooled for: {', '.join(same_meaning)}.")
     typer.echo(f"Version {now.version} is open.")
-    typer.echo(f"Fingerprint: {now.fingerprint}")
-    typer.echo("Participants: " + usual_link(site, now.path))
+    _print_link(now)
 
 
 def pause(slug: str) -> None:
@@ -107,7 +102,6 @@ def status(
     slug: str, as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False
 ) -> None:
     """Print the study's state, its turnout, and how its draft differs."""
-    from antiphon.storage.site import open_site
 
     now = _status(slug)
     if as_json:
@@ -121,8 +115,7 @@ def status(
             f"{now.started:,} started, {now.completed:,} completed{places}, {now.unfinished:,} not finished; "
             f"{counted(now.comparisons, 'comparison')}."
         )
-        typer.echo(f"Fingerprint: {now.fingerprint}")
-        typer.echo("Participants: " + usual_link(open_site(), now.path))
+        _print_link(now)
     if now.kept_apart:
         typer.echo(f"Answers to an earlier wording are kept apart, as {', '.join(now.kept_apart)}.")
     for line in (*now.warnings, *_about_the_draft(now)):
@@ -131,35 +124,28 @@ def status(
 
 def invite(slug: str, count: Annotated[int, typer.Argument(min=1, max=limits.INVITATIONS_AT_ONCE)]) -> None:
     """Print links that each admit one participant."""
-    from antiphon.storage.audit import COMMAND_LINE, log_action
-    from antiphon.storage.site import open_site
-    from antiphon.studies.lookup import find_study
     from antiphon.studies.running import invitations
 
-    site = open_site()
-    study = find_study(site, slug)
+    site, study = study_named(slug)
     for token in invitations.invite(site, study.id, count):
         typer.echo(usual_link(site, f"/s/{slug}#invitation={token}"))
-    log_action(site.database, COMMAND_LINE, "made invitations", study.id, str(count))
+    log(site, "made invitations", str(count), study.id)
 
 
 def list_() -> None:
     """Print each study's slug, state and number of participants."""
-    from antiphon.storage.site import open_site
     from antiphon.studies.lookup import all_studies
 
-    for study in all_studies(open_site()):
+    for study in all_studies(this_site()):
         typer.echo(f"{study.slug}\t{study.state}\t{study.arrivals}")
 
 
 def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool, *, only_new: bool) -> None:
-    from antiphon.storage.audit import COMMAND_LINE
-    from antiphon.storage.site import open_site
     from antiphon.studies.authoring.creation import apply_file
 
     with progress_bars() as progress:
-        applied = apply_file(open_site(), file, COMMAND_LINE, only_new=only_new, progress=progress)
-    _remarks(applied.notes)
+        applied = apply_file(this_site(), file, COMMAND_LINE, only_new=only_new, progress=progress)
+    remark(*applied.notes)
     slug = applied.study.slug
     now = _status(slug)
     if applied.changes is None:
@@ -172,7 +158,7 @@ def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool
         open_(slug, True, same_meaning, same_sound)
         remark("The link works while `antiphon serve` runs.")
         return
-    _remarks([*([] if now.version else now.warnings), *_about_the_draft(now)])
+    remark(*([] if now.version else now.warnings), *_about_the_draft(now))
     if now.version is None and not now.hold_up:
         typer.echo(f"It is a draft. To admit participants: antiphon study open {slug}")
     elif now.draft_changes and not now.hold_up:
@@ -180,27 +166,20 @@ def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool
 
 
 def _change_state(slug: str, state: Literal["open", "paused", "closed"]) -> None:
-    from antiphon.storage.audit import COMMAND_LINE
-    from antiphon.storage.site import open_site
     from antiphon.studies.authoring.opening import change_state
-    from antiphon.studies.lookup import find_study
 
-    site = open_site()
-    if change_state(site, find_study(site, slug), state, COMMAND_LINE):
+    if change_state(*study_named(slug), state, COMMAND_LINE):
         remark("An opening was waiting, and is called off.")
     now = _status(slug)
     typer.echo(_state(now))
     if state == "open":
-        _remarks(_about_the_draft(now))
+        remark(*_about_the_draft(now))
 
 
 def _status(slug: str) -> "Status":
-    from antiphon.storage.site import open_site
-    from antiphon.studies.lookup import find_study
     from antiphon.studies.status import study_status
 
-    site = open_site()
-    return study_status(site, find_study(site, slug))
+    return study_status(*study_named(slug))
 
 
 def _state(now: "Status") -> str:
@@ -209,6 +188,11 @@ def _state(now: "Status") -> str:
         if now.version
         else f"“{now.slug}” is a draft."
     )
+
+
+def _print_link(now: "Status") -> None:
+    typer.echo(f"Fingerprint: {now.fingerprint}")
+    typer.echo("Participants: " + usual_link(this_site(), now.path))
 
 
 def _size(now: "Status") -> str:
@@ -237,8 +221,3 @@ def _reworded(change: "Rewording") -> str:
         f"“{change.name}” is reworded, from “{change.was}” to “{change.now}”. "
         f"Earlier answers will be kept apart, unless it opens with --same-meaning {shlex.quote(change.name)}."
     )
-
-
-def _remarks(lines: Iterable[str]) -> None:
-    for line in lines:
-        remark(line)

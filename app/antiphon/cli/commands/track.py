@@ -1,5 +1,7 @@
 """`antiphon track`: emotion over time."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -75,8 +77,6 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Cross-validate trackers by song, beside a constant and a time-only baseline."""
-    import json
-    from dataclasses import asdict
 
     from antiphon.tracking.table import LEGEND, format_table
     from antiphon.tracking.training import evaluate_trackers
@@ -117,8 +117,7 @@ def predict(
     opened = open_follower(model)
     with progress_bars() as progress:
         trajectories = predict_trajectories(opened, songs, progress=progress)
-    for note in dict.fromkeys(note for trajectory in trajectories for note in trajectory.notes):
-        remark(note)
+    remark(*dict.fromkeys(note for trajectory in trajectories for note in trajectory.notes))
     write_table(out, COLUMNS, (row for trajectory in trajectories for row in trajectory.rows()))
     if plot:
         write_file(plot, [trajectory_page(trajectories).encode()])
@@ -131,6 +130,5 @@ def _load(
 
     level = number_or(loudness, "--loudness", "keep", "keep")
     rated = load_rated_songs(songs, curves, dimensions=dimensions or (), loudness=level, progress=progress)
-    for note in rated.notes:
-        remark(note)
+    remark(*rated.notes)
     return rated

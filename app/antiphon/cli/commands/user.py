@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from antiphon.cli.installation import log, study_named, this_site
 from antiphon.cli.serving import DEFAULT_PORT, usual_link
 from antiphon.cli.terminal import remark
 from antiphon.errors import ConflictError, InputError
@@ -22,7 +23,7 @@ def setup() -> None:
     """Print the link that makes the first account."""
     from antiphon.accounts.setup import setup_path
 
-    site = _site()
+    site = this_site()
     if (path := setup_path(site)) is None:
         raise ConflictError("This site has accounts already. `antiphon user reset NAME` resets a password.")
     _print_link(site, path)
@@ -40,9 +41,9 @@ def add(
     from antiphon.accounts.setup import password_path
     from antiphon.accounts.staff import add_staff
 
-    site = _site()
+    site = this_site()
     staff = add_staff(site, name, _typed_password_hash() if password else UNSET, manages_site=manager)
-    _log(site, "added an account", staff.name)
+    log(site, "added an account", staff.name)
     remark(f"Added {staff.name}{', a manager of the site' if staff.manages_site else ''}.")
     if not password:
         _print_link(site, password_path(site, staff))
@@ -54,13 +55,13 @@ def reset(name: Name, password: AskPassword = False) -> None:
     from antiphon.accounts.sign_in import set_password
     from antiphon.accounts.staff import find_staff
 
-    site = _site()
+    site = this_site()
     staff = find_staff(site, name)
     if password:
         set_password(site, staff, _typed_password_hash(), keep_api_tokens=False)
     else:
         _print_link(site, reset_password(site, staff))
-    _log(site, "reset a password", staff.name)
+    log(site, "reset a password", staff.name)
     remark(f"Reset the password of {staff.name}.")
 
 
@@ -68,7 +69,7 @@ def list_() -> None:
     """List the accounts."""
     from antiphon.accounts.staff import all_staff
 
-    for staff in all_staff(_site()):
+    for staff in all_staff(this_site()):
         notes = ["manager"] * staff.manages_site + ["no password yet"] * (not staff.has_password)
         typer.echo("\t".join([staff.name, *notes]))
 
@@ -81,15 +82,14 @@ def role(
     """Give an account a role in a study."""
     from antiphon.accounts.roles import ROLES, set_role
     from antiphon.accounts.staff import find_staff
-    from antiphon.studies.lookup import find_study
 
     chosen = next((each for each in ROLES if each == role.lower()), None)
     if chosen is None and role.lower() != "none":
         raise InputError(f"There is no role “{role}”. Choose from: {', '.join(ROLES)}, none.")
-    site = _site()
-    staff, study = find_staff(site, name), find_study(site, slug)
+    site, study = study_named(slug)
+    staff = find_staff(site, name)
     set_role(site, study.id, staff, chosen)
-    _log(site, "set a role", f"{staff.name}: {chosen or 'none'}", study.id)
+    log(site, "set a role", f"{staff.name}: {chosen or 'none'}", study.id)
 
 
 def token(name: Name, label: Annotated[str, typer.Option(help="What the token is for.")] = "script") -> None:
@@ -97,32 +97,20 @@ def token(name: Name, label: Annotated[str, typer.Option(help="What the token is
     from antiphon.accounts.staff import find_staff
     from antiphon.accounts.tokens import new_api_token
 
-    site = _site()
+    site = this_site()
     staff = find_staff(site, name)
     typer.echo(new_api_token(site, staff, label))
-    _log(site, "made an API token", f"{label}, for {staff.name}")
+    log(site, "made an API token", f"{label}, for {staff.name}")
 
 
 def remove(name: Name) -> None:
     """Delete an account. Its studies stay."""
     from antiphon.accounts.staff import find_staff, remove_staff
 
-    site = _site()
+    site = this_site()
     staff = find_staff(site, name)
     remove_staff(site, staff)
-    _log(site, "removed an account", staff.name)
-
-
-def _site() -> "Site":
-    from antiphon.storage.site import open_site
-
-    return open_site()
-
-
-def _log(site: "Site", action: str, detail: str, study_id: int | None = None) -> None:
-    from antiphon.storage.audit import COMMAND_LINE, log_action
-
-    log_action(site.database, COMMAND_LINE, action, study_id, detail)
+    log(site, "removed an account", staff.name)
 
 
 def _print_link(site: "Site", path: str) -> None:
