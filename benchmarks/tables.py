@@ -11,7 +11,7 @@ from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.spreadsheets import csv_chunks, frame_rows
 from antiphon.formats.tables import Upload
 from antiphon.formats.writing import xlsx_chunks
-from antiphon.workflows.fit import fit_dataset, score_rows
+from antiphon.workflows.fit import all_scores, fit_dataset, score_rows
 
 EXCERPTS, ANSWERS_EACH = 50, 100
 
@@ -44,7 +44,7 @@ def measure(participants):
             lambda: list(xlsx_chunks({"answers": frame_rows(frame)})),
             lambda: frame.to_excel(io.BytesIO(), index=False, engine="openpyxl"),
         ),
-        "fit and score everybody": (lambda: list(score_rows(fit_dataset(dataset))), None),
+        "fit and score everybody": (lambda: list(score_rows(all_scores(fit_dataset(dataset)))), None),
     }
     for name, (ours, peer) in jobs.items():
         taken = seconds(ours)

@@ -60,7 +60,7 @@ def load_study(slug: str, *, simulated: bool = False, random_pairs: bool = False
     """The included participants' answers in a study of this installation, or its simulated listeners'."""
     from antiphon.studies.collected.dataset import open_dataset
 
-    dataset = loading.complete(open_dataset(slug, Cohort(simulated)), random_pairs=random_pairs)
+    dataset = loading.load_dataset(open_dataset(slug, Cohort(simulated)), random_pairs=random_pairs)
     _remark(dataset.notes)
     return dataset
 

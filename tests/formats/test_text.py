@@ -7,7 +7,7 @@ from antiphon.formats.tables import Upload, read_table
 from antiphon.formats.text import decoded_names
 from antiphon.formats.yaml_text import parse_yaml
 from antiphon.tracking.songs import load_rated_songs
-from antiphon.workflows.load import complete
+from antiphon.workflows.load import load_dataset
 from tests.audio.sounds import file_bytes, tone
 from tests.formats.support import read
 
@@ -65,7 +65,7 @@ def test_a_guess_at_names_shows_them():
 
 def test_a_questionnaires_guess_reaches_the_analysis(tmp_path):
     (path := tmp_path / "q.csv").write_bytes("participant,job\np,Bäckerin\n".encode("cp1252"))
-    dataset = complete(read("participant,winner,loser / p,x,y"), None, questionnaire=path)
+    dataset = load_dataset(read("participant,winner,loser / p,x,y"), None, questionnaire=path)
     assert "'Bäckerin'" in dataset.notes[-1]
 
 

@@ -78,9 +78,9 @@ class DataSource:
 
     def load(self, progress: Progress = silent) -> "Dataset":
         """Read the data, and tell the user what a reader must know about it."""
-        from antiphon.workflows.load import complete
+        from antiphon.workflows.load import load_dataset
 
-        dataset = complete(
+        dataset = load_dataset(
             self._comparisons(),
             self.features,
             questionnaire=self.questionnaire,

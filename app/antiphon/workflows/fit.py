@@ -1,6 +1,6 @@
 """Fitting every dimension of a dataset, and the tables and page that come of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import comb
 from typing import Any
@@ -56,12 +56,7 @@ def remarks(fits: Fits) -> Iterator[str]:
 
 
 def all_scores(
-    fits: Fits,
-    *,
-    people: bool = True,
-    consensus: bool = True,
-    participant: str | None = None,
-    progress: Progress = silent,
+    fits: Fits, *, people: bool = True, participant: str | None = None, progress: Progress = silent
 ) -> Iterator[Scores]:
     """Each participant's scores, or one's, and then the consensus, made one at a time."""
     _require_participant(fits, participant)
@@ -76,29 +71,20 @@ def all_scores(
         for done, (fit, name) in enumerate(wanted, 1):
             yield fit.person(name)
             progress("Scoring participants", done, len(wanted))
-        if consensus and participant is None:
+        if participant is None:
             yield from (fit.consensus for fit in fits.values() if not people or len(fit.participants) > 1)
 
     return each()
 
 
-def score_rows(
-    fits: Fits,
-    *,
-    people: bool = True,
-    consensus: bool = True,
-    participant: str | None = None,
-    unheard: bool = True,
-    progress: Progress = silent,
-) -> Iterator[tuple[Any, ...]]:
+def score_rows(chosen: Iterable[Scores], *, unheard: bool = True) -> Iterator[tuple[Any, ...]]:
     """Rows of SCORE_COLUMNS."""
-    chosen = all_scores(fits, people=people, consensus=consensus, participant=participant, progress=progress)
-    return (
-        row
-        for scores in chosen
-        for row, predicted in zip(zip(*scores.columns(), strict=True), scores.predicted.tolist(), strict=True)
-        if unheard or not predicted
-    )
+    for scores in chosen:
+        for row, predicted in zip(
+            zip(*scores.columns(), strict=True), scores.predicted.tolist(), strict=True
+        ):
+            if unheard or not predicted:
+                yield row
 
 
 def fit_page(dataset: Dataset, fits: Fits, progress: Progress = silent) -> str:
@@ -155,9 +141,8 @@ def fit_table(
     wanted.check(dataset)
     kind, participant = wanted.kind, wanted.participant
     if kind == "scores":
-        return SCORE_COLUMNS, score_rows(
-            fits, people=wanted.people, participant=participant, unheard=wanted.unheard, progress=progress
-        )
+        chosen = all_scores(fits, people=wanted.people, participant=participant, progress=progress)
+        return SCORE_COLUMNS, score_rows(chosen, unheard=wanted.unheard)
     if kind == "pairs":
         chosen = all_scores(fits, people=participant is not None, participant=participant)
         rows = (row for scores in chosen for row in beats_rows(scores, dataset.scale, wanted.excerpts))

@@ -23,7 +23,7 @@ from antiphon.progress import Progress, silent
 
 
 def load_dataset(
-    comparisons: Source,
+    comparisons: Source | Dataset,
     features: Source | None = None,
     *,
     layout: Layout | None = None,
@@ -32,31 +32,12 @@ def load_dataset(
     random_pairs: bool = False,
     progress: Progress = silent,
 ) -> Dataset:
-    """Read comparisons, and features from a table or from a folder or zip of the audio."""
-    dataset = read_comparisons(comparisons, layout)
-    return complete(
-        dataset,
-        features,
-        questionnaire=questionnaire,
-        dimensions=dimensions,
-        random_pairs=random_pairs,
-        progress=progress,
-    )
+    """Read comparisons or take a dataset, narrow it to some dimensions, and add what other files hold.
 
-
-def complete(
-    dataset: Dataset,
-    features: Source | None = None,
-    *,
-    questionnaire: Source | None = None,
-    dimensions: Sequence[str] = (),
-    random_pairs: bool = False,
-    progress: Progress = silent,
-) -> Dataset:
-    """Narrow a dataset to some dimensions, and give it features and questionnaire answers from files.
-
-    `random_pairs` is the user's word that the pairs which came without a reason were drawn at random.
+    `features` is a table, or a folder or zip of the audio. `random_pairs` is the user's word that the pairs
+    which came without a reason were drawn at random.
     """
+    dataset = comparisons if isinstance(comparisons, Dataset) else read_comparisons(comparisons, layout)
     if random_pairs:
         dataset = replace(dataset, judgements=explained(dataset.judgements, random=True))
     if dimensions:

@@ -97,19 +97,15 @@ def predict(
         features, notes = _table_features(model, music)
     else:
         features, notes = _audio_features(model, music, progress)
-    return predict_features(model, features, participant=participant, notes=tuple(notes))
-
-
-def predict_features(
-    model: Model, features: pd.DataFrame, *, participant: str | None = None, notes: tuple[str, ...] = ()
-) -> Predictions:
     dimensions = model.predict(features, participant)
     far = np.any([prediction.unfamiliar for prediction in dimensions.values()], axis=0)
     if far.any():
-        notes += (f"Unlike anything that was rated, so less to be trusted: {listing(features.index[far])}.",)
+        notes.append(
+            f"Unlike anything that was rated, so less to be trusted: {listing(features.index[far])}."
+        )
     if model.cohort.simulated:
-        notes += ("This model was fitted to simulated listeners.",)
-    return Predictions(model.name, dimensions, notes)
+        notes.append("This model was fitted to simulated listeners.")
+    return Predictions(model.name, dimensions, tuple(notes))
 
 
 def _audio_features(

@@ -23,7 +23,7 @@ from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
 from antiphon.phrases import counted
 from antiphon.progress import Progress, silent
-from antiphon.workflows.load import complete
+from antiphon.workflows.load import load_dataset
 
 SECONDS_TO_DECIDE = 3.0
 GOALS = ("participant", "consensus")
@@ -217,6 +217,6 @@ def unheard_excerpts(excerpts: str, progress: Progress = silent) -> Dataset:
     answers = Judgements.of([])
     if not excerpts.lstrip("-").isdecimal():
         path = Path(excerpts).expanduser()
-        return complete(Dataset(path.name, answers), path, progress=progress)
+        return load_dataset(Dataset(path.name, answers), path, progress=progress)
     Panel(int(excerpts))  # refuses too few or too many
     return Dataset(f"{excerpts} excerpts", answers.over([str(n) for n in range(int(excerpts))]))

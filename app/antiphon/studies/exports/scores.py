@@ -1,13 +1,12 @@
 """The scores that `antiphon fit` gives for the study."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
-from antiphon.analysis.scores import SCORE_COLUMNS
+from antiphon.analysis.scores import CONSENSUS, SCORE_COLUMNS
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.exports.scope import Column, ExportTable, Scope, shared, table_spec
-from antiphon.workflows.fit import fit_dataset, score_rows
+from antiphon.workflows.fit import all_scores, fit_dataset, score_rows
 
 # In a large catalogue, nearly all of participants × excerpts would be predictions, millions of them.
 _MOST_PREDICTED_FOR_EACH = 200
@@ -35,11 +34,9 @@ def scores_table(scope: Scope) -> ExportTable:
         if dataset.dimensions:
             fits = fit_dataset(dataset, progress=scope.progress)
             unheard = len(dataset.items) <= _MOST_PREDICTED_FOR_EACH
-            personal = score_rows(fits, consensus=False, unheard=unheard, progress=scope.progress)
-            shared = score_rows(
-                {name: fit for name, fit in fits.items() if len(fit.answers) > 1}, people=False
-            )
-            yield from ((*row, scope.simulated) for row in chain(personal, shared))
+            for scores in all_scores(fits, progress=scope.progress):
+                kept = score_rows([scores], unheard=unheard or scores.basis == CONSENSUS)
+                yield from ((*row, scope.simulated) for row in kept)
 
     return ExportTable(
         [*(Column(name, _MEANINGS[name]) for name in SCORE_COLUMNS), shared("simulated")], rows()
