@@ -30,7 +30,7 @@ from antiphon.judgements.facets import Cohort
 from antiphon.settings import Settings
 from antiphon.storage.site import open_site
 from antiphon.storage.tables import judgements, participants, steps
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.exports import export
 from antiphon.studies.lookup import find_study
@@ -70,7 +70,9 @@ def build(site, count, rng):
     table = pd.DataFrame(features, pd.Index([each.id for each in sources], name="item")).add_prefix("f")
     settings = {"features": "own.csv", "comparisons": COMPARISONS, "excerpt": 1, "steps": ["compare"]}
     design = parse_design({"slug": f"n{count}", **settings})
-    version = open_study(site, create_study(site, design, sources, own_features=table.to_csv().encode()))
+    version = open_study(
+        site, create_study(site, Contents(design, sources, own_features=table.to_csv().encode()))
+    )
     panels = {name: simulate_listeners(count, rng=rng, features=features) for name in ("arousal", "valence")}
     run_simulated(site, version, {name: panel[0] for name, panel in panels.items()}, rng)
     with site.database.write() as connection:

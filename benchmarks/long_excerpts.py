@@ -20,7 +20,7 @@ from antiphon import limits
 from antiphon.audio import RATE
 from antiphon.formats.audio_sources import list_audio
 from antiphon.storage.site import open_site
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.study_file import parse_design
 from tests.browser.chromium import launch
@@ -39,7 +39,7 @@ def open_long_study(folder):
                 file.write(rng.normal(0, 0.05, (RATE, 2)))
     settings = {"slug": "long", "excerpt": "whole", "features": "none", "listening": 0, "steps": ["compare"]}
     site = open_site()
-    return site, open_study(site, create_study(site, parse_design(settings), list_audio(folder)))
+    return site, open_study(site, create_study(site, Contents(parse_design(settings), list_audio(folder))))
 
 
 def peak_megabytes(pid):

@@ -19,7 +19,7 @@ import soundfile
 from antiphon.formats.audio_sources import list_audio
 from antiphon.settings import Settings
 from antiphon.storage.site import open_site
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.study_file import parse_design
 from tests.browser.chromium import Devices, launch
@@ -58,7 +58,7 @@ def prepare_study(site, folder):
             soundfile.write(folder / f"{number:03}.wav", samples[start : start + SECONDS * rate], rate)
     settings = {"slug": "page", "dimensions": ["arousal"], "comparisons": COMPARISONS + 1, "listening": 0}
     design = parse_design(settings | {"steps": ["compare"]})
-    version = open_study(site, create_study(site, design, list_audio(folder)))
+    version = open_study(site, create_study(site, Contents(design, list_audio(folder))))
     return np.mean([site.store.path(each.clip).stat().st_size for each in version.excerpts])
 
 

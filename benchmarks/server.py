@@ -21,7 +21,7 @@ import uvloop
 from antiphon.audio.composer import compose
 from antiphon.storage.queue import UNFINISHED, find_job
 from antiphon.storage.site import open_site
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.results.cache import start
@@ -131,7 +131,7 @@ def main():
                 os.environ["ANTIPHON_DATABASE_URL"] = cluster.new_database()
             site = open_site()
             study_id = create_study(
-                site, parse_design({"slug": "load", "listening": 0, "steps": ["compare"]}), music
+                site, Contents(parse_design({"slug": "load", "listening": 0, "steps": ["compare"]}), music)
             )
             open_study(site, study_id)
             server = stack.enter_context(Server("--workers", options.workers)).ready()

@@ -9,7 +9,7 @@ import pytest
 
 from antiphon.analysis.simulation import Listener
 from antiphon.formats.audio_sources import list_audio
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.exports import export
 from antiphon.studies.lookup import study_by_id
@@ -54,7 +54,9 @@ def awkward_study(site, folder, **settings):
     design = parse_design(quick | {"excerpt": {"seconds": 1}, "steps": ["compare"]} | settings)
     own = table.to_csv(index=False).encode() if design.features == "own.csv" else None
     details = {MARKUP: {"title": FORMULA}}
-    study_id = create_study(site, design, list_audio(folder), own_features=own, details=details)
+    study_id = create_study(
+        site, Contents(design, list_audio(folder), own_features=own, details=details or {})
+    )
     open_study(site, study_id)
     return study_by_id(site, study_id)
 

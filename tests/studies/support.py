@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from antiphon.studies.authoring.creation import Contents
 from tests.storage import postgres
 
 
@@ -87,7 +88,7 @@ def create_test_study(site, folder, n=6, *, open=True, seconds=1.0, **settings):
 
     quick = {"slug": "test", "features": "none", "listening": 0, "steps": ["compare"], "comparisons": 5}
     design = parse_design(quick | {"excerpt": {"seconds": seconds}} | settings)
-    study_id = create_study(site, design, list_audio(write_tones(folder / design.slug, n, seconds)))
+    study_id = create_study(site, Contents(design, list_audio(write_tones(folder / design.slug, n, seconds))))
     if open:
         open_study(site, study_id)
     return study_by_id(site, study_id)

@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from antiphon.formats.audio_sources import list_audio
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.study_file import parse_design
 from tests.browser.records import content_in_hand, people
@@ -40,7 +40,7 @@ def planted(site, tmp_path):
     design = parse_design(
         settings | {"comparisons": 4, "checks": {"catch": 1}, "recruiter": {"exits": exits}}
     )
-    open_study(site, create_study(site, design, list_audio(tmp_path / "audio")))
+    open_study(site, create_study(site, Contents(design, list_audio(tmp_path / "audio"))))
 
 
 def links_in(step):

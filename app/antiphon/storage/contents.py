@@ -1,6 +1,7 @@
 """Which files of the store the database refers to."""
 
 from collections.abc import Iterable, Set
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Column, Connection, select
@@ -11,22 +12,9 @@ from antiphon.storage.tables import jobs, new_music, originals, studies, version
 
 def stored_keys(connection: Connection, study_id: int | None = None) -> set[str]:
     """The keys that one study uses, or that any does."""
-
-    def values(column: Column[Any]) -> list[Any]:
-        owner = studies.c.id if column.table is studies else column.table.c.study_id
-        query = select(column).where(column.is_not(None))
-        return list(
-            connection.execute(query if study_id is None else query.where(owner == study_id)).scalars()
-        )
-
-    keys = {*values(originals.c.sha256), *values(versions.c.features), *values(studies.c.own_features)}
-    keys.update(values(new_music.c.sha256))
-    keys.update(waiting["upload"] for waiting in values(jobs.c.arguments) if "upload" in waiting)
-    for cuts in values(versions.c.cuts):
-        keys.update(
-            each[file] for cut in cuts.values() for each in cut["excerpts"] for file in ("clip", "original")
-        )
-    return keys
+    queued = _of_studies(connection, study_id, jobs.c.arguments)
+    uploads = {arguments["upload"] for _, arguments in queued if "upload" in arguments}
+    return uploads | {key for key, _ in file_names(connection, study_id)}
 
 
 def lacks_files(site: Site, study_id: int) -> bool:
@@ -45,15 +33,10 @@ def drop_unused(site: Site, keys: Set[str]) -> Set[str]:
     return unused
 
 
-def file_names(connection: Connection) -> set[tuple[str, str]]:
+def file_names(connection: Connection, study_id: int | None = None) -> set[tuple[str, str]]:
     """Each file's key with what experimenters would call it, such as “emotion: the clip of waltz”."""
     found: set[tuple[str, str]] = set()
-
-    def of_studies(*columns: Column[Any]) -> Iterable[Any]:
-        return connection.execute(
-            select(studies.c.slug, *columns).where(columns[0].table.c.study_id == studies.c.id)
-        )
-
+    of_studies = partial(_of_studies, connection, study_id)
     for table in (originals, new_music):
         found.update(
             (key, f"{slug}: {name}") for slug, key, name in of_studies(table.c.sha256, table.c.file_name)
@@ -63,6 +46,12 @@ def file_names(connection: Connection) -> set[tuple[str, str]]:
         for each in (each for cut in cuts.values() for each in cut["excerpts"]):
             found.add((each["clip"], f"{slug}: the clip of {each['item']}"))
             found.add((each["original"], f"{slug}: {each['file_name']}"))
-    own = connection.execute(select(studies.c.slug, studies.c.own_features))
-    found.update((key, f"{slug}: its own table of features") for slug, key in own)
-    return found
+    for slug, key in of_studies(studies.c.own_features):
+        found.add((key, f"{slug}: its own table of features"))
+    return {(key, name) for key, name in found if key}
+
+
+def _of_studies(connection: Connection, study_id: int | None, *columns: Column[Any]) -> Iterable[Any]:
+    owner = columns[0].table.c.get("study_id", studies.c.id)
+    query = select(studies.c.slug, *columns).where(owner == studies.c.id)
+    return connection.execute(query if study_id is None else query.where(studies.c.id == study_id))

@@ -34,7 +34,8 @@ def load_version(site: Site, version_id: int) -> Version:
         name: ExcerptSet(**cut | {"excerpts": tuple(Excerpt(**excerpt) for excerpt in cut["excerpts"])})
         for name, cut in row.cuts.items()
     }
-    return Version(row.id, row.study_id, row.fingerprint, parse_design(row.settings), cuts, row.features)
+    design = parse_design(row.settings)
+    return Version(row.id, row.study_id, row.fingerprint, design, cuts, row.features, row.source_hash)
 
 
 def newest_version(site: Site, study: Study) -> Version:
@@ -42,13 +43,13 @@ def newest_version(site: Site, study: Study) -> Version:
     if study.version_id is not None:
         return load_version(site, study.version_id)
     if last := last_prepared(site, study.id):
-        return load_version(site, last.id)
+        return last
     raise ConflictError(f"The study “{study.slug}” has no excerpts ready yet.", "not_prepared")
 
 
-def last_prepared(site: Site, study_id: int) -> VersionRow | None:
-    ours = columns_of(VersionRow, versions).filter_by(study_id=study_id)
-    return site.database.row(VersionRow, ours.order_by(versions.c.id.desc()))
+def last_prepared(site: Site, study_id: int) -> Version | None:
+    last = site.database.scalar(select(func.max(versions.c.id)).filter_by(study_id=study_id))
+    return load_version(site, last) if last else None
 
 
 def opened_versions(site: Site, study_id: int) -> list[VersionRow]:

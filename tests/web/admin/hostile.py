@@ -2,7 +2,7 @@
 
 from antiphon.audio.source import AudioSource
 from antiphon.jobs.worker import run_pending
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.study_file import parse_design
@@ -33,7 +33,7 @@ def hostile_study(site, client, folder, slug="test", people=3):
         "steps": ["compare", {"questionnaire": {"questions": questions}}],
     }
     details = {item: {MARKUP: MARKUP, "title": FORMULA + MARKUP} for item in ITEMS}
-    study_id = create_study(site, parse_design(settings), sources, details=details)
+    study_id = create_study(site, Contents(parse_design(settings), sources, details=details))
     open_study(site, study_id)
     for answer in ANSWERS[:people]:
         run = Run(client, slug)

@@ -28,7 +28,7 @@ from antiphon.studies.authoring.preparation import Material, Original, build_ver
 from antiphon.studies.design.schema import Design
 from antiphon.studies.lookup import STUDIES, study_by_id
 from antiphon.studies.study_file import as_given, read_study_file
-from antiphon.studies.versions import last_heard, last_prepared, load_version
+from antiphon.studies.versions import last_heard, last_prepared
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def apply_file(
     library = library_files(site, study.id) if study else {}
     contents = _read_beside(path, design, library, notes)
     if study is None:
-        study_id = _create(site, contents, progress)
+        study_id = create_study(site, contents, progress)
         log_action(site.database, actor, "created the study", study_id)
         return Applied(study_by_id(site, study_id), None, notes)
     if changes := _update(site, study, library, contents, progress):
@@ -70,20 +70,8 @@ def apply_file(
     return Applied(study_by_id(site, study.id), changes, notes)
 
 
-def create_study(
-    site: Site,
-    design: Design,
-    sources: Sequence[AudioSource],
-    *,
-    details: Mapping[str, Json] | None = None,
-    own_features: bytes | None = None,
-    progress: Progress = silent,
-) -> int:
+def create_study(site: Site, contents: Contents, progress: Progress = silent) -> int:
     """Return the id of a new draft that is ready to open."""
-    return _create(site, Contents(design, sources, {}, details or {}, own_features), progress)
-
-
-def _create(site: Site, contents: Contents, progress: Progress) -> int:
     with site.database.read() as connection:
         require_free_slug(connection, contents.design.slug)
     files = _originals(contents)
@@ -149,9 +137,7 @@ def _store(
     version: Json = {}
     if study is None or matching_version(site, study.id, material) is None:
         last = last_prepared(site, study.id) if study else None
-        version = build_version(
-            site, material, sources, load_version(site, last.id) if last else None, progress
-        )
+        version = build_version(site, material, sources, last, progress)
     for done, (source, original) in enumerate(zip(sources, files, strict=True), 1):
         if not site.store.is_readable(original.sha256):
             with source.open() as file:

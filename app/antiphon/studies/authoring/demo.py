@@ -15,7 +15,7 @@ from antiphon.progress import Progress, silent
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants
-from antiphon.studies.authoring.creation import create_study
+from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import delete_study, open_study
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
@@ -50,7 +50,7 @@ def make_demo(
             if not _is_half_made(site, study, design):
                 return newest_version(site, study)
             delete_study(site, study.id)
-    study_id = create_study(site, design, sources or compose(progress=progress), progress=progress)
+    study_id = create_study(site, Contents(design, sources or compose(progress=progress)), progress)
     try:
         version = open_study(site, study_id)
         _add_listeners(site, version, composed=sources is None, progress=progress)

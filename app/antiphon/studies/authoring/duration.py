@@ -7,7 +7,7 @@ from antiphon.storage.site import Site
 from antiphon.studies.authoring.library import file_lengths
 from antiphon.studies.design.schema import Design, Length, Lengths
 from antiphon.studies.design.version import cut_name
-from antiphon.studies.versions import last_prepared, load_version
+from antiphon.studies.versions import last_prepared
 
 _USUAL_EXCERPTS = 20
 _USUAL_FILE_SECONDS = 30.0
@@ -48,7 +48,7 @@ def _as_last_cut(site: Site, study_id: int, length: Length) -> Lengths:
     last = last_prepared(site, study_id)
     return {
         each.item: each.seconds
-        for name, cut in (load_version(site, last.id).cuts if last else {}).items()
+        for name, cut in (last.cuts if last else {}).items()
         for each in cut.excerpts
         if name in (cut_name(length), "whole") or each.seconds < float(name) - 0.1
     }

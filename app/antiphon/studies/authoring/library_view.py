@@ -17,7 +17,7 @@ from antiphon.studies.authoring.library import audio_of
 from antiphon.studies.authoring.preparation import recipe_for
 from antiphon.studies.clips import ONE_CUT_AT_A_TIME
 from antiphon.studies.design.schema import Design
-from antiphon.studies.versions import last_prepared, load_version
+from antiphon.studies.versions import last_prepared
 
 PAGE_SIZE = 50
 LONGEST_AUDITION_SECONDS = 60.0
@@ -69,8 +69,7 @@ def browse(
 
 def audition(site: Site, study_id: int, original: LibraryFile, design: Design) -> bytes:
     """One excerpt of the draft as FLAC, at the design's loudness or as near as it goes without clipping."""
-    last = last_prepared(site, study_id)
-    recipe = recipe_for(design, design.excerpt.seconds, load_version(site, last.id) if last else None)
+    recipe = recipe_for(design, design.excerpt.seconds, last_prepared(site, study_id))
     if (start := _own_start(original, design)) is not None:
         recipe = replace(recipe, start=start)
     source = audio_of(site, original)

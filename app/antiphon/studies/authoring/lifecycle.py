@@ -30,7 +30,8 @@ OPENING_JOB = "open_draft"
 class Approval(NamedTuple):
     """What someone asked to open, which may have changed by the time that it is ready."""
 
-    source_hash: str
+    approved: str
+    """The source hash of the draft."""
     stops: int
     same_meaning: Sequence[str] = ()
 
@@ -83,12 +84,11 @@ def prepared_version(site: Site, study: Study) -> Version | None:
 
 
 def matching_version(site: Site, study_id: int, material: Material) -> Version | None:
-    opened, last = opened_versions(site, study_id), last_prepared(site, study_id)
+    opened, version = opened_versions(site, study_id), last_prepared(site, study_id)
     if opened and not draft_changes(site, material, opened[0]):
         return load_version(site, opened[0].id)
-    if last is None or last.source_hash != material.source_hash():
+    if version is None or version.source_hash != material.source_hash():
         return None
-    version = load_version(site, last.id)
     # It may have been cut for a preview before the first participant fixed the level.
     is_level = all(material.has_level_of(version.cut(each), each) for each in version.design.cut_lengths)
     return version if is_level else None
@@ -101,12 +101,11 @@ def prepare(
 
     `approved` is the source hash of the draft that was asked for, if it may have been edited since.
     """
-    material, last = material_of(site, study_by_id(site, study_id)), last_prepared(site, study_id)
+    material, earlier = material_of(site, study_by_id(site, study_id)), last_prepared(site, study_id)
     if approved not in (None, material.source_hash()):
         raise ConflictError(
             "The draft changed while it waited to open. Check it, and open it again.", "stale"
         )
-    earlier = load_version(site, last.id) if last else None
     unchanged = matching_version(site, study_id, material)
     if unchanged and _has_features(site, unchanged):
         return unchanged
@@ -126,7 +125,7 @@ def open_study(
     site: Site, study_id: int, *, approval: Approval | None = None, progress: Progress = silent
 ) -> Version:
     """Admit people to the present draft, as a new version if it changed. Those under way keep theirs."""
-    version = prepare(site, study_id, approved=approval.source_hash if approval else None, progress=progress)
+    version = prepare(site, study_id, approved=approval.approved if approval else None, progress=progress)
     make_ready(site, version, progress)
     study = update(studies).filter_by(id=study_id).values(state="open", version_id=version.id)
     this = update(versions).filter_by(id=version.id)

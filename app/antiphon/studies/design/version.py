@@ -63,6 +63,7 @@ class Version:
     design: Design
     cuts: dict[str, ExcerptSet]
     features_key: str | None
+    source_hash: str
 
     def cut(self, length: Length | None = None) -> ExcerptSet:
         return self.cuts[cut_name(length or self.design.excerpt.seconds)]

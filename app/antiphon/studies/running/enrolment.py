@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, func, insert, select, update
 
 from antiphon import limits
 from antiphon.errors import ConflictError, InputError, NotFoundError, ThrottledError
@@ -65,9 +65,10 @@ def enrol(site: Site, slug: str, arrival: Arrival) -> str:
                 "or with your personal link.",
                 "already_enrolled",
             )
-        while _label_is_taken(connection, study.id, label, any_case=design.access == "booth"):
-            if design.access == "booth":
-                raise ConflictError(f"The code “{label}” has been used already.", "code_used")
+        in_any_case = func.lower(participants.c.label) == func.lower(label)
+        if design.access == "booth" and _exists(connection, participants, in_any_case, study_id=study.id):
+            raise ConflictError(f"The code “{label}” has been used already.", "code_used")
+        while _exists(connection, participants, study_id=study.id, label=label):
             label = _new_label("p")
         if design.access == "invitation":
             use_invitation(connection, study.id, arrival.invitation)
@@ -177,18 +178,8 @@ def _new_label(prefix: str) -> str:
     return prefix + "".join(secrets.choice(_LABEL_LETTERS) for _ in range(7))
 
 
-def _exists(connection: Connection, table: Any, **values: Any) -> bool:
-    return connection.execute(select(table.c.study_id).filter_by(**values)).first() is not None
-
-
-def _label_is_taken(connection: Connection, study_id: int, label: str, *, any_case: bool) -> bool:
-    same = (
-        func.lower(participants.c.label) == func.lower(label) if any_case else participants.c.label == label
-    )
-    return (
-        connection.execute(select(participants.c.id).filter_by(study_id=study_id).where(same)).first()
-        is not None
-    )
+def _exists(connection: Connection, table: Table, *where: ColumnElement[bool], **values: Any) -> bool:
+    return connection.execute(select(table.c.study_id).filter_by(**values).where(*where)).first() is not None
 
 
 def _throttle(connection: Connection, study_id: int, number: int) -> None:

@@ -66,8 +66,7 @@ def give_up(site: Site, token: str) -> Json:
     """End the run because its sound does not work. The answers so far are kept."""
     context, _ = step_in_hand(site, token)
     if context.participant.outcome is None:
-        with site.database.write() as connection:
-            store_moves(connection, [Move.ending(context, "device_problem")])
+        commit(site, [Move.ending(context, "device_problem")])
     return current_step(site, token)
 
 

@@ -94,16 +94,8 @@ def open_draft(
     Answers to a question that it rewords are kept apart from earlier ones, unless `same_meaning` names it.
     If excerpts that people have heard would sound different, it opens only with `same_sound`.
     """
-    approved, stops, names = opening.approve(access.site, access.study, same_meaning, same_sound=same_sound)
-    return start_job(
-        access,
-        "quick",
-        handlers.open_draft,
-        actor=access.staff.name,
-        approved=approved,
-        stops=stops,
-        same_meaning=names,
-    )
+    approval = opening.approve(access.site, access.study, same_meaning, same_sound=same_sound)
+    return start_job(access, "quick", handlers.open_draft, actor=access.staff.name, **approval._asdict())
 
 
 @router.put(f"{_API}/state")
