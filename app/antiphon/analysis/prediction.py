@@ -116,18 +116,8 @@ class Model:
             rated = replace(self._rated(name, scale, participant), titles=self.titles)
             mean, variance = rated.posterior.predict(raw, centred=True)
             none = np.zeros(len(raw), np.intp)
-            items = tuple(features.index)
-            new = Scores(
-                name,
-                rated.participant,
-                items,
-                mean,
-                np.sqrt(variance),
-                rated.basis,
-                none,
-                none,
-                rated.posterior,
-            )
+            unrated = replace(rated, items=tuple(features.index), n_comparisons=none, group=none, titles={})
+            new = replace(unrated, mean=mean, sd=np.sqrt(variance))
             predictions[name] = DimensionPrediction(scale.facet, new, rated, scale.panel.novelty(raw))
         return predictions
 

@@ -7,7 +7,16 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from antiphon.analysis.av_space import default_axes
-from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, capitalised, faded, new_figure, plain
+from antiphon.analysis.figures.base import (
+    MUTED,
+    PALETTE,
+    Chart,
+    add_band,
+    capitalised,
+    faded,
+    new_figure,
+    plain,
+)
 from antiphon.analysis.figures.page import DataTable
 from antiphon.arrays import Floats
 from antiphon.judgements.facets import Facet
@@ -83,17 +92,8 @@ def course_plot(trajectory: Trajectory) -> Chart:
     figure = new_figure(_TIME, capitalised(trajectory.unit), height=340)
     for index, (name, mean) in enumerate(trajectory.means.items()):
         colour, (low, high) = PALETTE[index % len(PALETTE)], trajectory.band(name)
-        figure.add_scatter(
-            x=np.r_[trajectory.times, trajectory.times[::-1]],
-            y=np.r_[high, low[::-1]],
-            mode="lines",
-            fill="toself",
-            fillcolor=faded(colour, 0.14),
-            line={"width": 0},
-            hoverinfo="skip",
-            legendgroup=str(index),
-            showlegend=False,
-        )
+        times = trajectory.times, trajectory.times
+        add_band(figure, times, (high, low), faded(colour, 0.14), legendgroup=str(index), showlegend=False)
         line = {"color": colour, "width": 2.5, "dash": ("solid", "dot", "dash")[index % 3]}
         figure.add_trace(_curve(trajectory.times, mean, capitalised(name), line, legendgroup=str(index)))
     data = pd.DataFrame(trajectory.rows(), columns=COLUMNS)

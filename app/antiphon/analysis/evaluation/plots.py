@@ -9,9 +9,8 @@ import plotly.graph_objects as go
 
 from antiphon.analysis.evaluation.baselines import CHANCE
 from antiphon.analysis.evaluation.results import Curves, ForwardSelection, Pooling, SelectionCurves
-from antiphon.analysis.evaluation.significance import Estimate
 from antiphon.analysis.evaluation.wording import STRATEGY_NAMES
-from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, faded, new_figure, plain
+from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, add_band, faded, new_figure, plain
 from antiphon.analysis.figures.names import Names
 from antiphon.analysis.figures.spread import shift_plot
 
@@ -33,19 +32,6 @@ def _level(figure: go.Figure, name: str, x: Sequence[float], y: float, colour: s
     _line(figure, name, [x[0], x[-1]], [y, y], line={"color": colour, "dash": "dot", "width": 1.5})
 
 
-def _band(figure: go.Figure, x: list[float], estimates: Sequence[Estimate], colour: str) -> None:
-    figure.add_scatter(
-        x=x + x[::-1],
-        y=[e.value if e.high is None else e.high for e in estimates]
-        + [e.value if e.low is None else e.low for e in reversed(estimates)],
-        mode="none",
-        fill="toself",
-        fillcolor=faded(colour, 0.18),
-        hoverinfo="skip",
-        showlegend=False,
-    )
-
-
 def learning_curve_plot(dimension: str, curves: Curves) -> Chart:
     figure = new_figure("Share of training comparisons (%)", _ERROR)
     x = [100 * point.fraction for point in curves.points]
@@ -61,7 +47,9 @@ def learning_curve_plot(dimension: str, curves: Curves) -> Chart:
             hovertemplate="%{text}: %{y:.3f}<extra></extra>",
         )
     errors, base_low = [p.error.value for p in curves.points], [p.base_low.value for p in curves.points]
-    _band(figure, x, [point.error for point in curves.points], PALETTE[0])
+    high = [p.error.value if p.error.high is None else p.error.high for p in curves.points]
+    low = [p.error.value if p.error.low is None else p.error.low for p in curves.points]
+    add_band(figure, (x, x), (high, low), faded(PALETTE[0], 0.18), showlegend=False)
     _line(figure, "Model", x, errors, mode="lines+markers", line={"color": PALETTE[0], "width": 3})
     _line(figure, "base_low", x, base_low, line={"color": PALETTE[1], "dash": "dash", "width": 2})
     _level(figure, "base_upper", x, curves.base_upper, PALETTE[2])

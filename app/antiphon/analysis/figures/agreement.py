@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from antiphon.analysis.agreement import Agreement
 from antiphon.analysis.figures.base import DOTTED, MUTED, PALETTE, Chart, faded, new_figure
+from antiphon.analysis.figures.grids import add_grid
 from antiphon.analysis.figures.names import Names
 from antiphon.arrays import Floats
 
@@ -37,27 +38,16 @@ def agreement_plot(agreement: Agreement) -> Chart:
 
 
 def _heatmap(matrix: Floats, participants: list[str]) -> go.Figure:
-    everyone = Names(participants)
-    names = everyone.labels(participants)
-    figure = new_figure("Participant", "Participant", 520)
-    figure.add_heatmap(
-        z=[[None if np.isnan(share) else round(share, 3) for share in row] for row in matrix.tolist()],
+    figure, is_named = new_figure("Participant", "Participant", 520), len(participants) <= _MOST_NAMED
+    add_grid(figure, Names(participants), participants, matrix.round(3), 20)
+    figure.update_traces(
         zmin=0,
         zmax=1,
         colorscale=[[0, PALETTE[1]], [0.5, faded(MUTED, 0.1)], [1, PALETTE[0]]],
-        colorbar={"title": {"text": "Same answer", "side": "right"}, "thickness": 12, "outlinewidth": 0},
-        text=[[f"{row} and {column}" for column in names] for row in names],
+        colorbar={"title_text": "Same answer", "thickness": 12},
         hovertemplate="%{text}: %{z:.2f}<extra></extra>",
-        hoverongaps=False,
-        xgap=int(len(names) <= _MOST_NAMED),
-        ygap=int(len(names) <= _MOST_NAMED),
+        xgap=int(is_named),
+        ygap=int(is_named),
     )
-    for side in ("xaxis", "yaxis"):
-        everyone.put_on(figure, side, participants, range(len(names)), 20)
-    axis = {
-        "showgrid": False,
-        "zeroline": False,
-        "tickfont": {"size": 11},
-        "showticklabels": len(names) <= _MOST_NAMED,
-    }
+    axis = {"tickfont": {"size": 11}, "showticklabels": is_named}
     return figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed")

@@ -5,8 +5,10 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 from plotly.io.json import to_json_plotly
 
 # After Okabe and Ito's colour-blind-safe set, without the colours that vanish on white or on black.
@@ -110,4 +112,12 @@ def new_figure(x_title: str, y_title: str, height: int = _USUAL_HEIGHT) -> go.Fi
             "hoverlabel": {"bgcolor": "#23272e", "bordercolor": "#23272e", "font": {"color": "#ffffff"}},
             "modebar": {"bgcolor": "rgba(0, 0, 0, 0)", "color": MUTED, "activecolor": PALETTE[0]},
         }
+    )
+
+
+def add_band(figure: go.Figure, x: ArrayLike, y: ArrayLike, colour: str, **options: object) -> None:
+    """Fill the space between two curves. `x` and `y` each hold one curve, then the other."""
+    across, up = (np.concatenate([there, back[::-1]]).tolist() for there, back in map(np.asarray, (x, y)))
+    figure.add_scatter(
+        x=across, y=up, mode="none", fill="toself", fillcolor=colour, hoverinfo="skip", **options
     )

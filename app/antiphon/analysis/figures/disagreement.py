@@ -5,6 +5,7 @@ import numpy as np
 from antiphon.analysis.disagreement import Disagreement
 from antiphon.analysis.figures.base import MUTED, PALETTE, Chart, capitalised, faded, new_figure
 from antiphon.analysis.figures.names import Names
+from antiphon.analysis.figures.points import add_segments
 from antiphon.analysis.figures.scores import error_bars, names_of
 
 _MOST_NAMED, _MOST_EXCERPTS = 40, 24
@@ -59,14 +60,7 @@ def _sides_plot(found: Disagreement) -> Chart:
     names.put_on(figure, "yaxis", items, rows, 30)
     figure.update_yaxes(range=[len(shown), -1], zeroline=False, showgrid=False, fixedrange=True)
     sides = found.sides[:, shown].round(4)
-    figure.add_scatter(
-        x=[end for ends in sides.T.tolist() for end in (*ends, None)],
-        y=np.repeat(rows, 3).tolist(),
-        mode="lines",
-        line={"color": faded(MUTED, 0.4), "width": 1.5},
-        showlegend=False,
-        hoverinfo="skip",
-    )
+    add_segments(figure, sides, (rows, rows), faded(MUTED, 0.4), 1.5, showlegend=False)
     for name, scores, colour, symbol in zip(
         (*found.side_names, "Consensus"),
         (*sides, found.fit.consensus.mean[shown].round(4)),

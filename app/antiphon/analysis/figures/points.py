@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from antiphon.analysis.figures.base import MUTED, faded, plain
 from antiphon.analysis.figures.names import Names, is_wide
@@ -35,14 +36,9 @@ def name_points(figure: go.Figure, names: Names, items: Sequence[str], x: Floats
     )
     anchors = (points + _OFFSETS[chosen] / _SIZE * (high - low)).round(4)
     far = chosen >= len(_ANGLES)
-    shared = {"name": "Names", "legendgroup": "names", "showlegend": False, "hoverinfo": "skip"}
-    figure.add_scatter(
-        x=segments(x[far], anchors[far, 0]),
-        y=segments(y[far], anchors[far, 1]),
-        mode="lines",
-        line={"color": faded(MUTED, 0.8), "width": 0.7},
-        **shared,
-    )
+    shared = {"name": "Names", "legendgroup": "names", "showlegend": False}
+    across, up = (x[far], anchors[far, 0]), (y[far], anchors[far, 1])
+    add_segments(figure, across, up, faded(MUTED, 0.8), 0.7, **shared)
     figure.add_scatter(
         x=anchors[:, 0].tolist(),
         y=anchors[:, 1].tolist(),
@@ -54,14 +50,18 @@ def name_points(figure: go.Figure, names: Names, items: Sequence[str], x: Floats
         ],
         textfont={"size": 11},
         cliponaxis=False,
+        hoverinfo="skip",
         **shared,
     )
 
 
-def segments(starts: Floats, ends: Floats) -> list[float | None]:
-    return [
-        value for start, end in zip(starts, ends, strict=True) for value in (float(start), float(end), None)
-    ]
+def add_segments(
+    figure: go.Figure, x: ArrayLike, y: ArrayLike, colour: str, width: float, **options: object
+) -> None:
+    """Separate lines as one trace. `x` and `y` each hold the lines' starts, then their ends."""
+    across, up = ([end for ends in np.transpose(axis).tolist() for end in (*ends, None)] for axis in (x, y))
+    line = {"color": colour, "width": width}
+    figure.add_scatter(x=across, y=up, mode="lines", line=line, hoverinfo="skip", **options)
 
 
 def _places(points: Floats, halves: Floats) -> Integers:

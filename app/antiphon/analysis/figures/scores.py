@@ -12,6 +12,7 @@ from antiphon.analysis.figures.base import (
     MUTED,
     PALETTE,
     Chart,
+    add_band,
     capitalised,
     faded,
     new_figure,
@@ -77,7 +78,8 @@ def ranked_plot(scores: Scores, unfamiliar: Booleans | None = None) -> Chart:
             range=[row.max() + 0.8, 0.2], autorange=False, gridcolor=faded(MUTED, 0.08), fixedrange=True
         )
     else:
-        figure.add_trace(_band(scores.mean[shown], Z_90 * scores.sd[shown], row[shown]))
+        ends = scores.mean[shown] + np.outer([-Z_90, Z_90], scores.sd[shown])
+        add_band(figure, ends.round(3), (row[shown], row[shown]), faded(PALETTE[0], 0.2), name="90% interval")
     for gap in row[shown][1:][np.diff(scores.group[shown]) > 0]:
         figure.add_hline(gap - 1, line=DOTTED)
     far = np.zeros(len(order), bool) if unfamiliar is None else unfamiliar
@@ -196,19 +198,6 @@ def error_bars(sd: Floats, colour: str, opacity: float) -> dict[str, Any]:
         "color": faded(colour, opacity),
         "thickness": 1.5,
         "width": 0,
-    }
-
-
-def _band(mean: Floats, reach: Floats, row: Floats) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "name": "90% interval",
-        "x": np.concatenate([mean - reach, (mean + reach)[::-1]]).round(3).tolist(),
-        "y": np.concatenate([row, row[::-1]]).tolist(),
-        "mode": "none",
-        "fill": "toself",
-        "fillcolor": faded(PALETTE[0], 0.2),
-        "hoverinfo": "skip",
     }
 
 

@@ -18,7 +18,7 @@ from antiphon.analysis.figures.base import (
     plain,
 )
 from antiphon.analysis.figures.names import Names
-from antiphon.analysis.figures.points import name_points, segments
+from antiphon.analysis.figures.points import add_segments, name_points
 from antiphon.arrays import Floats
 from antiphon.phrases import counted
 
@@ -65,14 +65,8 @@ def spread_strip(ranks: pd.DataFrame, name: str, names: Names) -> Chart:
     rows = np.arange(len(items), dtype=float)
     for low, high, width, opacity in ((0.05, 0.95, 2, 0.45), (0.25, 0.75, 9, 0.45)):
         ends = ranks[items].quantile([low, high]).to_numpy()
-        figure.add_scatter(
-            x=segments(*ends),
-            y=segments(rows, rows),
-            mode="lines",
-            line={"color": faded(PALETTE[0], opacity), "width": width},
-            name=f"{high - low:.0%} of participants",
-            hoverinfo="skip",
-        )
+        share = f"{high - low:.0%} of participants"
+        add_segments(figure, ends, (rows, rows), faded(PALETTE[0], opacity), width, name=share)
     means = ranks[items].mean()
     figure.add_scatter(
         x=means.tolist(),
@@ -107,16 +101,7 @@ def shift_plot(
         part_x, part_y = (side[items].mean() for side in ranks)
         shift = np.hypot(part_x - x, part_y - y)
         shared = {"legendgroup": label, "name": plain(label)}
-        line = {"color": faded(colour, 0.55), "width": 1.2}
-        figure.add_scatter(
-            x=segments(x, part_x),
-            y=segments(y, part_y),
-            mode="lines",
-            line=line,
-            showlegend=False,
-            hoverinfo="skip",
-            **shared,
-        )
+        add_segments(figure, (x, part_x), (y, part_y), faded(colour, 0.55), 1.2, showlegend=False, **shared)
         figure.add_scatter(
             x=part_x.tolist(),
             y=part_y.tolist(),
