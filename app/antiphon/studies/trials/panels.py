@@ -17,9 +17,9 @@ from antiphon.studies.design.version import Version
 from antiphon.studies.feature_table import load_feature_table
 from antiphon.studies.step_kit.context import Context
 
-# A loaded fit takes about 10 kB an excerpt, so the room is counted in excerpts.
-_ROOM = 90_000
-_OVERHEAD = 1500
+# A loaded fit takes about 6 kB an excerpt, so the room is counted in excerpts.
+_ROOM = 21_000
+_OVERHEAD = 500
 
 _FITS = select(panel_fits.c.id, panel_fits.c.members).filter_by(
     version_id=bindparam("version"), dimension=bindparam("name")
