@@ -172,3 +172,24 @@ def test_one_participant_may_answer_on_more_excerpts_than_exact_algebra_takes():
     assert np.mean(np.abs(posterior.scores - truth) < 1.645 * posterior.score_sd) == pytest.approx(
         0.9, abs=0.05
     )
+
+
+@pytest.mark.parametrize("counts", [[300] + [30] * 20, [100] * 12 + [10] * 8])
+def test_someone_with_more_answers_than_others_is_no_axis(counts):
+    for rng in map(np.random.default_rng, range(3)):
+        listeners = map(Listener, rng.normal(size=100) + 1.2 * rng.normal(size=(len(counts), 100)))
+        given = [one.answer(random_pairs(100, k, rng), rng) for one, k in zip(listeners, counts, strict=True)]
+        assert Panel(100).fitted(given).population.axes.size == 0
+
+
+def test_intervals_hold_in_a_large_catalogue_with_a_few_people_in_camps():
+    runs = [worlds.trial(("camps of 70% and 30%", 600, (8, 600, False), "binary", s)) for s in range(20)]
+    assert np.mean(runs, axis=0)[0] > 0.85
+
+
+def test_intervals_hold_in_a_large_catalogue_where_everybody_gets_the_same_few_pairs():
+    rng = np.random.default_rng(0)
+    truth, pairs = 1.5 * rng.normal(size=600), random_pairs(600, 900, rng)
+    listeners = map(Listener, truth + 0.8 * rng.normal(size=(600, 600)))
+    consensus = Panel(600).fitted([one.answer(rng.choice(pairs, 60), rng) for one in listeners]).consensus()
+    assert 0.85 < np.mean(np.abs(consensus.scores - truth + truth.mean()) < 1.645 * consensus.score_sd) < 0.95

@@ -106,13 +106,26 @@ def test_evoi_recovers_a_ranking_sooner_than_random_pairs():
     assert np.mean([recovery("evoi", seed) - recovery("random", seed) for seed in range(20)]) > 0.01
 
 
-def test_an_easy_pair_is_the_surest_unasked_one():
+def test_an_easy_pair_is_a_sure_and_unasked_one():
     a, b = np.triu_indices(6, 1)
     unasked = ((a == 1) & (b == 5)) | ((a == 2) & (b == 3))
     observed = Observations.checked(6, "binary", *np.tile([a[~unasked], b[~unasked]], 3)[:, ::-1])
     choice = easy_pair(Panel(6), observed, rng=np.random.default_rng(0))
     assert (set(choice[:2]), choice.reason) == ({1, 5}, "easy")
     assert abs(choice.probability - 0.5) > 0.45
+
+
+def test_easy_pairs_are_easy_and_vary():
+    features, listeners, answers = problem(30, 20, people=60)
+    panel, rng = Panel(30, features).fitted(answers[:20]), np.random.default_rng(0)
+    observed = (Observations.checked(30, "binary", *one) for one in answers[20:])
+    easy = [easy_pair(panel, one, rng=rng) for one in observed for _ in range(3)]
+    truths = np.repeat([one.scores for one in listeners[20:]], 3, axis=0)
+    right = [
+        (f[pair.a] > f[pair.b]) == (pair.probability > 0.5) for f, pair in zip(truths, easy, strict=True)
+    ]
+    assert np.mean(right) > 0.9
+    assert np.bincount(np.ravel([pair[:2] for pair in easy])).max() < 40
 
 
 def test_certainty_is_the_share_of_pairs_in_the_right_order():
