@@ -29,6 +29,7 @@ _API_TOKEN = HTTPBearer(auto_error=False, scheme_name="Staff API token")
 class Access:
     """A staff member at one study."""
 
+    request: Request
     site: Site
     staff: Staff
     study: Study
@@ -96,11 +97,11 @@ def _manager(staff: InBrowser) -> Staff:
 
 
 def _with_role(needed: Role) -> Callable[..., Access]:
-    def access(slug: str, site: ThisSite, staff: SignedIn) -> Access:
+    def access(request: Request, slug: str, site: ThisSite, staff: SignedIn) -> Access:
         for study, role in studies_of(site, staff, slug):
             if not allows(role, needed):
                 raise ForbiddenError(f"Only an {needed} of this study may do that. Your role is {role}.")
-            return Access(site, staff, study, role)
+            return Access(request, site, staff, study, role)
         raise NotFoundError("There is no such study, or you are not in its team.")
 
     return access

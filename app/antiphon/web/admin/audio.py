@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
 from antiphon import limits
@@ -32,17 +32,14 @@ _QUICK_BYTES = 256 * limits.MIB
 
 
 @router.get("/admin/studies/{slug}/audio", include_in_schema=False)
-def audio_page(
-    request: Request, access: AsReader, search: str = "", page: Annotated[int, Query(ge=1)] = 1
-) -> HTMLResponse:
+def audio_page(access: AsReader, search: str = "", page: Annotated[int, Query(ge=1)] = 1) -> HTMLResponse:
     design = without_paths(parse_design(access.study.draft))[0]
     entries, found = browse(access.site, access.study.id, design, search.strip(), page)
     pages = math.ceil(found / PAGE_SIZE)
     if page > pages > 0:  # as after removing the last page's last excerpt
-        return audio_page(request, access, search, pages)
+        return audio_page(access, search, pages)
     unmeasured = [entry.id for entry in entries if not entry.overview]
     return study_page(
-        request,
         access,
         "admin/audio.html",
         design=design,

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Response
 from fastapi.responses import HTMLResponse
 
 from antiphon.studies import Json
@@ -32,11 +32,11 @@ Settings = Annotated[dict[str, Any], Body(embed=True, description="What a study 
 
 
 @router.get("/admin/studies/{slug}/design", include_in_schema=False)
-def design_page(request: Request, access: AsReader) -> HTMLResponse:
+def design_page(access: AsReader) -> HTMLResponse:
     stored = read_design(access)
     design = parse_design(stored["settings"])
     builder = form_for(design) | stored | {"outlook": _outlook(access, design), "can_edit": access.can_edit}
-    return study_page(request, access, "admin/design.html", builder=builder)
+    return study_page(access, "admin/design.html", builder=builder)
 
 
 @router.get(f"{_API}/design")

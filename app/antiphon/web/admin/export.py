@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 from anyio.to_thread import run_sync
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, StreamingResponse
 
 from antiphon.errors import ForbiddenError
@@ -34,7 +34,6 @@ def export_page(view: ThisView) -> HTMLResponse:
 
 @router.get("/api/admin/studies/{slug}/export")
 async def download(
-    request: Request,
     access: AsReader,
     form: Annotated[
         str,
@@ -53,7 +52,7 @@ async def download(
         return await run_sync(_streamed, access, form, table, cohort)
     given: dict[str, Any] = {"table": table, "actor": access.staff.name, "cohort": asdict(cohort)}
     started = await run_sync(partial(start_job, access, "quick", handlers.make_workbook, **given))
-    made = await result_of(access, started["job"], request)
+    made = await result_of(access, started["job"])
     return await run_sync(_workbook, access, made["file_name"])
 
 

@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec
 
 import anyio
 from anyio.to_thread import run_sync
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 
 from antiphon.errors import ConflictError, InputError, NotFoundError
 from antiphon.jobs.job import Job, release_upload
@@ -33,13 +33,13 @@ def start_job(
     return {"job": queue.submit(access.site.database, handler.__name__, access.study.id, given, lane)}
 
 
-async def result_of(access: Access, job_id: int, request: Request) -> Any:
+async def result_of(access: Access, job_id: int) -> Any:
     """Wait for a job, for as long as the caller does and any worker is at work."""
     database, last_work = access.site.database, time.monotonic()
     while (job := await run_sync(_own_job, access, job_id)).state in queue.UNFINISHED:
         if await run_sync(queue.count_jobs, database, "running"):
             last_work = time.monotonic()
-        if time.monotonic() - last_work > queue.LEASE_SECONDS or await request.is_disconnected():
+        if time.monotonic() - last_work > queue.LEASE_SECONDS or await access.request.is_disconnected():
             raise ConflictError(
                 "No worker has taken this job. Start one with `antiphon worker`.", "no_worker"
             )

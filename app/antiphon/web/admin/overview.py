@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 
 from antiphon import limits
@@ -32,14 +32,13 @@ _API = "/api/admin/studies/{slug}"
 
 
 @router.get("/admin/studies/{slug}", include_in_schema=False)
-def overview_page(request: Request, access: AsReader) -> HTMLResponse:
+def overview_page(access: AsReader) -> HTMLResponse:
     site, study = access.site, access.study
     status, opened = study_status(site, study), opened_versions(site, study.id)
     live = load_version(site, opened[0].id) if opened else None
     design = live.design if live else parse_design(study.draft)
-    link = public_link(request, status.path)
+    link = public_link(access.request, status.path)
     return study_page(
-        request,
         access,
         "admin/overview.html",
         status=status,
@@ -67,8 +66,8 @@ def read_status(access: AsReader) -> dict[str, Any]:
 
 
 @router.get("/admin/studies/{slug}/preview", include_in_schema=False)
-def preview_page(request: Request, access: AsEditor) -> HTMLResponse:
-    return study_page(request, access, "admin/preview.html", tab="Preview")
+def preview_page(access: AsEditor) -> HTMLResponse:
+    return study_page(access, "admin/preview.html", tab="Preview")
 
 
 @router.post(f"{_API}/preview")
@@ -134,12 +133,11 @@ def delete(access: AsOwner, confirm: Typed) -> dict[str, str]:
 
 @router.post(f"{_API}/invitations")
 def make_invitations(
-    request: Request,
     access: AsEditor,
     count: Annotated[int, Body(embed=True, ge=1, le=limits.INVITATIONS_AT_ONCE)],
 ) -> dict[str, Any]:
     """Make single-use links. Only their hashes are kept, so they cannot be listed again."""
-    link = public_link(request, f"/s/{access.study.slug}")
+    link = public_link(access.request, f"/s/{access.study.slug}")
     links = [
         f"{link}#invitation={token}" for token in invitations.invite(access.site, access.study.id, count)
     ]

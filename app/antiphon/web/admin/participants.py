@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query, Request
+from fastapi import APIRouter, Body, Query
 from fastapi.responses import HTMLResponse
 
 from antiphon.errors import ConflictError
@@ -42,7 +42,7 @@ def live_view(
     live: bool = False,
 ) -> HTMLResponse:
     """With `live`, only the part that the page fetches again every few seconds."""
-    if view.tallies[False].everyone and "simulated" not in view.request.query_params:
+    if view.tallies[False].everyone and "simulated" not in view.access.request.query_params:
         view = replace(view, cohort=PEOPLE)
     if view.version is None or not view.tally.everyone:
         return view.page("participants")
@@ -81,13 +81,12 @@ def _listing(view: View, monitor: LatestResult, show: str, search: str, page: in
 
 
 @router.get(f"{_PAGE}/{{participant_id}}", include_in_schema=False)
-def one_participant(request: Request, access: AsReader, participant_id: RowId) -> HTMLResponse:
+def one_participant(access: AsReader, participant_id: RowId) -> HTMLResponse:
     site, person = access.site, _person(access, participant_id)
     theirs = roster.by_id(person.id)
     cohort = Cohort(person.kind == "simulated")
     wanted = ResultRequest(site, access.study, "participant", cohort, {"participant": person.id})
     return study_page(
-        request,
         access,
         "admin/results/participant.html",
         person=person,
@@ -125,12 +124,14 @@ def erase(access: AsEditor, participant_id: RowId) -> None:
 
 
 @router.post(f"{_API}/link")
-def new_link(request: Request, access: AsEditor, participant_id: RowId) -> dict[str, Any]:
+def new_link(access: AsEditor, participant_id: RowId) -> dict[str, Any]:
     """Make a new personal link. The old one stops working."""
     person = _present(access, participant_id)
     if person.kind != "real" or person.outcome == "imported":
         raise ConflictError("Only someone who takes part on this site has a personal link.")
-    link = public_link(request, f"/s/{access.study.slug}#token={reissue_token(access.site, person.id)}")
+    link = public_link(
+        access.request, f"/s/{access.study.slug}#token={reissue_token(access.site, person.id)}"
+    )
     _log(access, "made a new link for", participant_id)
     text = f"Send it to {person.label} alone. It resumes their run on any device, and is shown only now."
     return {"show_once": {"title": "New personal link", "text": text, "secret": link}}

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, BeforeValidator, Field
 
@@ -43,9 +43,8 @@ class PlanRequest(BaseModel):
 
 
 @router.get("/admin/studies/{slug}/plan", include_in_schema=False)
-def plan_page(request: Request, access: AsReader) -> HTMLResponse:
+def plan_page(access: AsReader) -> HTMLResponse:
     return study_page(
-        request,
         access,
         "admin/results/plan.html",
         latest=on_request(ResultRequest(access.site, access.study, "plan")),

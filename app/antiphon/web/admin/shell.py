@@ -33,9 +33,9 @@ def admin_page(request: Request, staff: Staff | None, template: str, /, **values
     return render(request, template, **shared | values)
 
 
-def study_page(request: Request, access: Access, template: str, /, **values: Any) -> HTMLResponse:
+def study_page(access: Access, template: str, /, **values: Any) -> HTMLResponse:
     """Render a template that extends admin/study.html. The address says which tab is current."""
-    root, study = access.site.root, access.study
+    request, root, study = access.request, access.site.root, access.study
     path = f"/admin/studies/{study.slug}"
     tab = request.url.path.removeprefix(root).removeprefix(path).strip("/").partition("/")[0]
     shared = {

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body
 from fastapi.responses import HTMLResponse
 
 from antiphon.accounts.roles import ROLES, Role, set_role, team_of
@@ -17,14 +17,14 @@ router = APIRouter(tags=["admin"])
 
 
 @router.get("/admin/studies/{slug}/team", include_in_schema=False)
-def team_page(request: Request, access: AsReader, before: Before = None) -> HTMLResponse:
+def team_page(access: AsReader, before: Before = None) -> HTMLResponse:
     site, accounts = access.site, all_staff(access.site)
     managers = [each.name for each in accounts if each.manages_site]
     team = [member for member in team_of(site, access.study.id) if member.name not in managers]
     others = sorted({each.name for each in accounts} - {*managers, *(member.name for member in team)})
     values = {"managers": managers, "team": team, "others": others, "roles": ROLES}
     return study_page(
-        request, access, "admin/team.html", log=read_log(site.database, access.study.id, before), **values
+        access, "admin/team.html", log=read_log(site.database, access.study.id, before), **values
     )
 
 

@@ -5,7 +5,7 @@ What needs SciPy's filters is imported on use, which keeps it out of the server'
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
 from antiphon.audio.decode import probe
@@ -33,7 +33,7 @@ Item = Annotated[str, Query(max_length=1000, pattern=r"^[^\x00]*$")]
 
 
 @router.get(_PAGES, include_in_schema=False)
-def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
+def tracking_page(access: AsReader) -> HTMLResponse:
     from antiphon.studies.results.tracking import FEWEST_TO_SCORE, trackers_summary
     from antiphon.tracking.table import TITLES
     from antiphon.tracking.validation import METHODS
@@ -42,7 +42,6 @@ def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
     job = latest_job(access, handlers.train_trackers)
     rated = any_ratings(site, included(study.id))
     return study_page(
-        request,
         access,
         "admin/tracking.html",
         ratings=latest(ResultRequest(site, study, "curves")) if rated else LatestResult(),
@@ -57,7 +56,7 @@ def tracking_page(request: Request, access: AsReader) -> HTMLResponse:
 
 
 @router.get(f"{_PAGES}/excerpt", include_in_schema=False)
-def excerpt_page(request: Request, access: AsReader, item: Item) -> HTMLResponse:
+def excerpt_page(access: AsReader, item: Item) -> HTMLResponse:
     from antiphon.formats.pages import portable
     from antiphon.tracking.figures import agreement_table, raters_plot
 
@@ -74,7 +73,7 @@ def excerpt_page(request: Request, access: AsReader, item: Item) -> HTMLResponse
         )
         for passage in _passages_of(access, item)
     ]
-    return study_page(request, access, "admin/tracking_excerpt.html", item=item, cuts=cuts)
+    return study_page(access, "admin/tracking_excerpt.html", item=item, cuts=cuts)
 
 
 @router.get(f"{_API}/clip")
@@ -112,9 +111,9 @@ def _passages_of(access: Access, item: str) -> list[Passage]:
 
 
 @router.get(f"{_PAGES}/song", include_in_schema=False)
-def song_page(request: Request, access: AsReader) -> HTMLResponse:
+def song_page(access: AsReader) -> HTMLResponse:
     values = {"sources": _sources(access), "endings": ",".join(AUDIO_ENDINGS)}
-    return study_page(request, access, "admin/tracking_song.html", **values)
+    return study_page(access, "admin/tracking_song.html", **values)
 
 
 @router.post(f"{_API}/upload/song")
@@ -139,10 +138,8 @@ def trajectory(access: AsReader) -> dict[str, Any]:
 
 
 @router.get(f"{_PAGES}/song/figures", include_in_schema=False)
-def trajectory_figures(request: Request, access: AsReader) -> HTMLResponse:
-    return study_page(
-        request, access, "admin/tracking_figures.html", blocks=_own_trajectory(access)["blocks"]
-    )
+def trajectory_figures(access: AsReader) -> HTMLResponse:
+    return study_page(access, "admin/tracking_figures.html", blocks=_own_trajectory(access)["blocks"])
 
 
 def _own_trajectory(access: Access) -> Any:

@@ -29,7 +29,6 @@ _MOST_IN_A_MENU = 100
 
 @dataclass(frozen=True)
 class View:
-    request: Request
     access: Access
     version: Version | None
     tallies: dict[bool, Headcount]
@@ -83,14 +82,14 @@ class View:
 
     def link(self, **changes: Any) -> str:
         """This page's query with some values changed. None leaves one out."""
-        values = {**self.request.query_params, "simulated": int(self.simulated), **changes}
+        values = {**self.access.request.query_params, "simulated": int(self.simulated), **changes}
         return "?" + urlencode({name: value for name, value in values.items() if value is not None})
 
     def page(self, template: str, **values: Any) -> HTMLResponse:
-        return study_page(self.request, self.access, f"admin/results/{template}.html", view=self, **values)
+        return study_page(self.access, f"admin/results/{template}.html", view=self, **values)
 
 
-def _view(request: Request, access: AsReader, simulated: bool | None = None) -> View:
+def _view(access: AsReader, simulated: bool | None = None) -> View:
     """Simulated listeners are shown only when asked for, or until the first person answers."""
     tallies = tally(access.site, access.study.id)
     try:
@@ -99,7 +98,7 @@ def _view(request: Request, access: AsReader, simulated: bool | None = None) -> 
         version = None
     if simulated is None:
         simulated = tallies[True].everyone > 0 and tallies[False].comparisons == 0
-    return View(request, access, version, tallies, Cohort(simulated))
+    return View(access, version, tallies, Cohort(simulated))
 
 
 ThisView = Annotated[View, Depends(_view)]
