@@ -184,7 +184,7 @@ def test_clips_are_repeatable_and_carry_no_tags():
         file.write(tone())
     assert b"Secret" in buffer.getvalue()
     _, clips = made([AudioSource.of_bytes(f"Secret {n}.flac", buffer.getvalue()) for n in "12"], Recipe())
-    assert clips[0].sha256 == clips[1].sha256
+    assert clips[0].flac == clips[1].flac
     assert not any(b"Secret" in transcode(clips[0].flac, to) for to in ("flac", "wav", "mp3"))
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from antiphon.analysis.dataset import Dataset
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, ratio
 from antiphon.judgements.table import CHECKS, Judgements
 
 MOST_IN_MATRIX = 80
@@ -57,11 +57,6 @@ def _weights(answers: Judgements) -> Floats:
     return np.asarray(np.where(random, np.maximum(n_pairs - chosen_before, 0), random_after) / n_pairs)
 
 
-def _ratio(part: Floats, whole: Floats) -> Floats:
-    ratio: Floats = np.divide(part, whole, out=np.full(np.shape(whole), np.nan), where=whole > 0)
-    return ratio
-
-
 def agreement(dataset: Dataset, dimension: str) -> Agreement:
     answers = dataset.with_reasons(dimension)
     answers = answers.take(~answers.asked_for(*CHECKS))
@@ -75,9 +70,9 @@ def agreement(dataset: Dataset, dimension: str) -> Agreement:
     matrix = None
     if len(met) <= MOST_IN_MATRIX:
         both_alike, both_weight, both_met = ((table @ table.T).toarray() for table in tables)
-        matrix = (1 + _ratio(both_alike, both_weight * (both_met > 0))) / 2
+        matrix = (1 + ratio(both_alike, both_weight * (both_met > 0))) / 2
         np.fill_diagonal(matrix, np.nan)
-    each = {"agreement": (1 + _ratio(alike, weight * (met > 0))) / 2, "shared_answers": met}
+    each = {"agreement": (1 + ratio(alike, weight * (met > 0))) / 2, "shared_answers": met}
     shared = int(met.sum()) // 2
     share = (1 + alike.sum() / weight.sum()) / 2 if shared >= LEAST_TO_MEASURE else np.nan
     people = pd.DataFrame({"participant": answers.participants, **each})
@@ -106,6 +101,6 @@ def triads(dataset: Dataset, dimension: str) -> pd.DataFrame:
             "participant": answers.participants,
             "triads": complete.astype(int),
             "circular": circular.astype(int),
-            "circular_share": _ratio(circular, complete),
+            "circular_share": ratio(circular, complete),
         }
     )

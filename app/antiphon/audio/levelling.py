@@ -1,6 +1,5 @@
 """Levelling a set of excerpts in two passes: measure them all, then render each."""
 
-import hashlib
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -34,7 +33,6 @@ class Clip:
 
     id: str
     flac: bytes = field(repr=False)
-    sha256: str
     start: float
     seconds: float
     gain: float
@@ -92,8 +90,7 @@ def render_excerpts(
 
 def _render(source: AudioSource, cut: Cut, recipe: Recipe) -> Clip:
     flac, gain = to_flac(render_cut(source, cut, recipe)), cut.gain(recipe)
-    digest = hashlib.sha256(flac).hexdigest()
-    return Clip(source.id, flac, digest, cut.start, cut.seconds, gain, cut.loudness + gain)
+    return Clip(source.id, flac, cut.start, cut.seconds, gain, cut.loudness + gain)
 
 
 def _excess(cut: Cut, recipe: Recipe) -> float:

@@ -9,24 +9,20 @@ import numpy as np
 from antiphon.arrays import Samples
 from antiphon.audio.decode import open_audio, standardised, stored_blocks
 from antiphon.audio.loudness import Meter, decibels, gated_loudness
+from antiphon.audio.readers.base import AudioInfo
 from antiphon.audio.source import AudioSource
 
 _FULL_SCALE = 0.999
 
 
 @dataclass(frozen=True)
-class Overview:
+class Overview(AudioInfo):
     """`loudness` (LUFS) and `peak` (dBFS) are None for silence. `clipping` is a share of the samples."""
 
-    seconds: float
-    rate: int
-    channels: int
-    format: str
     loudness: float | None
     peak: float | None
     clipping: float
     waveform: list[float]
-    truncated: bool
 
 
 def overview(source: AudioSource, points: int = 400) -> Overview:
@@ -53,15 +49,11 @@ def overview(source: AudioSource, points: int = 400) -> Overview:
         for block in standardised(blocks, info):
             meter.add(block)
     return Overview(
-        seconds=info.seconds,
-        rate=info.rate,
-        channels=info.channels,
-        format=info.format,
+        **vars(info),
         loudness=_finite(gated_loudness(meter.powers())),
         peak=_finite(decibels(peaks.max())),
         clipping=clipped / max(1, position * info.channels),
         waveform=peaks.clip(0, 1).round(4).tolist(),
-        truncated=info.truncated,
     )
 
 

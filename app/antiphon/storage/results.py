@@ -42,12 +42,9 @@ def stamp_of(database: Database, study_id: int) -> Stamp:
     pooled = select(versions.c.id, versions.c.same_meaning).where(
         versions.c.study_id == study_id, versions.c.same_meaning.is_not(None)
     )
-    with database.read() as connection:
-        study = connection.execute(
-            select(studies.c.erasures, studies.c.version_id).filter_by(id=study_id)
-        ).one()
-        counts = [*connection.execute(totals).one()]
-        counts += [json_hash(list(row))[:8] for row in connection.execute(pooled.order_by(versions.c.id))]
+    [study] = database.all(select(studies.c.erasures, studies.c.version_id).filter_by(id=study_id))
+    counts = [*database.first(totals)]
+    counts += [json_hash(list(row))[:8] for row in database.all(pooled.order_by(versions.c.id))]
     return Stamp(study_id, study.erasures, "-".join(str(part or 0) for part in (*study, *counts)))
 
 

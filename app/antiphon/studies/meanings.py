@@ -5,7 +5,7 @@ newest meaning has the question's own name, and an earlier one is called “NAME
 keep the plain name, so what was said can be taken back.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from antiphon.studies.design.schema import Design
 from antiphon.studies.design.wording import DIMENSION, Asked, Wording
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.trials.panels import queue_refit
-from antiphon.studies.versions import VersionRow, opened_versions
+from antiphon.studies.versions import VersionRow, load_version, opened_versions
 
 EVERY_NAME = "all"
 
@@ -94,13 +94,24 @@ def earlier_dimensions(site: Site, study_id: int) -> dict[str, tuple[int, str]]:
 
 def rewordings(site: Site, before: Collection[VersionRow], design: Design) -> list[Rewording]:
     """How a design words anew what these versions asked. None count until somebody has begun."""
-    return list(_differences(site, before, design.resolved().wordings()))
+    last: dict[Asked, Wording] = {}
+    heard: set[Asked] = set()
+    for row in sorted(before):
+        last |= _wordings(site, row.id)
+        heard.update(_wordings(site, row.id) if row.started else ())
+    found = []
+    for asked, now in design.resolved().wordings().items():
+        if asked in heard and (was := last[asked]) != now:
+            differing = [pair for pair in zip(was, now, strict=True) if pair[0] != pair[1]]
+            sides = (" · ".join(filter(None, side)) for side in zip(*differing, strict=True))
+            found.append(Rewording(asked.name, *sides))
+    return found
 
 
 def rewordings_by_version(site: Site, opened: list[VersionRow]) -> dict[int, list[Rewording]]:
     """`opened` has the newest first."""
     return {
-        row.id: list(_differences(site, opened[place + 1 :], _wordings(site, row.id)))
+        row.id: rewordings(site, opened[place + 1 :], load_version(site, row.id).design)
         for place, row in enumerate(opened)
     }
 
@@ -125,22 +136,6 @@ def set_same_meaning(site: Site, study_id: int, version: VersionRow, name: str, 
     with site.database.write() as connection:
         connection.execute(update(versions).filter_by(id=version.id).values(same_meaning=names or None))
         queue_refit(site, connection, study_id)
-
-
-def _differences(
-    site: Site, before: Collection[VersionRow], wordings: Mapping[Asked, Wording]
-) -> Iterator[Rewording]:
-    last: dict[Asked, Wording] = {}
-    heard: set[Asked] = set()
-    for row in sorted(before):
-        last |= _wordings(site, row.id)
-        heard.update(_wordings(site, row.id) if row.started else ())
-    for asked, now in wordings.items():
-        if asked in heard and (was := last[asked]) != now:
-            differing = [pair for pair in zip(was, now, strict=True) if pair[0] != pair[1]]
-            yield Rewording(
-                asked.name, *(" · ".join(filter(None, side)) for side in zip(*differing, strict=True))
-            )
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from antiphon.arrays import Floats, Integers
+from antiphon.arrays import Floats, Integers, ratio
 from antiphon.errors import InputError
 
 FRAME_SECONDS = 0.5
@@ -63,8 +63,7 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
 def relative_features(song: Floats) -> Floats:
     """(frames, 2D): each frame's difference from the song's mean, then that mean (Imbrasaitė et al. 2013)."""
     known = ~np.isnan(song)
-    with np.errstate(invalid="ignore"):
-        mean = np.where(known, song, 0).sum(axis=0) / known.sum(axis=0)
+    mean = ratio(np.where(known, song, 0).sum(axis=0), known.sum(axis=0))
     return np.hstack([song - mean, np.broadcast_to(mean, song.shape)])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, ratio
 from antiphon.tracking.frames import FRAME_SECONDS, frame_times
 from antiphon.tracking.metrics import song_correlation
 
@@ -37,9 +37,7 @@ def stacked(curves: Sequence[Floats]) -> Floats:
 
 def mean_curve(curves: Sequence[Floats]) -> Floats:
     rows = stacked(curves)
-    with np.errstate(invalid="ignore"):
-        mean: Floats = np.nansum(rows, axis=0) / (~np.isnan(rows)).sum(axis=0)
-    return mean
+    return ratio(np.nansum(rows, axis=0), (~np.isnan(rows)).sum(axis=0))
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,8 @@ def clip_features(clips: Sequence[AudioSource], *, progress: Progress = silent) 
     return _table(clips, each_source(_clip_row, tasks, what=_EXTRACTING, progress=progress))
 
 
-def folder_features(
-    path: Path, recipe: Recipe = _USUAL, *, exact: bool = False, progress: Progress = silent
-) -> Extraction:
-    return source_features(list_audio(path), recipe, exact=exact, progress=progress)
+def folder_features(path: Path, recipe: Recipe = _USUAL, *, progress: Progress = silent) -> Extraction:
+    return source_features(list_audio(path), recipe, progress=progress)
 
 
 def source_features(

@@ -30,7 +30,7 @@ _WAYS_OUT = {
 
 
 def fit_dataset(
-    dataset: Dataset, *, use_panel: bool = True, use_features: bool = True, progress: Progress = silent
+    dataset: Dataset, *, use_panel: bool = True, progress: Progress = silent
 ) -> dict[str, DimensionFit]:
     """The models of each dimension, from the dataset's answers alone and whatever their order."""
     if not dataset.dimensions:
@@ -38,9 +38,7 @@ def fit_dataset(
     fits = {}
     for done, dimension in enumerate(dataset.dimensions):
         progress("Fitting", done, len(dataset.dimensions))
-        fit = fits[dimension] = fit_dimension(
-            dataset, dimension, use_panel=use_panel, use_features=use_features
-        )
+        fit = fits[dimension] = fit_dimension(dataset, dimension, use_panel=use_panel)
         if fit.unfitted.method == "panel":
             fit.panel  # noqa: B018 (the slow part, done here so that progress shows it)
     progress("Fitting", len(fits), len(fits))

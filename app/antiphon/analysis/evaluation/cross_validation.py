@@ -12,7 +12,7 @@ from antiphon.analysis.evaluation.folds import Fold, Holdout
 from antiphon.analysis.evaluation.learner import Learner
 from antiphon.analysis.evaluation.results import CurvePoint
 from antiphon.analysis.evaluation.significance import difference, estimate, mcnemar
-from antiphon.arrays import Floats, Integers
+from antiphon.arrays import Floats, Integers, ratio
 from antiphon.engine.observations import Observations
 from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
@@ -48,17 +48,13 @@ class Marks:
     base_low_wrong: Floats
     both_wrong: Floats
 
-    def _mean(self, total: Floats) -> Floats:
-        means: Floats = np.divide(total, self.tests, out=np.full(len(total), np.nan), where=self.tests > 0)
-        return means
-
     @property
     def loss(self) -> Floats:
-        return self._mean(self.wrong)
+        return ratio(self.wrong, self.tests)
 
     @property
     def base_low_loss(self) -> Floats:
-        return self._mean(self.base_low_wrong)
+        return ratio(self.base_low_wrong, self.tests)
 
     def of(self, answers: Judgements, participants: Integers) -> Self:
         keep = np.isin(answers.who, participants)

@@ -16,6 +16,7 @@ from antiphon.analysis.evaluation.results import (
 )
 from antiphon.analysis.evaluation.setting import DimensionSetup
 from antiphon.analysis.evaluation.significance import estimate, mean_error
+from antiphon.arrays import ratio
 
 _TABLE_SECONDS = 8
 _FORWARD_SECONDS = 8
@@ -132,8 +133,7 @@ def forward_selection(setting: DimensionSetup, candidates: Candidates) -> Forwar
 
     jobs = [Validation(model_of(search.chosen), search.tests) for search in searches]
     optimistic, *outer = setting.run(jobs, "nested estimate")
-    tests = sum(tally.tests for tally in outer)
-    nested = sum(tally.wrong for tally in outer) / np.where(tests, tests, np.nan)
+    nested = ratio(sum(tally.wrong for tally in outer), sum(tally.tests for tally in outer))
     return ForwardSelection(
         groups=searches[0].chosen,
         errors=searches[0].errors,

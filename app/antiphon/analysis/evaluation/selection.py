@@ -14,7 +14,7 @@ from antiphon.analysis.evaluation.learner import Inference, Learner
 from antiphon.analysis.evaluation.results import SelectionCurves, Strategy, UnsupportedError
 from antiphon.analysis.evaluation.setting import DimensionSetup
 from antiphon.analysis.evaluation.significance import difference, mcnemar, mean_error
-from antiphon.arrays import Floats, Integers
+from antiphon.arrays import Floats, Integers, ratio
 from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
 
@@ -81,7 +81,7 @@ def selection_curves(setting: DimensionSetup) -> SelectionCurves:
     wrong = {name: np.zeros((len(counts), len(answers))) for name in STRATEGIES}
     for run, mark in zip(runs, marks, strict=True):
         wrong[run.strategy][:, run.split.test] += mark
-    losses = {name: total / np.where(full.tests, full.tests, np.nan) for name, total in wrong.items()}
+    losses = {name: ratio(total, full.tests) for name, total in wrong.items()}
 
     full_error = mean_error(answers, full.loss)
     threshold = 1 - PERFORMANCE * (1 - full_error)

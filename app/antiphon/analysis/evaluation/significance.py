@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from antiphon.arrays import Floats
+from antiphon.arrays import Floats, ratio
 from antiphon.judgements.table import Judgements
 
 LEAST_PARTICIPANTS = 8
@@ -59,8 +59,7 @@ def by_participant(answers: Judgements, loss: Floats) -> Floats:
     tested, n = ~np.isnan(loss), len(answers.participants)
     counts = np.bincount(answers.who[tested], minlength=n)
     totals = np.bincount(answers.who[tested], loss[tested], minlength=n)
-    means: Floats = np.divide(totals, counts, out=np.full(n, np.nan), where=counts > 0)
-    return means
+    return ratio(totals, counts)
 
 
 def mean_error(answers: Judgements, loss: Floats) -> float:

@@ -67,11 +67,10 @@ def _is_due(site: Site, version: Version, dimension: str, count: int) -> bool:
             participants.c.outcome.is_(None),
         )
     )
-    with site.database.read() as connection:
-        fitted = connection.execute(select(panel_fits.c.n_comparisons).filter_by(id=fit_id)).scalar() or 0
-        in_use = {
-            each.get("fit") for each in connection.scalars(in_hand) if each.get("dimension") == dimension
-        }
+    fitted = site.database.scalar(select(panel_fits.c.n_comparisons).filter_by(id=fit_id)) or 0
+    in_use = {
+        each.get("fit") for each in site.database.scalars(in_hand) if each.get("dimension") == dimension
+    }
     if count < fitted:
         return count > 0  # it holds answers that are now kept apart
     # With more fits in use than servers keep loaded, every answer would wait for one to load.
