@@ -12,6 +12,7 @@ from contextlib import closing
 import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy import Engine, event
 
 from antiphon.jobs.worker import run_pending
 from antiphon.judgements.facets import Cohort
@@ -108,3 +109,25 @@ def test_the_row_that_an_erased_import_left_behind_goes(home):
     paid = b"".join(export(site, find_study(site, "runs"), "payment", actor="test").chunks)
     site.database.engine.dispose()
     assert len(paid.splitlines()) == len(SAMPLE.read("exports/runs-payment.csv").splitlines())
+
+
+@pytest.mark.parametrize("failing", ["ALTER TABLE steps DROP COLUMN choice", "ADD COLUMN stops"])
+def test_an_upgrade_that_breaks_off_changes_nothing(home, failing):
+    path = SAMPLE.extract("antiphon.sqlite", home)
+
+    def contents():
+        with closing(sqlite3.connect(path)) as database:
+            return list(database.iterdump())
+
+    def break_off(connection, cursor, statement, *_):
+        if failing in statement:
+            raise KeyboardInterrupt
+
+    before = contents()
+    event.listen(Engine, "after_cursor_execute", break_off)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            open_site()
+    finally:
+        event.remove(Engine, "after_cursor_execute", break_off)
+    assert contents() == before

@@ -98,7 +98,9 @@ def _sound_of(excerpt: Excerpt) -> tuple[float, ...]:
     return excerpt.start, excerpt.seconds, round(excerpt.gain, 1)
 
 
-def _features(site: Site, version: Version, items: tuple[str, ...]) -> tuple[Any, dict[str, tuple[str, ...]]]:
+def _features(
+    site: Site, version: Version, items: tuple[str, ...]
+) -> tuple[pd.DataFrame | None, dict[str, tuple[str, ...]]]:
     if version.features_key is None:
         return None, {}
     table = load_feature_table(site, version.features_key)

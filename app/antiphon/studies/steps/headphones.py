@@ -1,6 +1,6 @@
 """Headphone tests: Huggins pitch (Milne et al. 2021) and antiphase tones (Woods et al. 2017)."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -69,7 +69,7 @@ class HeadphonesStep(Kind):
             "listening": 0 if context.design.listening == 0 else "full",
         }
 
-    def check(self, context: Context, step: Step, answer: Any) -> Json:
+    def check(self, context: Context, step: Step, answer: HeadphoneChoices) -> Json:
         trials = self._trials(context, step)
         if len(answer.choices) != len(trials):
             raise InputError(f"choices: give one for each of the {len(trials)} clips.")

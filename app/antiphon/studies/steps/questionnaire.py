@@ -1,6 +1,6 @@
 """A page of questions."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -39,7 +39,7 @@ class QuestionnaireStep(Kind):
         questions = [question.shown(words) for question in self.questions]
         return titled(self.title, self.text or "", words["questionnaire.title"]) | {"questions": questions}
 
-    def check(self, context: Context, step: Step, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: FilledForm) -> None:
         check_answers(self.questions, answer.answers)
 
     def responses(self, step: Step) -> list[Response]:

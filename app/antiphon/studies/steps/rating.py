@@ -1,6 +1,6 @@
 """Rating single excerpts on scales."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -59,7 +59,7 @@ class RatingStep(Kind):
             "most": self._count(len(context.version.items)),
         }
 
-    def check(self, context: Context, step: Step, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: FilledForm) -> None:
         check_answers(self.questions, answer.answers)
         require_heard(context, step, [context.version.excerpts[step.content["index"]].seconds])
 

@@ -1,13 +1,13 @@
 """The end of a sitting. The next begins when the participant says so, after the study's least gap."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from sqlalchemy import func, select
 
 from antiphon.storage.tables import steps
 from antiphon.studies import Json
 from antiphon.studies.step_kit.context import Context, Step
-from antiphon.studies.step_kit.kind import Kind
+from antiphon.studies.step_kit.kind import Kind, Reply
 from antiphon.studies.step_kit.listening import require_time, time_left
 
 
@@ -25,7 +25,7 @@ class SittingStep(Kind):
         way_out = context.way_out(context.site.database.scalar(ended))
         return {"wait_s": time_left(context, step, _gap(context)), **way_out._asdict()}
 
-    def check(self, context: Context, step: Step, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Reply) -> None:
         require_time(context, step, _gap(context), "The gap between sittings must pass first")
 
 

@@ -114,7 +114,7 @@ class TrackStep(Kind):
             "position": [values[-1] for values in saved[-1]["values"]] if saved else None,
         } | {key: content[key] for key in ("number", "most", "warm_up", "rate")}
 
-    def check(self, context: Context, step: Step, answer: Any) -> None:
+    def check(self, context: Context, step: Step, answer: Reply) -> None:
         if context.participant.kind != "real":
             return
         require_played(context, step, step.content["seconds"], "The excerpt must be heard to its end")

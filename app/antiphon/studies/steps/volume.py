@@ -1,6 +1,6 @@
 """Setting the volume on the loudest music, then a chime in each ear."""
 
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -48,7 +48,7 @@ class VolumeStep(Kind):
         listening = 0 if context.design.listening == 0 else 1
         return {"clip": context.clip_url(self._index(context)), "chimes": [], "listening": listening}
 
-    def check(self, context: Context, step: Step, answer: Any) -> Json | None:
+    def check(self, context: Context, step: Step, answer: SidesHeard) -> Json | None:
         return {"passed": answer.sides == step.content["sides"]} if self.sides and answer.sides else None
 
     def sound(self, context: Context, step: Step, name: str) -> bytes:

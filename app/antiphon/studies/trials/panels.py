@@ -3,7 +3,6 @@
 import threading
 from collections import OrderedDict
 from functools import lru_cache
-from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -94,7 +93,7 @@ def _read_panel(site: Site, version: Version, dimension: str, fit_id: int | None
     return None if stored is None else Panel.from_bytes(stored, unfitted_panel(site, version, dimension))
 
 
-def _features(site: Site, version: Version, dimension: str) -> tuple[Floats | None, Any]:
+def _features(site: Site, version: Version, dimension: str) -> tuple[Floats | None, tuple[str, ...] | None]:
     if version.features_key is None:
         return None, None
     table = load_feature_table(site, version.features_key)

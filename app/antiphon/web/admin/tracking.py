@@ -142,7 +142,7 @@ def trajectory_figures(access: AsReader) -> HTMLResponse:
     return study_page(access, "admin/tracking_figures.html", blocks=_own_trajectory(access)["blocks"])
 
 
-def _own_trajectory(access: Access) -> Any:
+def _own_trajectory(access: Access) -> dict[str, Any]:
     from antiphon.studies.results.tracking import last_trajectory
 
     return last_trajectory(access.site, access.study.id, access.staff.id)
