@@ -19,11 +19,13 @@ from antiphon.judgements.facets import Cohort
 from antiphon.settings import load_settings
 from antiphon.storage.backup import restore
 from antiphon.storage.site import open_site
-from antiphon.studies.authoring.lifecycle import prepared_version
+from antiphon.studies.authoring.lifecycle import material_of
+from antiphon.studies.authoring.readiness import draft_changes
 from antiphon.studies.exports import export
 from antiphon.studies.lookup import find_study
 from antiphon.studies.results.cache import stored
 from antiphon.studies.results.request import ResultRequest
+from antiphon.studies.versions import opened_versions
 from tests.storage.test_frozen import FROZEN
 from tests.studies.support import Run, app_for
 
@@ -81,7 +83,8 @@ def without_new_keys(now, then):
 
 def test_every_run_resumes_where_it_was_and_can_be_finished(site):
     study, client = find_study(site, "runs"), TestClient(app_for(site), base_url="http://localhost")
-    assert prepared_version(site, study).id == study.version_id, "the draft must not look edited"
+    changes = draft_changes(site, material_of(site, study), opened_versions(site, study.id)[0])
+    assert changes == ["Antiphon's version"], "the draft must not look edited"
     run_pending(site)
     queued = {"dimension": "arousal", "participant": None, "basis": "best"}
     assert stored(ResultRequest(site, study, "model", options=queued)).content["blocks"]

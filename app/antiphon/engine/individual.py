@@ -16,7 +16,8 @@ Settings = tuple[tuple[float, ...], ...]
 """Each is a prior probability, the kernel's scale and length, and the sd of each excerpt's own term."""
 # Tuning on a handful of answers overfits, so the evidence only weighs these. Features often say little, and
 # among a few excerpts some fit by chance: so they have to earn their place.
-SETTINGS: Settings = (0.44, 0.01, 1, 1.1), (0.44, 0.01, 1, 3.0), (0.06, 2, 3, 1.2), (0.06, 6, 3, 2.2)
+_WITHOUT_FEATURES = (0.4, 0.01, 1, 1.1), (0.4, 0.01, 1, 3.0)
+SETTINGS: Settings = (*_WITHOUT_FEATURES, (0.1, 1, 1.5, 0.6), (0.05, 2, 3, 1.2), (0.05, 6, 3, 2.2))
 
 
 class IndividualModel:

@@ -15,7 +15,7 @@ from antiphon.engine.selection.history import History
 from antiphon.studies.design.sections import Checks
 
 _TRIALS_BEFORE_A_REPEAT = 3
-_EACH_END, _NEARLY_AS_EASY = 32, 0.1
+_EACH_END, _SUREST, _NEARLY_AS_EASY = 32, 30, 0.1
 
 
 @lru_cache(maxsize=4096)
@@ -36,7 +36,8 @@ def easy_pair(panel: Panel, observed: Observations, *, rng: np.random.Generator)
     order = np.argsort(posterior.mean)
     items, i, j = history.among(np.union1d(order[:_EACH_END], order[-_EACH_END:]))
     sureness = np.abs(posterior.probability(items[i], items[j]) - 0.5)
-    easy = np.flatnonzero(sureness >= sureness.max() - _NEARLY_AS_EASY)
+    easy = np.argsort(-sureness, kind="stable")[:_SUREST]
+    easy = easy[sureness[easy] >= sureness.max() - _NEARLY_AS_EASY]
     # One excerpt at an end of the scale is in most easy pairs, so each counts once, however many it is in.
     pairs = np.bincount(np.concatenate([i[easy], j[easy]]))
     weights = 1 / np.maximum(pairs[i[easy]], pairs[j[easy]])
