@@ -1,5 +1,6 @@
 """The study builder and the audio library, by hand."""
 
+import json
 from typing import Literal
 
 import pytest
@@ -203,6 +204,74 @@ def test_edits_are_kept_after_a_lost_reply_and_a_save_elsewhere(admin_page, admi
     expect(field(page, "contact").get_by_role("textbox")).to_have_value("Theirs")
     design = whole_design(site, find_study(site, "test"))
     assert (design.title, design.contact, design.places) == ("Mine", "Theirs", None)
+    expect(page.locator("#failure")).to_have_text("Also changed elsewhere, and now as you had it: Title.")
+
+
+def test_edits_to_different_entries_and_fields_both_survive(admin_page, admin, server, make_study):
+    warmth = {"name": "warmth", "question": "Warmer?"}
+    steps = [{"consent": {"text": "Old"}}, "volume", "compare", "finish"]
+    make_study(2, open=False, steps=steps, dimensions=["arousal", warmth])
+    page, api = admin_page, "/api/admin/studies/test/design"
+    page.goto(f"{server}/admin/studies/test/design")
+    theirs = admin.get(api).json()["settings"]
+    theirs["steps"][:2] = [{"consent": {"text": "Theirs"}}]
+    theirs["dimensions"] = [warmth | {"question": "Theirs?", "explanation": "Theirs"}, "valence"]
+    assert admin.put(api, json={"settings": theirs}).is_success
+
+    add(page, "step", "Questionnaire")
+    page.locator('[id="fold-dimensions.1"]').click()
+    field(page, "dimensions.1.question").get_by_role("textbox").fill("Mine?")
+    save(page)
+    page.get_by_role("button", name="Keep my edits").click()
+    expect(page.locator("#failure")).to_contain_text("as you had it: Dimensions › Warmth › Question.")
+    merged = admin.get(api).json()["settings"]
+    assert [kind for step in merged["steps"] for kind in step] == [
+        "consent",
+        "compare",
+        "questionnaire",
+        "finish",
+    ]
+    assert merged["steps"][0] == {"consent": {"text": "Theirs"}}
+    assert merged["dimensions"] == [
+        warmth | {"question": "Mine?", "explanation": "Theirs"},
+        {"name": "valence"},
+    ]
+
+
+def test_lists_are_merged_entry_by_entry(admin_page, server, make_study):
+    make_study(2, open=False)
+    admin_page.goto(f"{server}/admin/studies/test/design")
+    script = """async (lists) => {
+        const { withEdits } = await import("/static/admin/builder/merge.js");
+        const { schema } = JSON.parse(document.getElementById("builder").dataset.builder);
+        const { merged, clashes } = withEdits(schema, ...JSON.parse(lists).map((steps) => ({ steps })));
+        return [merged.steps, clashes];
+    }"""
+
+    def merged(before, theirs, mine):
+        return admin_page.evaluate(script, json.dumps([theirs, before, mine]))
+
+    def asking(*questions):
+        return [{"$kind": "questionnaire", "questions": list(questions)}]
+
+    a, b, c = ({"$kind": kind} for kind in ("instructions", "volume", "compare"))
+    mine, theirs = a | {"text": "Mine"}, a | {"text": "Theirs"}
+    assert merged([a, c, a], [a, c, theirs], [mine, c, a]) == [[mine, c, theirs], []]
+    assert merged([a, b, c], [theirs, b, c], [c, b, a]) == [[c, b, theirs], []]
+    assert merged([a, b, c], [b, a, c], [a, c, b]) == [[a, c, b], ["Steps › Order"]]
+    assert merged([a, c], [theirs, c], [c]) == [[c], ["Steps › Instructions"]]
+    assert merged([a, c], [c], [mine, c]) == [[mine, c], ["Steps › Instructions"]]
+    assert merged([c], [b, c], [b, c, a]) == [[b, c, a], []]
+    old, new, optional = {"name": "x", "text": "Why?"}, {"name": "y", "text": "Why?"}, {"required": False}
+    assert merged(asking(old), asking(old | optional), asking(new)) == [asking(new | optional), []]
+    # Each removes another of the usual questions, which the draft does not spell out.
+    usual = admin_page.evaluate(
+        "JSON.parse(document.getElementById('builder').dataset.builder).schema"
+        ".properties.steps.kinds.questionnaire.properties.questions.default"
+    )
+    usual = [{key: value for key, value in each.items() if value is not None} for each in usual]
+    unset = [{"$kind": "questionnaire"}]
+    assert merged(unset, asking(*usual[1:]), asking(*usual[:-1])) == [asking(*usual[1:-1]), []]
 
 
 def test_no_break_spaces_survive_export_and_import(admin_page, site, server, make_study, tmp_path):

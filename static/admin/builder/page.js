@@ -4,7 +4,7 @@ import { byId, el } from "../../dom.js";
 import { api, studyApi, studyUrl } from "../api.js";
 import { errorNotice, toast } from "../ui.js";
 import { fieldsOf } from "./fields.js";
-import { withEdits } from "./merge.js";
+import { nearest, withEdits } from "./merge.js";
 import { folding } from "./parts.js";
 import { Place } from "./place.js";
 import { reveal, showProblems } from "./problems.js";
@@ -144,7 +144,7 @@ async function save() {
 function conflictNotice() {
   const words =
     "The design has been changed elsewhere since this page loaded. If you keep your edits, those changes stay too, " +
-    "except to settings that you changed yourself. The steps count as one setting, as do the dimensions.";
+    "except where you changed the very same thing.";
   const keep = () => keepEdits().catch((error) => toast(error.message, "bad"));
   const buttons = [el("button", { class: "primary", onclick: keep }, "Keep my edits"), el("button", { onclick: loadAgain }, "Discard my edits")];
   return el("div", { class: "notice warn", role: "alert" }, el("p", {}, words), el("div", { class: "row" }, buttons));
@@ -152,12 +152,19 @@ function conflictNotice() {
 
 async function keepEdits() {
   const newest = await api("GET", `${studyApi}/design`);
-  const merged = [saved, ...unanswered].reduce((all, before) => withEdits(all, JSON.parse(before), asFile()), newest.settings);
+  const theirs = flattened(newest.settings);
+  // If a save that got no reply went through, that is the draft that both began from.
+  const before = nearest([saved, ...unanswered].map((each) => flattened(JSON.parse(each))), theirs);
+  const { merged, clashes } = withEdits(given.schema, theirs, before, JSON.parse(JSON.stringify(settings)));
   [revision, saved, unanswered] = [newest.revision, JSON.stringify(newest.settings), []];
   for (const key of Object.keys(settings)) delete settings[key];
-  Object.assign(settings, flattened(structuredClone(merged)));
+  Object.assign(settings, merged);
+  for (const key of form.opened) if (/\.\d/.test(key)) form.opened.delete(key); // entries may have moved
   redraw(["save"]);
   await save();
+  if (!clashes.length) return;
+  const words = `Also changed elsewhere, and now as you had it: ${clashes.join("; ")}.`;
+  byId("failure").append(el("p", { class: "notice warn", role: "alert" }, words));
 }
 
 function loadAgain() {

@@ -56,6 +56,6 @@ export class Place {
   }
 }
 
-function withoutNulls(value) {
+export function withoutNulls(value) {
   return value == null ? undefined : JSON.parse(JSON.stringify(value, (_, each) => each ?? undefined));
 }
