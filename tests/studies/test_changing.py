@@ -247,6 +247,10 @@ def test_a_replaced_feature_table_is_a_change(folder, apply):
         ({"dimensions": [{"name": "warmth", "question": " \u00a0"}]}, "dimensions.0.question"),
         ({"words": {"dimension.arousal.question": ""}}, "words.dimension.arousal.question"),
         ({"steps": [{"questionnaire": {"questions": [{"name": "x", "text": " "}]}}]}, "questions.0.text"),
+        ({"dimensions": [{"name": "warmth", "question": "\u200b"}]}, "dimensions.0.question"),
+        ({"words": {"dimension.arousal.question": "\u2060 \u3164"}}, "words.dimension.arousal.question"),
+        ({"steps": [{"rating": {"questions": [{"name": "x", "text": "\u200e\ufe0f"}]}}]}, "questions.0.text"),
+        ({"steps": [{"rating": {"questions": [{"text": "Is it?", "options": ["a", "\xad"]}]}}]}, "is blank"),
     ],
 )
 def test_a_design_that_asks_nothing_is_refused(admin, apply, settings, named):

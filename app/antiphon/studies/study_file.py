@@ -1,5 +1,6 @@
 """Reading and writing study files."""
 
+import unicodedata
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationError
@@ -16,6 +17,8 @@ from antiphon.studies.steps.finish import FinishStep
 from antiphon.studies.trials.task import Task
 
 _DEFAULT_STEPS = ("consent", "volume", "instructions", "compare", "finish")
+# Unicode counts the Hangul fillers as letters and the empty Braille cell as a symbol.
+_EMPTY_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
 def _parse_step(given: Any) -> Kind:
@@ -74,23 +77,29 @@ def require_questions(design: Design, source: str = "The design") -> Design:
         (("words", key), blank)
         for key, text in design.words.items()
         if key.endswith("question") or (key.startswith("question.") and key.endswith(".text"))
-        if not text.strip()
+        if _shows_nothing(text)
     ]
     for index, dimension in enumerate(design.dimensions):
-        if dimension.question and not dimension.question.strip():
+        if dimension.question and _shows_nothing(dimension.question):
             problems.append((("dimensions", str(index), "question"), blank))
     for index, step in enumerate(design.steps):
         for number, question in enumerate(getattr(step, "questions", ())):
             at = ("steps", str(index), "questions", str(number))
-            if question.text and not question.text.strip():
+            if question.text and _shows_nothing(question.text):
                 problems.append(((*at, "text"), blank))
-            if not all(option.strip() for option in question.options or ()):
+            if any(map(_shows_nothing, question.options or ())):
                 problems.append(((*at, "options"), "one is blank."))
     if not problems and not any(isinstance(step, Task) or step.wordings(design) for step in design.steps):
         problems.append((("steps",), "none of them asks anything. Add one that does, such as compare."))
     if problems:
         raise SettingsError(source, problem_at(*problems[0]))
     return design
+
+
+def _shows_nothing(text: str) -> bool:
+    """Whether it is all spaces, control and format characters, and marks with nothing to sit on."""
+    unseen = ("Zs", "Zl", "Zp", "Cc", "Cf", "Mn")
+    return all(unicodedata.category(each) in unseen or each in _EMPTY_LETTERS for each in text)
 
 
 def as_given(design: Design) -> Json:
