@@ -105,6 +105,23 @@ def test_nothing_that_could_be_audio_vanishes(tmp_path, pack):
             sources[name].read()
 
 
+@pytest.mark.parametrize("pack", [folder_of, zip_of])
+def test_rare_formats_are_read_or_named(tmp_path, pack):
+    codecs = {"nut": "pcm_s16le", "ac3": "ac3", "eac3": "eac3", "mp2": "mp2", "tta": "tta", "avi": "ac3"}
+    codecs |= {"asf": "wmav2", "flv": "aac", "mpeg": "mp2"}
+    readable = {f"as {kind}": ffmpeg_bytes(tone(seconds=1), kind, codec) for kind, codec in codecs.items()}
+    readable["a.nut"] = readable["as nut"]
+    unknown = {"b.sox": b".SoX", "bare": bytes(range(99)), "take 1.2": bytes(99)}
+    others = {"LICENCE": "Free".encode("utf-16"), "NOTES": "Café\r\n".encode(), "cover.png": bytes(99)}
+    sources = {source.name: source for source in list_audio(pack(tmp_path, readable | unknown | others))}
+    assert sources.keys() == readable.keys() | unknown.keys()
+    for name in readable:
+        assert abs(decode(sources[name], 0.2, 0.5)).max() > 0.01, name
+    for name in unknown:
+        with pytest.raises(InputError, match=f"^{name} .*Save it as WAV"):
+            sources[name].read()
+
+
 def test_a_zip_in_a_folder_matters_only_if_it_holds_other_audio(tmp_path):
     root = folder_of(tmp_path, {"a.wav": b"1"})
     zip_of(root, {"album/a.wav": b"1", "score.pdf": b"2"})

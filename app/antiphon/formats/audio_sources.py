@@ -23,20 +23,29 @@ AUDIO_ENDINGS = (
     *(".mp3", ".mp2", ".mpga", ".ogg", ".oga", ".opus", ".spx", ".m4a", ".m4b", ".m4r", ".aac", ".wma"),
     *(".webm", ".weba", ".mka", ".amr", ".awb", ".3ga", ".ac3", ".eac3", ".dts", ".mpc", ".ra", ".mpa"),
     *(".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".ogv", ".avi", ".wmv", ".asf", ".flv", ".mpg", ".mpeg"),
-    *(".mts", ".m2ts", ".vob", ".mxf"),
+    *(".mts", ".m2ts", ".vob", ".mxf", ".nut", ".ec3", ".adts", ".m2a", ".f4v", ".rm"),
+)
+_OTHER_FORMATS = (
+    ".aa3 .ac4 .adx .aea .apm .aptx .aptxhd .ast .at3 .c2 .dfpwm .ds2 .dss .dv .dvf .g723 .gxf .hca "
+    ".iamf .latm .lbc .lc3 .loas .mlp .mmf .msbc .msv .ofr .oma .qcp .qoa .rso .sbc .sd2 .silk .sox .spdif "
+    ".thd .vag .vqf .wtv .wve .xwma"
 )
 _WHY_UNUSABLE = {
     ending: reason
     for endings, reason in {
         ".m4p .aax .aa": "is copy-protected. Use a copy without protection",
-        ".raw .pcm .ul .al .gsm .vox": "has no header that gives its rate. Save it as WAV",
         ".ulaw .alaw .sln .g722 .g726 .g729": "is telephone audio without a header. Save it as WAV",
+        ".raw .pcm .ul .al .gsm .vox .sb .ub .sw .uw": "has no header that gives its rate. Save it as WAV",
+        _OTHER_FORMATS: "is in a format that Antiphon does not read. Save it as WAV",
         ".mid .midi .mod .xm .s3m": "holds notes, not sound. Export it as WAV",
         ".zip .rar .7z .tar .tgz .tar.gz": "is an archive among the audio. Unpack it",
         ".icloud": "is still in iCloud. Download it",
     }.items()
     for ending in endings.split()
 }
+_UNKNOWN = "has no ending, and may be audio of an unknown kind. Save it as WAV"
+# Control codes, which text holds only in UTF-16.
+_BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff).*[\0-\x08\x0e-\x19]", re.DOTALL)
 _JUNK_FOLDERS = {"__MACOSX", "$RECYCLE.BIN", "@eaDir"}
 # A title may well start with an ellipsis or a fraction, and iCloud hides what it has not fetched.
 _HIDDEN = re.compile(r"\.(?![.\d]|.*\.icloud$)")
@@ -108,9 +117,11 @@ def _audio_among(files: Sequence[_File]) -> list[AudioSource]:
         ending = ".tar.gz" if lower.endswith(".tar.gz") else path.suffix.lower()
         if ending and PurePosixPath(file.name[: -len(ending)]) in accompanied:
             continue
-        if sounds_like_audio(file.head()) and ending != ".m4p":
+        head = file.head()
+        is_unknown = not re.fullmatch(r"\.\d*[a-z][a-z\d]*", ending) and _BINARY.match(head)
+        if sounds_like_audio(head) and ending != ".m4p":
             sources.append(file.source())
-        elif reason := _WHY_UNUSABLE.get(ending):
+        elif reason := _WHY_UNUSABLE.get(ending, _UNKNOWN if is_unknown else None):
             refusal = f"{file.name} {reason}, or move it elsewhere."
             sources.append(AudioSource.named(file.name, 0, partial(_refuse, refusal)))
     return sources

@@ -19,6 +19,7 @@ _EXACT = ("mov", "aac", "mp3", "flac", "ogg")
 _COUNTED = (
     *("matroska", "asf", "wav", "w64", "aiff", "caf", "ape", "wv", "tta", "tak", "mpc", "mpc8", "shn"),
     *("amr", "ac3", "eac3", "dts", "dsf", "iff", "nistsphere", "rm", "avi", "flv", "mpeg", "mpegts", "mxf"),
+    "nut",
 )
 # No header gives the length of these, and FFmpeg's guess from the bit rate can be far off.
 _UNSTATED = ("aac", "mp3", "ogg")

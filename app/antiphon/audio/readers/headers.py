@@ -6,10 +6,13 @@ import struct
 from dataclasses import dataclass
 from typing import IO
 
-SIGNATURE_BYTES = 12
+SIGNATURE_BYTES = 64
 _SIGNATURE = re.compile(
     rb"(RIF[FX]|RF64|BW64)....WAVE|FORM....AIF[FC]|riff\x2e\x91|fLaC|OggS|ID3[\2-\4]|\.snd|caff|NIST_1A|#!AMR"
-    rb"|wvpk|\x1a\x45\xdf\xa3|....ftyp(M4[ABP]|mp4|iso|dash|3g|qt)|\xff[\xe3\xf1\xf3\xf9\xfa\xfb]"
+    rb"|wvpk|\x1a\x45\xdf\xa3|....ftyp(M4[ABP]|mp4|iso|dash|3g|qt)|\xff[\xe2\xe3\xf0-\xf5\xf8-\xfd]"
+    rb"|nut/multimedia|\x0b\x77|\x7f\xfe\x80\x01|MAC .[\x0f\x10]|TTA1|tBaK|ajkg|MPCK|MP\+[\x07\x17]"
+    rb"|Creative Voice|FORM....(8SVX|16SV)| paf\0|fap \0|\.RMF|\.ra\xfd|\x30\x26\xb2\x75|RIFF....AVI |FLV\x01"
+    rb"|DSD \x1c|FRM8|\0\0\x01\xba|\x06\x0e\x2b\x34|\0...(moov|mdat|wide)"
     rb"|G\x40[\0\x11][\x10-\x1f]\0|\x64\xa3[\1-\4]\0",  # MPEG-TS and IRCAM, whose endings have other uses
     re.DOTALL,
 )
