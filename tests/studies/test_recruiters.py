@@ -98,15 +98,20 @@ def test_the_link_has_prolifics_own_placeholders_whatever_the_parameters_are_cal
 
 @pytest.mark.both_databases
 def test_a_run_like_prolifics_preview_is_excluded_but_neither_lost_nor_unpaid(site, client, make_study):
+    def totals():
+        status = package.study_status("test")
+        return [status[key] for key in ("started", "completed", "unfinished", "comparisons")]
+
     study = make_study(**SHORT, places=1, recruiter=prolific())
     for session in ("0k3v9x2m7q1z", "0p8d4w6b2n5r"):
         assert Run(client, params=link("5e" * 12, session)).finish()["code"] == "DONE"
     assert refusal(client, **link("5e" * 12, session)) == "already_enrolled"
     assert len(judged(site, study)) == 0 and last_heard(site, study.id) is None
     assert "preview: 2 runs" in package.study_status("test")["warnings"][0]
+    assert totals() == [0, 0, 0, 0]
     assert Run(client, params=link("5e" * 12, session="0" + "a" * 23)).finish()["code"] == "DONE"
     restore(site, 1)
-    assert len(judged(site, study)) == 6
+    assert len(judged(site, study)) == 6 and totals() == [2, 2, 0, 6]
     assert "preview: 1 run." in package.study_status("test")["warnings"][0]
 
 

@@ -69,7 +69,8 @@ def study_status(site: Site, study: Study) -> Status:
     if turnout.like_previews:
         warnings.append(
             f"Excluded for looking like Prolific’s preview: {counted(turnout.like_previews, 'run')}. "
-            "The answers are kept. If someone was paid for one, restore it under Participants."
+            "The totals leave such runs out, but the answers are kept. "
+            "If someone was paid for one, restore it under Participants."
         )
     waiting = queue.jobs_of(site.database, study.id, OPENING_JOB, jobs.c.state.in_(queue.UNFINISHED), most=1)
     return Status(

@@ -21,20 +21,21 @@ class Turnout:
     comparisons: int = 0
     last_seen: float | None = None
     like_previews: int = 0
-    """Those who started, and are excluded because their link looked like a recruiter's preview."""
+    """Runs excluded because their link looked like a recruiter's preview. They count only here."""
 
 
 def turnouts(site: Site, study_ids: Collection[int]) -> dict[int, Turnout]:
     is_imported = func.coalesce(participants.c.outcome, "") == "imported"
+    is_person = participants.c.exclusion.is_distinct_from(LIKE_A_PREVIEW)
     counts = select(
         participants.c.study_id,
-        func.count().filter(~is_imported),
+        func.count().filter(is_person, ~is_imported),
         func.count().filter(is_imported),
-        func.count().filter(participants.c.outcome == "completed"),
-        func.count().filter(participants.c.outcome.is_(None)),
-        func.sum(participants.c.n_comparisons),
-        func.max(participants.c.seen_at).filter(~is_imported),
-        func.count().filter(participants.c.exclusion == LIKE_A_PREVIEW),
+        func.count().filter(is_person, participants.c.outcome == "completed"),
+        func.count().filter(is_person, participants.c.outcome.is_(None)),
+        func.coalesce(func.sum(participants.c.n_comparisons).filter(is_person), 0),
+        func.max(participants.c.seen_at).filter(is_person, ~is_imported),
+        func.count().filter(~is_person),
     ).where(participants.c.study_id.in_(study_ids), participants.c.kind == "real")
     rows = site.database.all(counts.group_by(participants.c.study_id))
     return dict.fromkeys(study_ids, Turnout()) | {row[0]: Turnout(*row[1:]) for row in rows}
