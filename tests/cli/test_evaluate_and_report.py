@@ -148,6 +148,7 @@ def test_users_text_stays_text_and_simulated_listeners_are_marked():
     assert "<img src=x" not in page
     assert f"The question for {planted} was “{planted}”" in unescape(page)
     assert "come from simulated listeners" in page
+    assert "(simulated)</strong>" in page
 
 
 def test_one_answer_still_makes_a_report():

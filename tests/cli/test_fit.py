@@ -1,4 +1,5 @@
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -102,6 +103,18 @@ def test_a_saved_model_predicts_as_a_fresh_one(antiphon, files, who):
     )
     assert set(saved.query("unfamiliar")["item"]) == {"odd"}
     assert "Unlike anything rated" in Path("map.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("simulated", [False, True])
+def test_every_figure_of_simulated_listeners_says_so(antiphon, files, simulated):
+    files.comparisons.assign(simulated=simulated).to_csv("answers.csv", index=False)
+    for command in (
+        ["fit", "answers.csv", "--features", "items.csv", "--save", "m"],
+        ["predict", "m", "new.csv"],
+    ):
+        assert antiphon(*command, "--plot", "page.html").code == 0
+        titles = re.findall('"Data of ([^"]*)"', Path("page.html").read_text("utf-8"))
+        assert {title.endswith(" (simulated)") for title in titles} == {simulated}
 
 
 def test_a_model_of_the_consensus_holds_no_answers(antiphon, files):

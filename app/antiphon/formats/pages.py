@@ -2,7 +2,8 @@
 
 import base64
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,28 +13,40 @@ from antiphon import __version__
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.page import Block, DataTable, Heading, cell_text
 from antiphon.formats.spreadsheets import csv_chunks, frame_rows
+from antiphon.judgements.facets import Cohort
 from antiphon.resources import STATIC
 from antiphon.templating import templates
 
 _ROWS_SHOWN = 200
 
 
-def html_page(title: str, blocks: Iterable[Block], *, subtitle: str = "") -> str:
+def html_page(title: str, blocks: Iterable[Block], cohort: Cohort, *, subtitle: str = "") -> str:
     """A file that needs no network."""
     return templates.get_template("figures/page.html").render(
         title=title,
         subtitle=subtitle,
-        items=[_for_file(block, subtitle) for block in blocks],
+        items=[_for_file(block, subtitle) for block in _marked(blocks, cohort)],
         layout_script=(STATIC / "figure-layout.js").read_text("utf-8"),
         plotly=get_plotlyjs,
         software=__version__,
     )
 
 
-def portable(blocks: Iterable[Block]) -> list[dict[str, Any]]:
+def portable(blocks: Iterable[Block], cohort: Cohort) -> list[dict[str, Any]]:
     return [
-        _portable(each) | ({"data": _data(each.data)} if isinstance(each, Chart) else {}) for each in blocks
+        _portable(each) | ({"data": _data(each.data)} if isinstance(each, Chart) else {})
+        for each in _marked(blocks, cohort)
     ]
+
+
+def _marked(blocks: Iterable[Block], cohort: Cohort) -> Iterator[Block]:
+    """A figure of simulated listeners says so itself, since it may be passed on."""
+    for each in blocks:
+        if cohort.simulated and isinstance(each, Chart):
+            data = each.data.assign(simulated=True)
+            yield replace(each, name=f"simulated-{each.name}", title=f"{each.title} (simulated)", data=data)
+        else:
+            yield each
 
 
 def _for_file(block: Block, source: str) -> dict[str, Any]:

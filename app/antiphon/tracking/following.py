@@ -12,6 +12,7 @@ from antiphon.errors import InputError
 from antiphon.features.groups import COLUMNS, FEATURE_VERSION
 from antiphon.formats.audio_sources import list_audio
 from antiphon.formats.pages import html_page
+from antiphon.judgements.facets import Cohort
 from antiphon.progress import Progress, silent
 from antiphon.tracking.figures import trajectory_charts
 from antiphon.tracking.reading.frame_features import read_frames
@@ -78,7 +79,7 @@ def _over_windows(model: Model, source: AudioSource, progress: Progress) -> Traj
         notes.append("This model was fitted to simulated listeners.")
     means = {name: each.new.mean for name, each in predictions.items()}
     sds = {name: each.new.sd for name, each in predictions.items()}
-    return Trajectory(source.id, centres, means, sds, "score", tuple(notes))
+    return Trajectory(source.id, centres, means, sds, "score", tuple(notes), model.cohort)
 
 
 def trajectory_blocks(trajectory: Trajectory) -> list[Block]:
@@ -91,4 +92,5 @@ def trajectory_page(trajectories: Sequence[Trajectory]) -> str:
     subtitle = (
         f"The first {len(drawn)} of {len(trajectories)} songs" if len(drawn) < len(trajectories) else ""
     )
-    return html_page("Trajectories", blocks, subtitle=subtitle)
+    cohort = Cohort(any(each.cohort.simulated for each in drawn))
+    return html_page("Trajectories", blocks, cohort, subtitle=subtitle)

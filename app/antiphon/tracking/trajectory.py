@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from antiphon.arrays import Floats
+from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.tracking.metrics import BAND_DEVIATIONS
 
 COLUMNS = ("item", "time_s", "dimension", "mean", "sd", "low", "high")
@@ -17,6 +18,7 @@ class Trajectory:
     sds: dict[str, Floats]
     unit: str = "rating"
     notes: tuple[str, ...] = ()
+    cohort: Cohort = PEOPLE
 
     def band(self, dimension: str) -> tuple[Floats, Floats]:
         """The ends of the 90% band."""

@@ -94,7 +94,8 @@ def fit_page(dataset: Dataset, fits: Fits, progress: Progress = silent) -> str:
     notes = [Paragraph(note, note=True) for note in dataset.notes]
     who = "Simulated listeners" if dataset.cohort.simulated else "Participants"
     subtitle = f"{who}: {len(dataset.participants):,}. Comparisons: {len(dataset.judgements):,}."
-    return html_page(dataset.name, [*notes, *overview(dataset, fits, progress)], subtitle=subtitle)
+    blocks = [*notes, *overview(dataset, fits, progress)]
+    return html_page(dataset.name, blocks, dataset.cohort, subtitle=subtitle)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from antiphon.formats.cells import name_key
 from antiphon.formats.feature_table import read_features
 from antiphon.formats.pages import html_page
 from antiphon.formats.tables import Source, Upload
+from antiphon.judgements.facets import Cohort
 from antiphon.phrases import listing
 from antiphon.progress import Progress, silent
 from antiphon.workflows.fit import fit_dataset
@@ -33,6 +34,7 @@ from antiphon.workflows.load import is_audio
 class Predictions:
     name: str
     dimensions: Mapping[str, DimensionPrediction]
+    cohort: Cohort
     notes: tuple[str, ...] = ()
 
     def table(self) -> pd.DataFrame:
@@ -58,7 +60,7 @@ class Predictions:
             *self.charts(),
             DataTable(table),
         ]
-        return html_page("Predictions", blocks, subtitle=f"From the answers in {self.name}")
+        return html_page("Predictions", blocks, self.cohort, subtitle=f"From the answers in {self.name}")
 
 
 def fit_model(dataset: Dataset, *, progress: Progress = silent) -> Model:
@@ -105,7 +107,7 @@ def predict(
         )
     if model.cohort.simulated:
         notes.append("This model was fitted to simulated listeners.")
-    return Predictions(model.name, dimensions, tuple(notes))
+    return Predictions(model.name, dimensions, model.cohort, tuple(notes))
 
 
 def _audio_features(

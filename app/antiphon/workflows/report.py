@@ -42,4 +42,4 @@ def _page(title: str, dataset: Dataset, evaluation: Evaluation, scores: Iterable
         yield from map(Paragraph, methods(dataset, evaluation))
         yield Paragraph(PAPER)
 
-    return html_page(title, blocks(), subtitle=" · ".join(filter(None, extent(dataset))))
+    return html_page(title, blocks(), dataset.cohort, subtitle=" · ".join(filter(None, extent(dataset))))

@@ -12,6 +12,7 @@ from antiphon.analysis.figures.scores import av_plot, ranked_plot
 from antiphon.analysis.figures.spread import _contour
 from antiphon.analysis.scores import fit_dimension
 from antiphon.formats.pages import html_page
+from antiphon.judgements.facets import PEOPLE
 from tests.analysis.made_up import listened, of_wins, with_rows
 
 MARKUP = ["<a href='x'>b</a>", "</script><i>", "&amp; %{x} $a$", "007"]
@@ -61,7 +62,7 @@ def apart():
 )
 def test_thin_data_still_gives_a_page(dataset):
     blocks = overview(dataset)
-    assert "Ranking on" in html_page("thin", blocks)
+    assert "Ranking on" in html_page("thin", blocks, PEOPLE)
     assert not [
         block.caption for block in blocks if isinstance(block, Chart) and "nan" in block.caption.split()
     ]
@@ -71,7 +72,7 @@ def test_in_a_browser_names_stay_text_and_nothing_is_fetched(tmp_path):
     dataset = listened(people=4, answers=8, names=MARKUP)
     rows = dataset.comparisons
     blocks = overview(with_rows(dataset, rows.assign(participant="<b>" + rows["participant"])))
-    (path := tmp_path / "page.html").write_text(html_page(MARKUP[1], blocks), "utf-8")
+    (path := tmp_path / "page.html").write_text(html_page(MARKUP[1], blocks, PEOPLE), "utf-8")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, requests, problems = browser.new_page(viewport={"width": 600, "height": 900}), [], []

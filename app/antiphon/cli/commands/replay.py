@@ -56,4 +56,5 @@ def replay(
     if plot is not None:
         blocks: list[Block] = [*map(Paragraph, lines), *replay_charts(table)]
         subtitle = "Simulated listeners" if dataset.cohort.simulated else ""
-        write_file(plot, [html_page(f"Replay of {dataset.name}", blocks, subtitle=subtitle).encode()])
+        page = html_page(f"Replay of {dataset.name}", blocks, dataset.cohort, subtitle=subtitle)
+        write_file(plot, [page.encode()])

@@ -62,6 +62,7 @@ def simulate(
     from antiphon.analysis.figures.page import Block, DataTable, Paragraph
     from antiphon.formats.pages import html_page
     from antiphon.formats.writing import frame_rows, write_file, write_table
+    from antiphon.judgements.facets import Cohort
     from antiphon.workflows import simulate as workflow
 
     if (source is None) == (excerpts is None):
@@ -104,6 +105,7 @@ def simulate(
     remark(*lines)
     if plot is not None:
         blocks: list[Block] = [*map(Paragraph, lines), *plan.charts(), DataTable(plan.curves)]
-        write_file(
-            plot, [html_page(f"Plan for {dataset.name}", blocks, subtitle="Simulated listeners").encode()]
+        page = html_page(
+            f"Plan for {dataset.name}", blocks, Cohort(simulated=True), subtitle="Simulated listeners"
         )
+        write_file(plot, [page.encode()])

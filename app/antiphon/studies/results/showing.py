@@ -11,16 +11,13 @@ from antiphon.studies import Json
 
 
 def shown(blocks: Iterable[Block], cohort: Cohort, titles: Mapping[str, str] | None = None) -> list[Json]:
-    """Blocks for a page. A figure of simulated listeners says so itself, since it may be passed on."""
-    return portable(_finished(each, cohort, titles) if isinstance(each, Chart) else each for each in blocks)
+    """Blocks for a page, with the excerpts' titles beside their numbers."""
+    return portable((_titled(each, titles) if isinstance(each, Chart) else each for each in blocks), cohort)
 
 
-def _finished(chart: Chart, cohort: Cohort, titles: Mapping[str, str] | None) -> Chart:
-    if titles and "item" in chart.data:
-        chart = replace(
-            chart, data=chart.data.assign(title=[titles.get(item, item) for item in chart.data["item"]])
-        )
-    if not cohort.simulated:
+def _titled(chart: Chart, titles: Mapping[str, str] | None) -> Chart:
+    if not titles or "item" not in chart.data:
         return chart
-    marked = chart.data.assign(simulated=True)
-    return replace(chart, name=f"simulated-{chart.name}", title=f"{chart.title} (simulated)", data=marked)
+    return replace(
+        chart, data=chart.data.assign(title=[titles.get(item, item) for item in chart.data["item"]])
+    )

@@ -138,7 +138,7 @@ def save_trajectory(
     [trajectory] = follow_audio(_follower(site, study, source, progress), [song], progress=progress)
     content = {
         "name": name,
-        "blocks": shown(trajectory_blocks(trajectory), Cohort(source == "simulated")),
+        "blocks": shown(trajectory_blocks(trajectory), trajectory.cohort),
         "path": {
             "times": trajectory.times.tolist(),
             "axes": default_axes(map(Facet, trajectory.means)),

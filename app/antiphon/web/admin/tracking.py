@@ -13,6 +13,7 @@ from antiphon.audio.encode import MEDIA_TYPES
 from antiphon.errors import InputError, NotFoundError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS, list_audio
 from antiphon.jobs import handlers
+from antiphon.judgements.facets import PEOPLE
 from antiphon.storage.queue import UNFINISHED
 from antiphon.studies.clips import heard_clip
 from antiphon.studies.collected.answers import included
@@ -68,7 +69,8 @@ def excerpt_page(access: AsReader, item: Item) -> HTMLResponse:
                     raters_plot(name, raters, passage.warm_up)
                     for name, raters in sorted(passage.raters.items())
                 ]
-                + [agreement_table(passage.scored)]
+                + [agreement_table(passage.scored)],
+                PEOPLE,
             ),
         )
         for passage in _passages_of(access, item)
