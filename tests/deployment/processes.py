@@ -12,8 +12,10 @@ from tests.storage.postgres import unused_port
 class Process:
     """`antiphon ARGUMENTS`, with extra environment variables."""
 
-    def __init__(self, *arguments, **environment):
+    def __init__(self, *arguments, open_files=None, **environment):
         self._command = [sys.executable, "-m", "antiphon", *map(str, arguments)]
+        if open_files:
+            self._command = ["sh", "-c", f'ulimit -Sn {open_files} && exec "$@"', "sh", *self._command]
         self._environment = os.environ | environment
         self.start()
 

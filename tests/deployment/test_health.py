@@ -3,7 +3,6 @@
 import itertools
 import mimetypes
 import os
-import resource
 import signal
 import socket
 import threading
@@ -94,13 +93,7 @@ def test_readyz_does_not_hang_on_a_frozen_database(site, client, monkeypatch):
 
 
 def test_a_server_started_with_the_open_files_of_a_mac_takes_a_crowd():
-    limit = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limit[1]))
-    try:
-        server = Server("--no-jobs")
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, limit)
-    with server, ExitStack() as crowd:
+    with Server("--no-jobs", open_files=256) as server, ExitStack() as crowd:
         address = httpx.URL(server.ready().url)
         for _ in range(400):
             crowd.enter_context(socket.create_connection((address.host, address.port)))
