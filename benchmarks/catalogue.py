@@ -58,14 +58,15 @@ def growth(rng):
 
 
 def fit(rng):
-    print("Fitting 1,000 participants × 100 answers")
-    for n_items in (20, 200, 20_000):
-        features, answers = made_up(n_items, 100, 20, rng, people=1000)
+    print("From 100,000 answers to scores with their sds, with 20 features")
+    for n_items, people in ((20, 1000), (200, 1000), (2000, 1000), (2000, 1), (20_000, 1000)):
+        features, answers = made_up(n_items, 100_000 // people, 20, rng, people=people)
         started = time.process_time()
-        panel = Panel(n_items, features).fitted(answers)
-        _ = panel.consensus().score_sd
-        seconds, size = time.process_time() - started, len(panel.to_bytes(features=False))
-        print(f"  {n_items} excerpts: {seconds:.1f} s, stored in {size / 1000:.0f} kB")
+        # A lone participant's scores are their own, as in `antiphon fit`.
+        panel = Panel(n_items, features, "panel" if people > 1 else "individual").fitted(answers)
+        _ = (panel.consensus() if people > 1 else panel.member(0)).score_sd
+        seconds, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        print(f"  {n_items} excerpts, {people} people: {seconds:.1f} s; peak so far {peak / 1024:.0f} MB")
 
 
 if __name__ == "__main__":
