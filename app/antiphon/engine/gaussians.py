@@ -162,11 +162,12 @@ class Conditioned(Gaussian):
 
 
 class Mixture(Gaussian):
-    """The Gaussian with the mean and covariance of a mixture."""
+    """The Gaussian with a mixture's moments. All scores may be off by a factor whose sd is `stretch`."""
 
-    def __init__(self, parts: Sequence[Gaussian], weights: Floats) -> None:
+    def __init__(self, parts: Sequence[Gaussian], weights: Floats, stretch: float = 0.0) -> None:
         self.n_items, self._parts, self._weights = parts[0].n_items, parts, weights
-        self._apart_by = (np.eye(len(parts)) - weights) * np.sqrt(weights)[:, None]
+        apart = (np.eye(len(parts)) - weights) * np.sqrt(weights)[:, None]
+        self._apart_by = np.vstack([apart, stretch * weights]) if stretch else apart
 
     def _merged(self, moments: Iterable[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
         """From each part's means, and its variances or its covariance."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import block_diag, eigh
+from scipy.linalg import block_diag, eigh, norm
+from scipy.special import softmax
 
 from antiphon.arrays import Floats
 from antiphon.engine.gaussians import SMALL_CATALOGUE
@@ -95,7 +96,10 @@ class Objective:
         # In no direction is the posterior taken to be wider than the prior.
         by_prior = self._levels @ np.linalg.solve(self.prior, self._levels.T)
         values, vectors = eigh((bends + np.transpose(bends)) / 2, by_prior)
-        return replace(population, doubts=np.transpose(moves) @ vectors / np.sqrt(np.maximum(values, 1)))
+        root = vectors / np.sqrt(np.maximum(values, 1))
+        # A person's scores go with the square root of both totals together.
+        stretch = float(norm(softmax(best[:2] + np.log(_TOTALS)) @ root[:2])) / 2
+        return replace(population, doubts=np.transpose(moves) @ root, stretch=stretch)
 
 
 def fit(start: Population, people: Sequence[Observations]) -> tuple[Population, Pool]:

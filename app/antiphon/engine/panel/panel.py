@@ -12,7 +12,7 @@ from scipy.special import ndtr, softmax
 from antiphon import limits
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.checks import as_features, one_of
-from antiphon.engine.gaussians import Gaussian, compact
+from antiphon.engine.gaussians import Gaussian, Mixture, compact
 from antiphon.engine.inference.approximations import by_ep
 from antiphon.engine.likelihood import NOISE, Likelihood
 from antiphon.engine.observations import GRADES, AnswerScale, Observations
@@ -161,7 +161,10 @@ class Panel:
             population, pool, order = self._members
             assert pool is not None
             others = population.without(pool.message_of(order[index]))
-        return self.posterior_of(people[index].take(slice(first)), others)
+        posterior = self.posterior_of(people[index].take(slice(first)), others)
+        if others:  # The size of their scores is in doubt too, which changes no chance of a choice.
+            posterior.belief = compact(Mixture([posterior.belief], np.ones(1), self.population.stretch))
+        return posterior
 
     def consensus(self) -> Posterior:
         """The population's mean scores. Its `probability` and `outcomes` are those of a new participant."""

@@ -57,6 +57,8 @@ class Population:
     """(N, k): further directions in which people differ (9)."""
     sampled_taste: float = 0.0
     """The share of one person's taste in features that a diagonal message takes for the consensus (13)."""
+    stretch: float = 0.0
+    """The sd of a factor by which all of a person's scores may be off (8). Only a fresh fit has it."""
 
     @cached_property
     def pooled(self) -> LowRank:
