@@ -56,7 +56,7 @@ def _container(file: IO[bytes]) -> Any:
     # Until PyAV 19, which has no such argument, a tag that is not UTF-8 raises.
     lenient = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
     with interrupts_held():
-        return av.open(FileView(file), "r", options=options, **lenient)
+        return av.open(FileView(file), "r", container_options=options, **lenient)
 
 
 class _SeekingReader:
