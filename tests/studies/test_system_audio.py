@@ -12,6 +12,7 @@ from antiphon.audio.anchors import low_passed
 from antiphon.audio.loudness import decibels
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import list_audio
+from antiphon.studies import clips
 from antiphon.studies.authoring.creation import Contents, create_study
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.clips import clip_file
@@ -169,6 +170,13 @@ def test_lost_clips_are_cut_again_alike(site, opened, anchored):
         site.store.delete(each.clip)
     shutil.rmtree(site.settings.cache / "clips", ignore_errors=True)
     assert all(clip_file(site, version, each.clip).name == each.clip for each in version.excerpts)
+
+
+def test_no_participant_waits_for_a_version_to_be_encoded(site, client, opened, anchored, monkeypatch):
+    version = opened({"ref/s.wav": noise(1), "b/s.wav": noise(1, seed=1)}, reference="ref")
+    monkeypatch.setattr(clips, "transcode_file", lambda *_: pytest.fail("encoded on request"))
+    fetch = fetcher(site, client)
+    assert [fetch(index).content[:4] for index in range(len(version.excerpts))] == [b"RIFF"] * 4
 
 
 def test_anchors_have_features_too(site, opened, anchored):

@@ -39,6 +39,13 @@ def stored_audio(site: Site, item: str, name: str, key: str) -> AudioSource:
         raise LostFileError(f"The stored copy of {name} is missing or damaged. Add the file again.") from None
 
 
+def usual_encoding(version: Version) -> Encoding:
+    # The size of a compressed file would tell the versions of a source apart.
+    if version.design.systems:
+        return "wav"
+    return "mp3" if version.design.delivery == "compressed" else "flac"
+
+
 def clip_at_hand(site: Site, key: str, encoding: Encoding) -> Path | None:
     """The clip's file, unchecked, if nothing has to be fetched or made."""
     if encoding == "flac":
@@ -72,8 +79,7 @@ def heard_clip(site: Site, study_id: int, key: str) -> Path:
 
 def make_ready(site: Site, version: Version, progress: Progress) -> None:
     """Check, mend and encode every clip, so that no participant has to wait or meets one that is lost."""
-    encoding: Encoding = "mp3" if version.design.delivery == "compressed" else "flac"
-    lost = []
+    encoding, lost = usual_encoding(version), []
     for done, (key, (_, excerpt)) in enumerate(version.by_clip.items(), 1):
         try:
             clip_file(site, version, key, encoding)

@@ -10,7 +10,7 @@ from antiphon.audio.encode import Encoding, transcode
 from antiphon.errors import NotFoundError
 from antiphon.storage.site import Site
 from antiphon.storage.tables import participants
-from antiphon.studies.clips import clip_at_hand, clip_file
+from antiphon.studies.clips import clip_at_hand, clip_file, usual_encoding
 from antiphon.studies.running.runs import kind_of, step_at
 from antiphon.studies.step_kit.links import Link, read_link
 from antiphon.studies.versions import load_version
@@ -41,9 +41,7 @@ def find_sound(site: Site, token: str, *, wav: bool = False) -> Sound:
         return Sound(encoding, lambda: transcode(_test_sound(site, link), encoding))
     version = load_version(site, version_id)
     excerpt = (version.cuts[link.name].excerpts if link.name else version.excerpts)[link.number]
-    # The size of a compressed file would tell the versions of a source apart.
-    blind = bool(version.design.systems)
-    encoding = "wav" if wav or blind else "mp3" if version.design.delivery == "compressed" else "flac"
+    encoding, blind = "wav" if wav else usual_encoding(version), bool(version.design.systems)
     at_hand = clip_at_hand(site, excerpt.clip, encoding)
     return Sound(
         encoding, lambda: clip_file(site, version, excerpt.clip, encoding), at_hand, excerpt.seconds, blind
