@@ -30,6 +30,11 @@ def grades(values, title="grade", **layout):
         ("player1,player2,win1,tie,win2 / x,y,45,340,15", {}),
         ("field1,field2,win1,tie,win2,win1.adj,win2.adj / y,x,15,340,45,185,215", {}),
         ("a,b,wins_a,wins_b,No preference,count / x,y,45,15,340,400", {}),
+        ("model_a,model_b,wins,ties,losses / x,y,45,340,15", {}),
+        ("a,b,winner,tie_flag,count / x,y,x,0,45 / x,y,y,0,15 / x,y,x,1,340", {}),
+        ("a,b,winner,Equal,count / x,y,x,0,45 / x,y,y,0,15 / x,y,,1,340", {}),
+        ("a,b,winner,no_pref,n / x,y,x,no,45 / x,y,y,no,15 / x,y,NA,yes,340", {}),
+        ("winner,loser,tie_flag,count / x,y,0,45 / y,x,0,15 / y,x,1,340", {}),
         ("a,b,a_wins,b_wins,draws,weight / x,y,9,3,68,5", {}),
     ],
 )
@@ -47,6 +52,8 @@ def test_counted_wins_and_ties_stay_as_they_are(text, layout):
         ("winner,loser,count / x,y,2 / y,x,", "line 3: 'count' has no count"),
         ("winner,loser,count / x,y,1 / y,x,2 / x,z,3 / y,z,4", "--count count.*--count none"),
         ("winner,loser,n_responses / x,y,10 / y,x,2", "--count n_responses"),
+        ("listener,winner,loser,n_votes / p,x,y,10 / p,y,x,2 / q,x,y,7", "--count n_votes"),
+        ("winner,loser,vote_count,genre / x,y,10,pop / x,y,2,jazz", "--count vote_count"),
         ("listener,winner,loser,sample_weight / p,x,y,2 / p,y,x,3", "--count sample_weight"),
         ("listener,winner,loser,weight / p,x,y,70 / p,y,x,70 / q,x,y,82", "--count weight"),
         ("listener,winner,loser,frequency / p,x,y,440 / p,y,x,880", "--count frequency.*--count none"),
@@ -189,3 +196,43 @@ def test_only_a_column_of_ties_adds_ties(column, tied):
 def test_a_failed_lookup_is_no_excerpt():
     with pytest.raises(InputError, match="line 2: 'loser' is #N/A"):
         read("winner,loser / x,#N/A / x,y")
+
+
+def test_the_length_of_a_session_is_no_count():
+    assert wins(read("listener,winner,loser,n_trials / p,x,y,2 / p,y,x,2 / q,x,y,1")).total() == 3
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b,winner,same / x,y,x,1 / x,z,z,0", "a,b,wins_a,wins_b,neutral / x,y,1,1,6"]
+)
+def test_a_column_that_may_hold_ties_is_named(text):
+    dataset = read(text)
+    assert (wins(dataset).total(), ties(dataset)) == (2, 0)
+    assert any("was not used" in note for note in dataset.notes)
+
+
+def test_a_whole_number_written_as_a_float_is_the_same_excerpt():
+    text = "c1,r1,c2,r2,selected / aac,32.0,aac,64,2 / original,,aac,32,1 / aac,64.0,aac,32,1"
+    assert wins(read(text, item_a="c1+r1", item_b="c2+r2")) == {
+        ("aac_64", "aac_32"): 2,
+        ("original", "aac_32"): 1,
+    }
+    assert wins(read("winner,loser / 1.0,2 / 2.0,1 / 1.05,1")) == {
+        ("1", "2"): 1,
+        ("2", "1"): 1,
+        ("1.05", "1"): 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "scores"),
+    [
+        ("system,score,count / x,5,3 / x,1,1 / y,2,2 / y,3,0", {}, [1, 2, 2, 5, 5, 5]),
+        ("listener,system,score,k / p,x,5,2 / p,y,1,1", {"count": "k"}, [1, 5, 5]),
+        ("system,score,count / x,5,3 / x,1,1 / y,2,2", {"count": "none"}, [1, 2, 5]),
+        ("system,score,n / x,80,20 / y,40,20", {}, [40, 80]),
+        ("system,mos,count / x,4.5,20 / x,3,20 / y,2,20", {}, [2, 3, 4.5]),
+    ],
+)
+def test_a_tally_of_ratings_is_counted_and_a_table_of_means_is_not(text, layout, scores):
+    assert sorted(read(text, **layout).judgements.score) == scores

@@ -8,7 +8,7 @@ import pandas as pd
 from antiphon.arrays import Integers
 from antiphon.errors import InputError
 from antiphon.formats import usual_names, win_counts
-from antiphon.formats.cells import MISSING, name_key, words
+from antiphon.formats.cells import MISSING, NO, YES, name_key, words
 from antiphon.formats.choices import BLANK, TIE, A, read_choices
 from antiphon.formats.grades import are_seven_points, read_grades
 from antiphon.formats.layout import NONE, Columns, Layout
@@ -66,7 +66,8 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
         weight = layout.count or table.find("weight", "weights") or NONE  # `count` or `n` would be the total
         rows = win_counts.from_columns(table, pairs, wins)
         between = table.frame.loc[:, wins[0] : wins[-1]].columns[1:-1]
-        if unread := [c for c in between if not usual_names.counts_ties(c) and table.numeric_share(c) == 1]:
+        likely = [c for c in table.frame if c in between or name_key(c) == "neutral"]
+        if unread := [c for c in likely if not usual_names.counts_ties(c) and table.numeric_share(c) == 1]:
             notes.append(f"Column {listing(unread)} was not used. If it counts ties, rename it to 'ties'.")
         return Answers(table, win_counts.repeated(table, rows, weight, [], notes), False, sides)
     if played and (correct := _abx_column(table, layout)):
@@ -80,11 +81,27 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
         grades[table.flags(tie).to_numpy()] = TIE
     elif not played and (tie := table.find("result", "outcome")):
         grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
+    else:
+        tie = _other_ties(table, grades, column, notes)
     read = [*facet, *sides[0], *sides[1], *filter(None, [column, tie])]
     rows = win_counts.repeated(table, pairs.assign(grade=grades), layout.count, read, notes)
     side = table.find("side")  # an export leaves it empty for imported answers that had none
     sides_known = bool(played) and (side is None or all(table.frame[side][grades != TIE]))
     return Answers(table, rows, sides_known, sides)
+
+
+def _other_ties(table: Table, grades: Integers, answer: str, notes: list[str]) -> str | None:
+    """Mark ties from a column such as `same`, which may also describe the pair if its rows have a choice."""
+    for column in filter(usual_names.counts_ties, table.frame.columns):
+        cells = table.frame[column].str.lower()
+        marked = cells.isin(YES).to_numpy()
+        if column == answer or not marked.any() or not cells.isin(YES | NO | MISSING).all():
+            continue
+        if "tie" in words(column) or np.isin(grades[marked], (BLANK, TIE)).all():
+            grades[marked] = TIE
+            return str(column)
+        notes.append(f"Column {quoted(column)} was not used. If it marks ties, rename it to 'tie'.")
+    return None
 
 
 def _refuse_scale(table: Table, layout: Layout, held: str) -> None:

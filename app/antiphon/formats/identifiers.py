@@ -30,6 +30,8 @@ _ROW_NUMBERS = {"", "id", "no", "nr", "n", "number", "row", "index", "idx", "x",
 _NUMBERED_DETAILS = {"track", "condition"}
 """An excerpt's place on its album, or its group, as likely as its id."""
 _WHOLE_NUMBER = re.compile(r"0*(0|[1-9]\d*)([.,]0+)?")
+_AS_FLOAT = re.compile(r"(?<![^_])(\d+)\.0(?![^_])")
+"""As pandas writes 32 in a column that has an empty cell, also within a joined id."""
 _AUDIO_ENDING = re.compile(f"({'|'.join(map(re.escape, AUDIO_ENDINGS))})$", re.IGNORECASE)
 
 
@@ -61,7 +63,8 @@ def id_key(name: str) -> str:
 
 
 def _spelling(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
+    return _AS_FLOAT.sub(r"\1", plain)
 
 
 def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What people and other tools call the columns of a table of comparisons, the likeliest first."""
 
+import re
 from collections.abc import Iterable
 
 from antiphon.formats.cells import words
@@ -45,19 +46,34 @@ WINS = [
     *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in _SIDES.items()),
     ("winner_model_a", "winner_model_b"),
 ]
-PERHAPS_WINS = [(f"{word}_{a}", f"{word}_{b}") for word in ("count", "n") for a, b in _SIDES.items()]
+PERHAPS_WINS = [
+    *((f"{word}_{a}", f"{word}_{b}") for word in ("count", "n") for a, b in _SIDES.items()),
+    ("wins", "losses"),
+]
 TIE_FLAGS = (
     *("tie", "tied", "draw", "is_tie", "is_tied", "was_tie", "is_draw"),
     *("no_preference", "no_difference", "ties", "draws"),
 )
 TIE_WORDS = {"tie", "ties", "tied", "draw", "draws", "equal", "same", "neither", "both", "undecided"}
-_NO_PREFERENCE = {"nopreference", "nopref", "nodifference", "nodiff", "aboutthesame"}
+_NO_PREFERENCE = {
+    "nopreference",
+    "nopref",
+    "nodifference",
+    "nodiff",
+    "aboutthesame",
+    "indifferent",
+    "canttell",
+}
 _OF_COUNTING = {
     *("n", "num", "number", "of", "count", "counts", "total", "votes", "answers", "responses"),
-    *("win", "wins", "winner", "is", "was", "good", "bad", "bothbad"),
+    *("win", "wins", "winner", "is", "was", "good", "bad", "bothbad", "flag"),
 }
 COUNTS = ("count", "counts", "weight", "weights")
 PERHAPS_COUNTS = ("wins", "n", "freq", "frequency", "times", "votes", "number", "num", "total")
+NUMBER_OF_ANSWERS = re.compile(
+    r"(n|num|number|times|total)(of)?(votes|wins|answers|responses|trials|judge?ments|chosen|listeners|raters)"
+    r"|(vote|win|answer|response|choice)s?counts?"
+)
 EXPECTED = (
     *(name for pair in (*PAIRS, *WINS) for name in pair if len(name) > 1),  # A and B stand in data rows too
     *(*PARTICIPANT_COLUMNS, *DIMENSIONS, *CHOICES, *A_CHOSEN, "grade", "loser", "comparisons"),

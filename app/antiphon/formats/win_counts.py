@@ -78,6 +78,13 @@ def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str]) -> s
     return next((column for column in whole if not _numbers_the_rows(table.numbers([column])[:, 0])), None)
 
 
+def _number_of_answers(table: Table, who: str | None, others: Sequence[str]) -> str | None:
+    """Such as `n_votes`. The same number in all of somebody's rows is the length of their session."""
+    people = table.frame[who] if who else np.zeros(len(table.frame))
+    named = (column for column in others if usual_names.NUMBER_OF_ANSWERS.fullmatch(name_key(column)))
+    return next((column for column in named if table.frame[column].groupby(people).nunique().max() > 1), None)
+
+
 def _numbers_the_rows(values: Floats) -> bool:
     return len(values) > 3 and bool((np.diff(values) == 1).mean() > 0.6)
 
@@ -91,6 +98,7 @@ def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str 
     sure, likely = table.find(*usual_names.COUNTS), table.find(*usual_names.PERHAPS_COUNTS)
     column = sure or likely or next((other for other in others if telling.intersection(words(other))), None)
     who = table.find(*PARTICIPANT_COLUMNS)
+    column = column or _number_of_answers(table, who, others)
     if column is None and who is None and others:
         column = _unnamed_count(table, rows, others)
     if column is None or not table.numeric_share(column) > 0.5:
