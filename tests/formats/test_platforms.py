@@ -150,3 +150,11 @@ def test_only_void_rows_are_set_aside(column, kept, void):
 
 def test_a_column_of_rejected_excerpts_voids_nothing():
     assert wins(read("item_a,item_b,chosen,rejected / x,y,x,y / y,z,y,z")) == {("x", "y"): 1, ("y", "z"): 1}
+
+
+def test_qualtrics_respondents_who_each_had_one_pair():
+    text = (
+        "StartDate,ResponseId,item_a,item_b,Q1 / Start Date,Response ID,item_a,item_b,Which? / "
+        "2026-01-05,R_1,x,y,A / 2026-01-05,R_2,y,z,B"
+    )
+    assert read(text, chosen="Q1").participants == ("R_1", "R_2")

@@ -37,10 +37,10 @@ _Part = dict[str, "pd.Series | str"]
 
 def with_a_row_per_pair(table: Table, layout: Layout) -> tuple[Table, Layout]:
     table = with_task_answers_spread(table)
-    if _has_one_pair_per_row(table, layout):
-        return table, layout
     if is_from_qualtrics(table):
         table, layout = with_respondents(table, layout)
+    if _has_one_pair_per_row(table, layout):
+        return table, layout
     if parts := _numbered_pairs(table, layout):
         paired = {column for pair in usual_names.twins(parts[0]) for column in pair}
         others = [column for column in parts[0] if column not in paired]
