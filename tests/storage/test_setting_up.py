@@ -4,6 +4,7 @@ import sqlite3
 
 import psycopg
 import pytest
+from s3fs import S3FileSystem
 
 from antiphon.storage.site import open_site
 
@@ -63,3 +64,22 @@ def test_a_file_that_is_not_a_database(home, antiphon):
     home.mkdir()
     (home / "antiphon.sqlite").write_bytes(b"words" * 1000)
     assert "file is not a database" in antiphon("study", "list").err
+
+
+def test_a_user_with_rights_on_the_tables_but_not_their_sequences(cluster, antiphon, monkeypatch):
+    url = cluster.new_database()
+    monkeypatch.setenv("ANTIPHON_DATABASE_URL", url)
+    assert antiphon("study", "list").code == 0
+    run_as_owner(url, "CREATE ROLE clerk LOGIN", "GRANT ALL ON ALL TABLES IN SCHEMA public TO clerk")
+    monkeypatch.setenv("ANTIPHON_DATABASE_URL", url.replace("antiphon@", "clerk@"))
+    assert "permission denied for sequence" in antiphon("user", "add", "ada").err
+
+
+def test_an_endpoint_without_a_scheme(antiphon, monkeypatch):
+    monkeypatch.setenv("ANTIPHON_STORE_URL", "s3://bucket/prefix")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", "127.0.0.1:9000")
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "id")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "secret")
+    S3FileSystem.clear_instance_cache()
+    assert "Invalid endpoint: 127.0.0.1:9000" in antiphon("restore", "tests/frozen/backup-1.zip").err
+    S3FileSystem.clear_instance_cache()

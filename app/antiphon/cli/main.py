@@ -129,3 +129,9 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+    except Exception as error:
+        from sqlalchemy.exc import DBAPIError  # slow to import
+
+        if not isinstance(error, DBAPIError):
+            raise
+        sys.exit(f"Error: The database failed: {str(error.orig).splitlines()[0]}")

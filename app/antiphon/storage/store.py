@@ -142,6 +142,7 @@ class Store:
             yield
         except Exception as error:
             from_s3 = isinstance(error, OSError) or "botocore" in type(error).__module__
+            from_s3 |= str(error).startswith("Invalid endpoint")  # a plain ValueError
             if self._is_local or not from_s3 or getattr(error, "errno", None) == errno.ENOSPC:
                 raise
             cause = str(error).rstrip(".")
