@@ -70,3 +70,20 @@ def test_a_system_that_joins_is_rated_before_the_study_pauses_again(site, client
     assert take_part(site, client, study, points) == ["open"]
     now = standing(site, study)
     assert now.certainty > 0.7 and now.awaiting_exposure == 1 and now.participants_needed > 0
+
+
+@pytest.mark.parametrize(("step", "each"), [(MOS, 1.5), (MUSHRA, 2)])
+def test_a_system_that_joins_is_waited_for_although_it_undid_the_target(
+    site, client, make_systems, tmp_path, step, each
+):
+    study = make_systems(3, 6, seconds=0.2, reference="sys0", steps=[step], target=0.9)
+    points = {"sys0": 5, "sys1": 4, "sys2": 2.5, "sys3": 1}
+    assert take_part(site, client, study, points, 6)[-1] == "paused"
+    more = list_audio(write_systems(tmp_path / "more", 4, 6, seconds=0.2))
+    add_audio(site, study.id, [each for each in more if "sys3" in each.id])
+    open_study(site, study.id)
+    run_pending(site)
+    assert standing(site, study).certainty < 0.88
+    assert take_part(site, client, study, points, 2) == ["open"] * 2
+    now = standing(site, study)
+    assert now.certainty > 0.9 and now.participants_needed == pytest.approx(20 / each - 2, abs=1.5)

@@ -175,9 +175,12 @@ def standing_of(site: Site, study: Study) -> Standing:
         owed = {new: least - count for new, count in times.items() if count < least}
         awaiting |= owed.keys()
         answers, needed = heard.total() // (1 if order.is_rated else 2), reading.more
+        for_additions = sum(owed.values())
+        if owed and order.is_rated and version.grid:  # ratings are dealt to all systems alike
+            for_additions = max(owed.values()) * len(version.grid.systems)
         if needed is not None:
             # Until a fit shows that the target is reached, something is left.
-            needed = max(needed and max(reading.answers + needed - answers, 1), sum(owed.values()))
+            needed = max(needed and max(reading.answers + needed - answers, 1), for_additions)
         coverage = len(ours & heard.keys()) / len(ours)
         dimensions.append(DimensionStanding(facet, reading.certainty, coverage, answers, needed))
         blocks.append(each_gives)
@@ -203,7 +206,7 @@ def standing_of(site: Site, study: Study) -> Standing:
 
 
 def _joined(site: Site, study: Study, version: Version) -> dict[str, set[str]]:
-    """The excerpts of each track or system that is newer than a reached target, which may still hold."""
+    """The excerpts of each track or system that is newer than a reached target."""
     joined = defaultdict(set)
     if study.reached_on is not None:
         known = {each.system or each.item for each in load_version(site, study.reached_on).excerpts}

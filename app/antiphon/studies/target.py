@@ -23,7 +23,8 @@ def heed_target(site: Site, study_id: int) -> None:
     certainty = min((reading.certainty or 0 for _, reading in readings(site, version)), default=0)
     ours = update(studies).filter_by(id=study_id, version_id=version.id)
     if certainty < target.certainty:
-        if study.reached_on and certainty < target.certainty - _LAPSE:
+        # Additions lower it too, and must still be heard before a later version pauses.
+        if study.reached_on == version.id and certainty < target.certainty - _LAPSE:
             site.database.change(ours.values(reached_on=None))
     elif study.reached_on != version.id and not standing_of(site, study).awaiting_exposure:
         because = f"It reached its target: a certainty of {share(target.certainty)}."
