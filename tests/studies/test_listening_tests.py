@@ -339,3 +339,13 @@ def test_steps_that_cannot_work_are_refused(settings, message):
 def test_a_mushra_page_holds_at_most_twelve_signals(make_systems):
     with pytest.raises(InputError, match="13 signals"):
         make_systems(11, 1, seconds=0.2, reference="sys0", steps=["mushra"])
+
+
+def test_abx_brings_no_source_back_while_others_are_unheard(site, client, make_systems):
+    make_systems(4, 12, seconds=0.2, reference="sys0", steps=[{"abx": {"count": 4}}])
+    run, sources = Run(client), []
+    while run.step["kind"] == "abx":
+        content, cells = in_hand(site, run)
+        sources.append(cells[content.triad[0]][1])
+        run.answer({"choice": "a"})
+    assert len(set(sources)) == len(sources) == 12

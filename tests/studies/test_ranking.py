@@ -54,8 +54,9 @@ def test_every_test_is_ranked_alike_from_the_study_and_from_its_export(site, mak
     assert found.methods().count("Each source's reference was levelled to -23 LUFS") == 4
     for told in (
         "from 1 (Bad) to 5 (Excellent). Ratings of 5 training clips did not count.",
-        "the hidden reference, also low-passed at 3.5 and 7 kHz. Ratings on 1 training page did not count.",
-        "16 trials for each pair of systems, without feedback.",
+        "the hidden reference and, as anchors, the reference low-passed at 3.5 and 7 kHz.",
+        "Ratings on 1 training page did not count.",
+        "up to 16 trials for each pair of systems, without feedback.",
     ):
         assert found.methods().count(told) == 1
     ratings = tables["ratings"].query("dimension == 'mushra' and reason == 'mushra'").astype({"score": float})

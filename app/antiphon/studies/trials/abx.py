@@ -103,7 +103,7 @@ class AbxStep(OwnQuestion, Captioned, Task[Triad, Guess]):
 
     def procedure(self, design: Design) -> dict[str, str]:
         return {
-            self.dimension: f"A listener had {counted(self.count, 'trial')} for each pair of systems, "
+            self.dimension: f"A listener had up to {counted(self.count, 'trial')} for each pair of systems, "
             f"{'with' if self.feedback else 'without'} feedback. The sides and X were random in each."
         }
 
@@ -145,9 +145,10 @@ class AbxStep(OwnQuestion, Captioned, Task[Triad, Guess]):
         turn, place = divmod(number, len(pairs))
         which = int(context.rng(0, turn).permutation(len(pairs))[place])
         both = grid.index[list(pairs[which])].T
-        shared = context.rng(1, which).permutation(both[np.all(both >= 0, axis=1)])
-        rng = context.rng(2, number)
-        sides: list[int] = rng.permutation(shared[turn % len(shared)]).tolist()
+        shared = context.rng(1).permutation(both[np.all(both >= 0, axis=1)])
+        # The pairs start far apart in one order of the sources, so that they seldom meet on one.
+        start, rng = which * len(shared) // len(pairs), context.rng(2, number)
+        sides: list[int] = rng.permutation(shared[(start + turn) % len(shared)]).tolist()
         return [*sides, sides[rng.integers(2)]]
 
 

@@ -70,14 +70,15 @@ class MushraStep(Rater, OwnQuestion, Captioned, Task[Signals, Sliders]):
 
     def procedure(self, design: Design) -> dict[str, str]:
         cut_offs = [f"{hertz / 1000:g}" for hertz in self.anchors()]
-        anchors = f", also low-passed at {joined(cut_offs)} kHz" if cut_offs else ""
+        role = "anchors" if len(cut_offs) > 1 else "an anchor"
+        anchors = f" and, as {role}, the reference low-passed at {joined(cut_offs)} kHz" if cut_offs else ""
         training = f" Ratings on {counted(self.training, 'training page')} did not count." * bool(
             self.training
         )
         asked = f"“{self.asked(design.all_words())}” on a scale from 0 to 100"
         return {
             self.dimension: f"In a MUSHRA test (ITU-R BS.1534-3), listeners were asked {asked}. "
-            f"Among the systems was the hidden reference{anchors}.{training}"
+            f"The systems included the hidden reference{anchors}.{training}"
         }
 
     def workload(self, version: Version) -> Workload:
