@@ -6,9 +6,12 @@ import pytest
 
 from antiphon.jobs.worker import run_pending
 from antiphon.studies.collected.dataset import open_dataset
+from antiphon.studies.study_file import parse_design
+from antiphon.web.admin.design_form import form_for
 from tests.browser.records import huggins_answers
 from tests.studies.support import Run, without_links, write_systems
 from tests.web.admin.support import finished
+from tests.web.admin.test_results import page
 
 API = "/api/admin/studies/test"
 
@@ -48,3 +51,30 @@ def test_an_example_is_completed_blind(admin, client, site, tmp_path, example):
     assert len(set(sounds)) == len(sounds) > 5 and len(set(map(len, sounds))) == 1
     assert len(open_dataset("test").judgements) >= 4
     assert admin.get("/admin/studies/test/ranking").is_success
+
+
+def test_pages_spell_the_standard_tests_and_say_what_they_count(admin, client, site, make_systems):
+    steps = [{"mushra": {"count": 1}}, {"abx": {"count": 2, "feedback": True}}]
+    make_systems(2, 2, seconds=0.2, reference="sys0", steps=steps)
+    run, _ = Run(client), Run(client)
+    while run.step["kind"] != "finish":
+        run.answer(answer_to(site, run.step) if run.step["clips"] else {})
+    live = page(admin, "participants")
+    assert "<span>MUSHRA</span>" in live and ">ABX</td>" in live and "Mushra" not in live
+    assert "<dd>MUSHRA, 0% through" in page(admin, "participants/2")
+    assert "<dd>4 trials</dd>" in page(admin, "participants/1")
+    assert "counting a MUSHRA page once" in live
+    assert "counting each rating or choice, training too" in admin.get("/admin/studies/test").text
+
+
+def test_coverage_counts_no_pairs_that_can_never_meet(admin, client, site, make_systems):
+    make_systems(3, 4, seconds=0.2, steps=["compare"], comparisons=4)
+    Run(client).finish()
+    live = page(admin, "participants")
+    assert "How well answers were predicted" in live and "Pairs asked" not in live
+
+
+@pytest.mark.parametrize(("chosen", "kept"), [("random", []), ("voi", ["voi"])])
+def test_the_builder_offers_one_adaptive_selection_among_systems(chosen, kept):
+    design = parse_design({"slug": "test", "systems": "details", "selection": chosen})
+    assert form_for(design)["schema"]["properties"]["selection"]["form"]["among"] == ["evoi", "random", *kept]

@@ -12,6 +12,7 @@ from antiphon.storage.tables import participants, steps
 from antiphon.studies.collected.answers import of_cohort
 from antiphon.studies.collected.roster import state
 from antiphon.studies.design.version import Version
+from antiphon.studies.steps import step_title
 from antiphon.studies.versions import load_version
 
 _ENDED_EARLY = ("no_consent", "failed_check", "screened_out", "quota_full", "device_problem")
@@ -63,5 +64,5 @@ def _names(version: Version) -> list[str]:
     names = []
     for kind in (step.name() for step in version.design.steps):
         seen[kind] += 1
-        names.append(kind.capitalize() + (f" {seen[kind]}" if seen[kind] > 1 else ""))
+        names.append(step_title(kind) + (f" {seen[kind]}" if seen[kind] > 1 else ""))
     return names

@@ -47,7 +47,8 @@ def monitor(scope: ResultScope) -> MonitorResult:
         charts.append(grades_plot(dataset.only_compared().judgements))
     titles = {who: [each.title for each in found if each.flagged] for who, found in assessed.items()}
     flags = {who: flagged for who, flagged in titles.items() if flagged}
-    coverage = [coverage_plot(dataset, name) for name in dataset.dimensions]
+    # Most pairs of systems' excerpts can never meet. The ranking says how often the systems did.
+    coverage = [coverage_plot(dataset, name) for name in dataset.dimensions if not dataset.origins]
     return MonitorResult(flags, shown(charts, scope.cohort), shown(coverage, scope.cohort))
 
 

@@ -37,3 +37,7 @@ _KINDS: tuple[type[Kind], ...] = (
     VolumeStep,
 )
 KINDS = {kind.name(): kind for kind in _KINDS}
+
+
+def step_title(kind: str) -> str:
+    return kind.upper() if kind in (AbxStep.name(), MushraStep.name()) else kind.capitalize()

@@ -32,6 +32,9 @@ def form_for(design: Design) -> Json:
     }
     for key in _NOT_FOR_SYSTEMS if design.systems else ():
         fields[key]["hidden"] = True
+    if design.systems:  # the two criteria for excerpts are one here, but a chosen one must stay in view
+        fields["Design.selection"]["among"] = list(dict.fromkeys(["evoi", "random", design.selection]))
+        fields["Design.selection"]["choices"]["evoi"] = "What does most for the ranking"
     for key, types in questions.APPLIES_TO.items():
         fields.setdefault(f"Question.{key}", {})["when"] = {"type": types}
     presets = {

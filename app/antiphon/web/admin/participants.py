@@ -19,6 +19,7 @@ from antiphon.studies.results.request import ResultScope
 from antiphon.studies.running import erasure
 from antiphon.studies.running.enrolment import reissue_token
 from antiphon.studies.running.time_spent import active_seconds, efforts
+from antiphon.studies.trials.mushra import MushraStep
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, AsEditor, AsReader, RowId
 from antiphon.web.admin.shell import study_page
@@ -60,6 +61,7 @@ def live_view(
         "live" if live else "participants",
         latest=monitor,
         ratings=sum(excerpts_rated(site, included(study.id, view.cohort)).values()) if rates else 0,
+        has_mushra=any(design.has_step(MushraStep) for design in view.designs),
         stages=[] if view.simulated else drop_out(site, view.version, view.cohort),
         reports=roster.problem_reports(site, of_cohort(study.id, view.cohort), _REPORTS_SHOWN),
         **_listing(view, monitor.content.flags if monitor.content else {}, show, search.strip(), page),

@@ -14,6 +14,7 @@ from antiphon.phrases import counted, roughly, share, some_of
 from antiphon.storage.workers import worker_health
 from antiphon.studies.clips import lost_excerpts
 from antiphon.studies.collected.uses import what_it_uses
+from antiphon.studies.steps import step_title
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, csrf_token
 from antiphon.web.pages import render
@@ -83,5 +84,6 @@ templates.filters.update(
     when=_when,
     counted=counted,
     some_of=some_of,
+    step_title=step_title,
     number="{:,}".format,
 )
