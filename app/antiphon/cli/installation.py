@@ -1,5 +1,6 @@
 """The installation that a command works on. Its libraries are loaded on first use, so that help is quick."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,7 +10,9 @@ if TYPE_CHECKING:
 COMMAND_LINE = "(command line)"
 
 
+@cache
 def this_site() -> "Site":
+    """One for the whole command, since Ctrl+C prints a traceback if it meets one being closed."""
     from antiphon.storage.site import open_site
 
     return open_site()

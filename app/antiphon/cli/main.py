@@ -28,6 +28,7 @@ from antiphon.cli.commands import (
     track,
     user,
 )
+from antiphon.cli.installation import this_site
 from antiphon.cli.terminal import interrupts_remembered
 from antiphon.errors import AntiphonError
 
@@ -122,6 +123,7 @@ def main() -> None:
     # Looking for garbage among the libraries' objects, as they load and at exit, is a quarter of start-up.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    this_site.cache_clear()
     try:
         with interrupts_remembered():
             build_app()(prog_name="antiphon")

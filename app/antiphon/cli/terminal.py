@@ -21,7 +21,7 @@ def remark(*lines: str) -> None:
 
 @contextmanager
 def interrupts_remembered() -> Iterator[None]:
-    """Some compiled libraries swallow Ctrl+C while they load. The next report of progress raises it again."""
+    """Finalizers swallow Ctrl+C, as do some libraries that load. The next report of progress raises it."""
 
     def interrupt(number: int, _: object) -> None:
         _interrupts.append(number)
@@ -31,10 +31,13 @@ def interrupts_remembered() -> Iterator[None]:
         yield
         return
     signal.signal(signal.SIGINT, interrupt)
+    show = sys.unraisablehook
+    sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else show(lost)
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.unraisablehook = show
         _interrupts.clear()
 
 
