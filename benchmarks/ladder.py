@@ -12,7 +12,7 @@ import os
 import tempfile
 import time
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from fastapi.testclient import TestClient
 from scipy.special import expit, stdtr
 from sqlalchemy import select
 
+from antiphon.analysis.ranking.scores import holm
 from antiphon.analysis.rehearsal import Rehearsal
 from antiphon.analysis.simulation import listeners_of_systems, simulate_listeners
 from antiphon.engine.ladder.belief import LEAST_PEOPLE, Ladder
@@ -45,7 +46,13 @@ from tests.studies.support import Run, app_for, create_test_study, write_systems
 BLOCK, PEOPLE = 20, 16
 BUDGETS = {"separation": (120, 240, 480), "codecs": (80, 160, 320), "vcc2020": (400, 800, 1600)}
 SEEDS = {"separation": 100, "codecs": 100, "vcc2020": 30}
-TRUE_SCORES = np.array([0, 0, 0.5, 0.5, 1, 1, 2, 2])
+WORLDS = {
+    "pairs": np.repeat([0, 0.5, 1, 2], 2),
+    "two": np.zeros(2),
+    "eight": np.zeros(8),
+    "twenty": np.append(np.zeros(19), 3),
+}
+"""The true scores. Choosing pairs misleads most where many systems are alike."""
 
 
 def seeds(count, options):
@@ -73,7 +80,10 @@ def clustered_bradley_terry(cells, people):
 
 
 def verdicts(run, fit, truth):
-    """By each method, the shares of equal pairs called different, and of unequal ones rightly so."""
+    """By each method, the shares of equal pairs called different, and of unequal ones rightly so.
+
+    Then whether any equal pair survives Holm's correction, and the share of the scores that are covered.
+    """
     rows = np.array(
         [np.eye(len(truth))[i] - np.eye(len(truth))[j] for i, j in combinations(range(len(truth)), 2)]
     )
@@ -87,13 +97,15 @@ def verdicts(run, fit, truth):
     for mean, p in ((ours.mean, ours.p), (rows @ scores, 2 * stdtr(freedom, -np.abs(rows @ scores) / sd))):
         right = (p < 0.05) & (mean * true > 0)
         found += [np.mean(p[true == 0] < 0.05), right[true != 0].mean() if true.any() else np.nan]
-    return found
+    low, high = fit.contrasts(np.eye(len(truth)) - 1 / len(truth)).interval()
+    centred = truth - truth.mean()
+    return [*found, (holm(ours.p)[true == 0] < 0.05).any(), np.mean((low < centred) & (centred < high))]
 
 
 def errors(options):
-    """Eight systems in four equal pairs, or two equal ones; 20 sources; 30 choices a listener."""
-    worlds = [(TRUE_SCORES, spread) for spread in (0, 0.5, 1)] + [(np.zeros(2), 0.5)]
-    for truth, spread in worlds:
+    """20 sources, and 30 choices a listener."""
+    for world, spread in product(options.sets or WORLDS, (0, 0.5, 1)):
+        truth = WORLDS[world]
         results = {"without target": [], "with target": []}
         for seed in seeds(200, options):
             rng, cells = np.random.default_rng(seed), Cells.complete(len(truth), 20)
@@ -113,10 +125,11 @@ def errors(options):
             ):
                 rows.append(row)
         for name, rows in results.items():
-            people, wrong, found, peer_wrong, peer_found = np.mean(rows, 0)
+            people, wrong, found, peer_wrong, peer_found, corrected, covered = np.mean(rows, 0)
             print(
-                f"{len(truth)} systems, sd {spread}, {name}, {people:.0f} listeners: equal called different "
-                f"{wrong:.1%}, unequal {found:.1%}; Bradley–Terry {peer_wrong:.1%}, {peer_found:.1%}",
+                f"{world}, sd {spread}, {name}, {people:.0f} listeners: equal called different "
+                f"{wrong:.1%}, unequal {found:.1%}; Bradley–Terry {peer_wrong:.1%}, {peer_found:.1%}; "
+                f"any after Holm {corrected:.1%}, scores covered {covered:.1%}",
                 flush=True,
             )
 
@@ -145,9 +158,6 @@ class Ratings:
 
     def misordered(self, people, scale):
         scores = Ladder.unfitted(self.cells, scale).fitted(people)[0].mean
-        return self.error(scores)
-
-    def error(self, scores):
         i, j = np.triu_indices(len(scores), 1)
         return np.mean((scores[i] - scores[j]) * (self.truth[i] - self.truth[j]) < 0)
 
@@ -177,15 +187,18 @@ def random_errors(ratings, budgets, seed):
 
 
 def live_errors(ratings, budgets, seed, scale="binary", dealer=Dealer):
-    """Full fits come only at the budgets, which a server makes more often."""
-    rng, found = np.random.default_rng(seed), []
+    """Full fits come whenever the answers have grown by a quarter, which a server does more often."""
+    rng, found, due = np.random.default_rng(seed), [], LEAST_PEOPLE
     run = Rehearsal(ratings.cells, scale, rng, dealer)
     for before, budget in zip((0, *budgets), budgets, strict=False):
         for first in range(before, budget, BLOCK):
             run.take_part(
                 partial(ratings.grade, rng=rng, scale=scale), ["ranking"] * min(BLOCK, budget - first)
             )
-        found.append(ratings.error(run.refit().mean))
+            if len(run.people) >= due:
+                run.refit()
+                due = 1.25 * len(run.people)
+        found.append(ratings.misordered(run.people, scale))
     return found
 
 

@@ -65,7 +65,8 @@ class Ranking:
         variance = np.where(is_known, found.sd**2 / noise, 2 * OF_SYSTEMS)
         each = fit.variances.get(BY_SOURCE, 0) / noise / np.array(list(sources.values()))
         floor = np.minimum(each[i] + each[j], variance)
-        return Leads(is_known * found.mean / noise**0.5, variance - floor, floor, len(self.answers.table))
+        leads = Leads(is_known * found.mean / noise**0.5, variance - floor, floor, len(self.answers.table))
+        return leads.shrunk()
 
     @cached_property
     def order(self) -> Integers:

@@ -43,13 +43,12 @@ class CrossedSolver:
         order = [*core, *(k for family in families.values() for k in family)]
         self._term = np.repeat(order, [sizes[k] for k in order])
         """Of each weight, the core's first."""
+        self._factors = np.concatenate([terms[k].factors * np.ones(sizes[k]) for k in order])
         self._core = hstack([terms[k].design for k in core]).toarray()
         designs = [csr_array(hstack([terms[k].design for k in family])) for family in families.values()]
         if not designs:  # One idle weight spares every step a special case.
-            designs, self._term = (
-                [csr_array(([0.0], ([0], [0])), (answers, 1))],
-                np.append(self._term, len(terms)),
-            )
+            designs = [csr_array(([0.0], ([0], [0])), (answers, 1))]
+            self._term, self._factors = np.append(self._term, len(terms)), np.append(self._factors, 1)
         self._blocks = Blocks(designs)
         self._rest, self._back = self._blocks.design, csr_array(self._blocks.design.T)
         self.reported = sum(term.design.shape[1] for term in terms if term.reported)
@@ -64,7 +63,7 @@ class CrossedSolver:
     def assume(self, variances: Floats, roughness: float = 1.0) -> None:
         # The gradient jumps whenever the mimic is renewed, and a climb could circle such a jump for ever.
         self._slack = roughness**2 * _SLACK_PER_ANSWER * len(self._core)
-        self._count, self._prior = len(variances), np.append(variances, 1)[self._term]
+        self._count, self._prior = len(variances), np.append(variances, 1)[self._term] * self._factors
 
     def sweep(self, state: Floats, bounds: Bounds) -> Floats:
         is_exact = isinstance(bounds, Points)  # Such sites do not depend on the cavity: one sweep will do.

@@ -8,16 +8,19 @@ from scipy.sparse import csr_array
 
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.crossed.fitting import CrossedFit, fit_crossed
+from antiphon.engine.crossed.tails import tail_factors
 from antiphon.engine.crossed.terms import CrossedTerm, design_of
-from antiphon.engine.likelihood import PRIOR_LIKELIHOODS
+from antiphon.engine.likelihood import NOISE, PRIOR_LIKELIHOODS
 from antiphon.engine.observations import AnswerScale, Observations
 from antiphon.engine.scales import GradedScale, RatedScale
 
 SYSTEM, BY_SOURCE, BY_PERSON = "system", "system × source", "system × participant"
 SOURCE, PERSON, PAGE = "source", "participant", "participant × source"
 
-# Prior variances, in σ². The systems' is wide and not learnt, so that their scores are not shrunk together.
-OF_SYSTEMS, _OF_RATED_SYSTEMS, OF_OTHERS = 9.0, 1e4, 0.3
+# Prior variances, in σ². The first two are wide, and stand where none is learnt. The others are medians.
+OF_SYSTEMS, _OF_RATED_SYSTEMS, _OF_POOLED_SYSTEMS, OF_OTHERS = 9.0, 1e4, 2.0, 0.3
+LEAST_POOLED = 4
+"""Fewer systems say too little of their spread, and leave hardly a choice of pairs."""
 
 
 class Occasions(NamedTuple):
@@ -57,9 +60,17 @@ def system_terms(n_systems: int, sides: Integers, occasions: Occasions) -> list[
 
 
 def fit_compared(n_systems: int, pairs: Observations, scale: AnswerScale, occasions: Occasions) -> CrossedFit:
-    """`pairs` are of systems. Only differences of the fit's weights mean anything."""
-    sides, graded = np.array(pairs.oriented()), GradedScale(PRIOR_LIKELIHOODS[scale], np.abs(pairs.grades))
-    fit = fit_crossed(system_terms(n_systems, sides, occasions), graded, occasions.varied)
+    """`pairs` are of systems. Only differences of the fit's weights mean anything.
+
+    The systems' spread is learnt. Where early winners go on to meet only each other, a wide prior would take
+    their luck for a difference.
+    """
+    sides, likelihood = np.array(pairs.oriented()), PRIOR_LIKELIHOODS[scale]
+    own, *others = system_terms(n_systems, sides, occasions)
+    if n_systems >= LEAST_POOLED:
+        factors = tail_factors(n_systems, pairs, replace(likelihood, noise=NOISE + 4 * OF_OTHERS), OF_SYSTEMS)
+        own = replace(own, variance=_OF_POOLED_SYSTEMS, learnt=True, factors=factors)
+    fit = fit_crossed([own, *others], GradedScale(likelihood, np.abs(pairs.grades)), occasions.varied)
     # The normal approximation would call four wins in four a difference.
     return replace(fit, most_freedom=np.bincount(sides.ravel(), minlength=n_systems))
 

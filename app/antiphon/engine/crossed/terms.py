@@ -20,6 +20,8 @@ class CrossedTerm:
     """Whether a fit gives the weights' joint posterior, which is then exact."""
     beside: str = ""
     """The name of a term whose weights many of the same answers share, so that both are solved together."""
+    factors: Floats | float = 1.0
+    """On the variance, for each weight."""
 
 
 def design_of(

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, ndtr
+from scipy.special import expit, ndtr, softmax
 
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.certainty import expected_order
@@ -16,6 +16,7 @@ from antiphon.engine.crossed.systems import (
     BY_SOURCE,
     OF_OTHERS,
     OF_SYSTEMS,
+    SYSTEM,
     Occasions,
     fit_compared,
 )
@@ -32,6 +33,8 @@ LEAST_PEOPLE = 6
 """For a full fit, and so for a target. Fewer say too little of how people differ, and stop on luck."""
 _OF_DIFFERENCES = 4.0
 """The variance beforehand, in σ², of two systems' difference if there is any."""
+_SD_OF_SPREAD, _NODES = 3.0, np.linspace(-3, 3, 37)
+"""The doubt about that variance's logarithm, and the z-scores at which it is weighed."""
 _TOLERANCE = 0.02
 
 
@@ -49,6 +52,8 @@ class Ladder:
     by_person: float
     heard: Integers
     """The answers about each [system, source]."""
+    of_systems: float = OF_SYSTEMS
+    """The variance of their prior."""
 
     @classmethod
     def unfitted(cls, cells: Cells, scale: AnswerScale) -> Self:
@@ -67,6 +72,7 @@ class Ladder:
             self,
             mean=fit.mean,
             gaps=fit.gaps,
+            of_systems=fit.variances[SYSTEM],
             by_source=fit.variances.get(BY_SOURCE, 0.0),
             by_person=fit.variances.get(BY_PERSON, 0.0),
             heard=cells.tally(answers.pairs),
@@ -98,7 +104,8 @@ class Ladder:
     @cached_property
     def floor(self) -> Floats:
         """The variance that a score keeps for new sources, however many people answer."""
-        return np.asarray(self.by_source / np.maximum(self.cells.present.sum(1), 1))
+        own = self.by_source / np.maximum(self.cells.present.sum(1), 1)
+        return np.asarray(own * self.of_systems / (own + self.of_systems))
 
     def differences(self, a: Integers, b: Integers) -> tuple[Floats, Floats]:
         """The mean and variance of the lead of a's system over b's."""
@@ -132,6 +139,18 @@ class Leads(NamedTuple):
         equal = expit((np.log(wide / variance) + mean**2 * (1 / wide - 1 / variance)) / 2 - np.log(len(mean)))
         doubt = np.mean(equal * (ndtr(np.abs(mean) / np.sqrt(variance)) - 0.5))
         return expected_order(mean, variance, variance - (1 - left) * self.removable) - float(left * doubt)
+
+    def shrunk(self) -> "Leads":
+        """From a fit with a flat prior, to the posterior under the variance that the true leads seem to have.
+
+        Among systems that are much alike, the leads are mostly noise. All pairs of n count as n − 1 leads.
+        """
+        spreads, variance = _OF_DIFFERENCES * np.exp(_SD_OF_SPREAD * _NODES), self.removable + self.floor
+        total, independent = spreads[:, None] + variance, (np.sqrt(1 + 8 * len(variance)) - 1) / 2
+        misfit = independent * (np.log(total) + self.mean**2 / total).mean(1)
+        spread = np.exp(softmax((misfit + _NODES**2) / -2) @ np.log(spreads))
+        now, floor = (each * spread / (each + spread) for each in (variance, self.floor))
+        return Leads(self.mean * now / variance, now - floor, floor, self.answers)
 
 
 _likelihood = lru_cache(maxsize=64)(Likelihood)

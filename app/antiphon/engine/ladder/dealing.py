@@ -9,7 +9,7 @@ from antiphon.engine.policy import Proposal
 from antiphon.engine.selection.pairs import all_pairs
 
 _NEARLY_AS_EASY = 0.02
-_BARELY_SIGNIFICANT, _BARELY_WIDTH = 2.3, 0.5
+_BARELY_SIGNIFICANT, _BARELY_WIDTH, _BARELY_HEIGHT = 2.3, 0.5, 0.5
 # A dealer serves for so many pairs, or for this share of the answers that it knows.
 _FEWEST_DEALS, _SHARE_OF_DEALS = 4, 1 / 40
 
@@ -27,8 +27,8 @@ class Dealer:
         """1/τ: the variance of a Gaussian observation that is worth as much as an answer on this pair."""
         worth = ladder.likelihood.expected_precision(lead, variance)
         self._noise[i, j] = self._noise[j, i] = 1 / (worth + 1e-12) - variance
-        sd, place = np.sqrt(variance + ladder.floor[i] + ladder.floor[j]), ladder.mean.argsort().argsort()
-        self._weights = _laplacian(i, j, _urgency(np.abs(lead) / sd, abs(place[i] - place[j]) == 1) / sd, n)
+        whole = variance + ladder.floor[i] + ladder.floor[j]
+        self._weights = _laplacian(i, j, _urgency(np.abs(lead) / np.sqrt(whole)) / whole, n)
         a, b = self._cells.system_of[dealt.T]
         coming = ladder.covariance @ _laplacian(a, b, 1 / self._noise[a, b], n)
         self._covariance = symmetric(np.linalg.solve(np.eye(n) + coming, ladder.covariance).astype(float))
@@ -107,14 +107,14 @@ class Dealer:
         self._left -= 1
 
 
-def _urgency(z: Floats, are_neighbours: Booleans) -> Floats:
-    """The chance that a pair is misordered falls with its variance at a rate of about φ(z)/s.
+def _urgency(z: Floats) -> Floats:
+    """Once the answers have doubled, a pair's misordering falls with its variance s² at about exp(−z²)/s².
 
-    By that alone, equal systems that look different by luck would be left so. Neighbours in the ranking
-    whose difference is barely significant are therefore as urgent as those that tie.
+    By that alone, equal systems that look different by luck would be left so, and luck would add up along
+    the ranking. Every pair whose difference is barely significant is therefore urgent too.
     """
     barely = (z - _BARELY_SIGNIFICANT) / _BARELY_WIDTH
-    return np.asarray(np.exp(z**2 / -2) + are_neighbours * np.exp(barely**2 / -2) + 1e-12)
+    return np.asarray(np.exp(-(z**2)) + _BARELY_HEIGHT * np.exp(barely**2 / -2) + 1e-12)
 
 
 def _laplacian(a: Integers, b: Integers, weights: Floats, n: int) -> Floats:

@@ -30,7 +30,7 @@ FRESH_SECONDS = 1.0
 _ABANDONED_SECONDS = 180
 _MOST_NAMED = 500
 _KIND, _FORMAT = "ladder", 1
-_ARRAYS, _NUMBERS = ("mean", "covariance", "gaps", "heard"), ("by_source", "by_person")
+_ARRAYS, _NUMBERS = ("mean", "covariance", "gaps", "heard"), ("by_source", "by_person", "of_systems")
 
 
 class LadderFit(NamedTuple):
