@@ -34,6 +34,8 @@ def grades(values, title="grade", **layout):
         ("a,b,winner,tie_flag,count / x,y,x,0,45 / x,y,y,0,15 / x,y,x,1,340", {}),
         ("a,b,winner,Equal,count / x,y,x,0,45 / x,y,y,0,15 / x,y,,1,340", {}),
         ("a,b,winner,no_pref,n / x,y,x,no,45 / x,y,y,no,15 / x,y,NA,yes,340", {}),
+        ("a,b,winner,both_good,both_bad,n / x,y,x,0,0,45 / x,y,y,0,0,15 / x,y,,1,0,300 / x,y,,0,1,40", {}),
+        ("a,b,wins_a,wins_b,ties,tie_flag / x,y,45,15,340,1", {}),
         ("winner,loser,tie_flag,count / x,y,0,45 / y,x,0,15 / y,x,1,340", {}),
         ("a,b,a_wins,b_wins,draws,weight / x,y,9,3,68,5", {}),
     ],
@@ -230,9 +232,27 @@ def test_a_whole_number_written_as_a_float_is_the_same_excerpt():
         ("system,score,count / x,5,3 / x,1,1 / y,2,2 / y,3,0", {}, [1, 2, 2, 5, 5, 5]),
         ("listener,system,score,k / p,x,5,2 / p,y,1,1", {"count": "k"}, [1, 5, 5]),
         ("system,score,count / x,5,3 / x,1,1 / y,2,2", {"count": "none"}, [1, 2, 5]),
+        ("system,score,n_votes / x,5,3 / x,1,1 / y,2,2", {}, [1, 2, 2, 5, 5, 5]),
         ("system,score,n / x,80,20 / y,40,20", {}, [40, 80]),
         ("system,mos,count / x,4.5,20 / x,3,20 / y,2,20", {}, [2, 3, 4.5]),
     ],
 )
 def test_a_tally_of_ratings_is_counted_and_a_table_of_means_is_not(text, layout, scores):
     assert sorted(read(text, **layout).judgements.score) == scores
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n,system,score / 1,x,5 / 2,x,4 / 3,y,2 / 4,y,3",
+        "system,lab,score,n / x,one,4,20 / x,two,5,24 / y,one,2,20",
+        "system,score,freq / x,80,440 / x,72,880 / y,40,440",
+    ],
+)
+def test_a_column_that_may_not_count_ratings_is_asked_about(text):
+    with pytest.raises(InputError, match="--count none"):
+        read(text)
+
+
+def test_a_running_record_beside_single_answers_is_no_tally():
+    assert wins(read("a,b,is_a_selected,wins,losses / x,y,1,5,2 / x,y,0,3,1", count="none")).total() == 2

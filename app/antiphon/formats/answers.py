@@ -77,31 +77,34 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     if not played:
         _refuse_scale(table, layout, "winners and losers")
     column, grades = _grades(table, pairs, sides, layout, notes) if played else ("", np.full(len(pairs), A))
+    others: list[str] = []
     if tie := table.find(*usual_names.TIE_FLAGS, *(() if played else sorted(usual_names.TIE_WORDS))):
         grades[table.flags(tie).to_numpy()] = TIE
     elif not played and (tie := table.find("result", "outcome")):
         grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
     else:
-        tie = _other_ties(table, grades, column, notes)
-    read = [*facet, *sides[0], *sides[1], *filter(None, [column, tie])]
+        others = _other_ties(table, grades, column, notes)
+    read = [*facet, *sides[0], *sides[1], *filter(None, [column, tie]), *others]
     rows = win_counts.repeated(table, pairs.assign(grade=grades), layout.count, read, notes)
     side = table.find("side")  # an export leaves it empty for imported answers that had none
     sides_known = bool(played) and (side is None or all(table.frame[side][grades != TIE]))
     return Answers(table, rows, sides_known, sides)
 
 
-def _other_ties(table: Table, grades: Integers, answer: str, notes: list[str]) -> str | None:
-    """Mark ties from a column such as `same`, which may also describe the pair if its rows have a choice."""
-    for column in filter(usual_names.counts_ties, table.frame.columns):
+def _other_ties(table: Table, grades: Integers, answer: str, notes: list[str]) -> list[str]:
+    """Mark ties from columns such as `same`, which may also describe the pair if its rows have a choice."""
+    used = []
+    for column in (each for each in table.frame.columns if usual_names.counts_ties(each, "flag")):
         cells = table.frame[column].str.lower()
         marked = cells.isin(YES).to_numpy()
         if column == answer or not marked.any() or not cells.isin(YES | NO | MISSING).all():
             continue
         if "tie" in words(column) or np.isin(grades[marked], (BLANK, TIE)).all():
             grades[marked] = TIE
-            return str(column)
-        notes.append(f"Column {quoted(column)} was not used. If it marks ties, rename it to 'tie'.")
-    return None
+            used.append(column)
+        else:
+            notes.append(f"Column {quoted(column)} was not used. If it marks ties, rename it to 'tie'.")
+    return used
 
 
 def _refuse_scale(table: Table, layout: Layout, held: str) -> None:
@@ -131,7 +134,8 @@ def _matrix(table: Table) -> tuple[str, list[str]] | None:
 def _columns_of_wins(table: Table, layout: Layout, *, played: bool) -> list[str]:
     """Those that count A's wins and B's, if a row counts more than one outcome."""
     if played:
-        perhaps = [] if table.find(*usual_names.CHOICES, "grade") else usual_names.PERHAPS_WINS
+        is_answered = table.find(*usual_names.CHOICES, *usual_names.A_CHOSEN, "grade")
+        perhaps = [] if is_answered else usual_names.PERHAPS_WINS
         found = (
             None if layout.chosen or layout.grade else _sides(table, (None, None), usual_names.WINS + perhaps)
         )

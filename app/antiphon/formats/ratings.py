@@ -25,7 +25,7 @@ from antiphon.formats.rating_columns import (
 )
 from antiphon.formats.rating_tools import grid_cells, only_rated_trials, with_labels_as_numbers
 from antiphon.formats.tables import Table
-from antiphon.formats.win_counts import repeated
+from antiphon.formats.win_counts import count_of_ratings, repeated
 from antiphon.judgements.facets import CONDITION
 from antiphon.phrases import listing
 
@@ -208,9 +208,7 @@ def read_ratings(table: Table, layout: Layout, notes: list[str]) -> Answers:
     rows = pd.DataFrame(
         {"item_a": table.names(system), "item_b": None, "grade": np.where(np.isnan(scores), BLANK, 0)}
     )
-    # Beside means, a count is the size of their sample.
-    used, is_whole = list(_used(table, layout)), not np.any(scores % 1 > 0)
-    is_tally = is_whole and not layout.participant and table.frame.duplicated(used).any()
-    is_tally = is_tally and not table.frame.duplicated(used + score).any()
-    count = layout.count or (is_tally and table.find("count", "counts", "n", "freq", "votes")) or NONE
+    count = layout.count or (
+        NONE if layout.participant else count_of_ratings(table, list(_used(table, layout)), score, scores)
+    )
     return Answers(table, repeated(table, rows.assign(score=scores), count, [], notes), True, (system, []))

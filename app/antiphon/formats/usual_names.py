@@ -66,7 +66,7 @@ _NO_PREFERENCE = {
 }
 _OF_COUNTING = {
     *("n", "num", "number", "of", "count", "counts", "total", "votes", "answers", "responses"),
-    *("win", "wins", "winner", "is", "was", "good", "bad", "bothbad", "flag"),
+    *("win", "wins", "winner", "is", "was", "good", "bad", "bothbad"),
 }
 COUNTS = ("count", "counts", "weight", "weights")
 PERHAPS_COUNTS = ("wins", "n", "freq", "frequency", "times", "votes", "number", "num", "total")
@@ -82,9 +82,9 @@ EXPECTED = (
 )
 
 
-def counts_ties(column: str) -> bool:
-    """As `n_ties` does, and `same_genre` or `tie_rate` does not."""
-    own = [word for word in words(column) if word not in _OF_COUNTING]
+def counts_ties(column: str, *also: str) -> bool:
+    """As `n_ties` does, and `same_genre` or `tie_rate` does not. The name may `also` hold these words."""
+    own = [word for word in words(column) if word not in _OF_COUNTING and word not in also]
     return "".join(own) in _NO_PREFERENCE or (bool(own) and TIE_WORDS.issuperset(own))
 
 

@@ -18,6 +18,8 @@ from antiphon.phrases import quoted
 
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 _NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
+_SHORT_SCALE = 10
+"""On a longer one, single ratings all differ by chance, and look like a tally."""
 
 
 def matrix_labels(table: Table, candidates: Iterable[str]) -> tuple[str, list[str]] | None:
@@ -110,11 +112,36 @@ def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str 
         who and "weight" in name_key(column) and values.groupby(table.frame[who]).std().max() == 0
     )
     if _numbers_the_rows(values.to_numpy()) or describes_people or not (sure or (likely and is_tally)):
-        raise InputError(
-            f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
-            f"--count {column}. If it is something else, add --count none."
-        )
+        raise _perhaps_a_count(table, column)
     return column
+
+
+def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], scores: Floats) -> str:
+    """The column that counts, if a table has a row for each whole rating of what is `scored`, or NONE."""
+    read = [*scored, *score]
+    # Beside means, a count is the size of their sample.
+    if (
+        np.any(scores % 1 > 0)
+        or not table.frame.duplicated(scored).any()
+        or table.frame.duplicated(read).any()
+    ):
+        return NONE
+    others = [column for column in table.frame.columns if column and column not in read]
+    named = (column for column in others if usual_names.NUMBER_OF_ANSWERS.fullmatch(name_key(column)))
+    column = table.find("count", "counts", *usual_names.PERHAPS_COUNTS) or next(named, "")
+    if column not in others or table.numeric_share(column) < 1:
+        return NONE
+    is_short = np.nanmax(scores) - np.nanmin(scores) <= _SHORT_SCALE
+    if len(others) > 1 or not is_short or _numbers_the_rows(table.numbers([column])[:, 0]):
+        raise _perhaps_a_count(table, column)
+    return column
+
+
+def _perhaps_a_count(table: Table, column: str) -> InputError:
+    return InputError(
+        f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
+        f"--count {column}. If it is something else, add --count none."
+    )
 
 
 def repeated(
