@@ -21,7 +21,7 @@ from fastapi.testclient import TestClient
 from scipy.special import expit, stdtr
 from sqlalchemy import select
 
-from antiphon.analysis.ranking.scores import holm
+from antiphon.analysis.many_tests import holm
 from antiphon.analysis.rehearsal import Rehearsal
 from antiphon.analysis.simulation import listeners_of_systems, simulate_listeners
 from antiphon.engine.ladder.belief import LEAST_PEOPLE, Ladder

@@ -153,6 +153,24 @@ def test_the_methods_say_what_the_data_lacked():
     assert "×" not in bare and "not identified" in bare and "not for new material" in bare
 
 
+def test_the_methods_name_the_prior_and_a_remark_says_when_it_alone_sizes_the_scores():
+    a, b = (np.tile(side, 8).astype(str) for side in np.triu_indices(4, 1))
+    table = pd.DataFrame({"system_a": a, "system_b": b, "chosen": a})
+    unanimous = antiphon.rank(table)
+    assert "Student t prior" in unanimous.methods() and "normal prior" in antiphon.rank(choices(1)).methods()
+    table.loc[0, "chosen"] = b[0]
+    said = [
+        "no answer goes against" in " ".join(each.found.remarks())
+        for each in (unanimous, antiphon.rank(table))
+    ]
+    assert said == [True, False]
+
+
+def test_ratings_of_equal_systems_are_not_taken_to_be_in_order():
+    rankings = (antiphon.rank(ratings([50] * 8, seed=seed)).found.rankings[0] for seed in range(10))
+    assert np.mean([each.leads(dict.fromkeys("abcdefgh", 10)).certainty() for each in rankings]) < 0.68
+
+
 def test_screening_follows_the_standard():
     table = ratings((100, 50, 30), people=8).replace({"a": "reference", "b": "anchor70"})
     table["score"] = table["score"].clip(0, 85).mask(table["system"] == "reference", 100)

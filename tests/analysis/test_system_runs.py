@@ -35,6 +35,20 @@ def test_simulated_listeners_resemble_a_pilots_ratings(tmp_path):
     assert (settings.signal, settings.source_spread) == pytest.approx((2, 0.8), rel=0.2)
 
 
+@pytest.mark.parametrize(("spread", "signal"), [(0.5, 0.5), (100, 6)])
+def test_a_pilots_choices_give_the_systems_spread_unless_none_errs(tmp_path, spread, signal):
+    scores, found = np.linspace(-1, 1, 16) / np.linspace(-1, 1, 16).std() * spread, []
+    who = np.arange(240) // 20
+    for rng in map(np.random.default_rng, range(12)):
+        a, b = np.array([rng.choice(16, 2, replace=False) for _ in range(240)]).T
+        chosen = np.where(scores[a] - scores[b] > rng.normal(0, 2**0.5, len(a)), a, b)
+        columns = {"system_a": a, "system_b": b, "chosen": chosen, "source": "speech", "participant": who}
+        pd.DataFrame(columns).to_csv(tmp_path / "pilot.csv", index=False)
+        settings = settings_like(load_dataset(tmp_path / "pilot.csv"), None)
+        found.append(settings.signal * settings.agreement**0.5)
+    assert np.mean(found) == pytest.approx(signal, rel=0.2)
+
+
 def test_the_command_plans_for_a_number_of_systems_or_a_study_of_them(antiphon, make_systems):
     sizes = "--participants", "3", "--answers", "50", "--repeats", "1"
     result = antiphon("simulate", "--systems", "3", "--sources", "4", "--test", "rating", *sizes)

@@ -28,6 +28,7 @@ from antiphon.planned_tests import COMPARE
 
 # In points of a five-point scale, as is usual in MOS tests: a listener's noise, and the sd of their bias.
 _NOISE_IN_POINTS, _BIAS_IN_POINTS = 0.7, 0.35
+_STRONGEST_SIGNAL = 6
 
 
 def cells_of(dataset: Dataset) -> Cells:
@@ -127,12 +128,15 @@ def rate_in_turn(
 
 def like_pilot(settings: PlanSettings, pilot: SystemAnswers) -> PlanSettings:
     """With simulated listeners who resemble these."""
-    fit = ranking_of(pilot).fits[0][1]
+    ranking = ranking_of(pilot)
+    fit = ranking.fits[0][1]
     if len(fit.mean) < 2 or not fit.variances:
         return settings
     noise = NOISE / fit.gaps[0] ** 2 if pilot.form == "ratings" else 1
     doubt = fit.covariance.diagonal().mean() - fit.covariance.mean()
-    shared = max(fit.mean.var() - doubt, doubt) / noise
+    # Pooling has taken the noise out already. Where no answer errs, the prior alone sizes the scores.
+    spread = max(fit.mean.var() - doubt * (not ranking.is_pooled), doubt) / noise
+    shared = min(spread, _STRONGEST_SIGNAL**2)
     by_source, own = (fit.variances.get(name, 0) / noise for name in (BY_SOURCE, BY_PERSON))
     return replace(
         settings,

@@ -86,6 +86,11 @@ class Rankings:
         every = [each.answers for each in self.rankings] + [each.answers for each in self.discriminations]
         yield from dict.fromkeys(text for answers in every for text in reach_of(answers))
         for each in self.rankings:
+            if each.is_separated:
+                yield (
+                    f"On {each.answers.dimension}, no answer goes against the order, so the sizes of the "
+                    "differences rest on a prior assumption."
+                )
             if each.group.any():
                 groups = (some_of(own, 3) for _, own in each.systems.groupby("group")["system"])
                 yield (

@@ -11,7 +11,14 @@ from antiphon.analysis.many_tests import holm
 from antiphon.analysis.ranking.answers import SystemAnswers
 from antiphon.arrays import Booleans, Floats, Integers
 from antiphon.engine.crossed.fitting import Contrasts, CrossedFit
-from antiphon.engine.crossed.systems import BY_SOURCE, OF_SYSTEMS, Occasions, fit_compared, fit_rated
+from antiphon.engine.crossed.systems import (
+    BY_SOURCE,
+    LEAST_POOLED,
+    OF_SYSTEMS,
+    Occasions,
+    fit_compared,
+    fit_rated,
+)
 from antiphon.engine.ladder.belief import Leads
 from antiphon.engine.likelihood import NOISE
 from antiphon.engine.selection.pairs import all_pairs
@@ -35,6 +42,19 @@ class Ranking:
     def apart(self) -> list[str]:
         """The systems that were fitted by themselves."""
         return [self.answers.systems[members[0]] for members, _ in self.fits[1:]]
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether the systems' spread was learnt, which pulls their scores together."""
+        return self.answers.form == "comparisons" and len(self.group) >= LEAST_POOLED
+
+    @property
+    def is_separated(self) -> bool:
+        """Whether every comparison agrees with the order, so that the answers bound no gap from above."""
+        if self.answers.form != "comparisons":
+            return False
+        wins, ties = self._record
+        return not (np.tril(wins[np.ix_(self.order, self.order)]).any() or ties.any())
 
     def contrasts(self, rows: Floats, *, cautious: bool = False) -> Contrasts:
         """Across fits, with Welch's degrees of freedom."""

@@ -12,7 +12,7 @@ from antiphon.analysis.ranking.answers import SystemAnswers
 from antiphon.analysis.ranking.results import Rankings, reach_of
 from antiphon.analysis.ranking.scores import ALPHA, Ranking
 from antiphon.analysis.ranking.screening import EXCUSED
-from antiphon.engine.crossed.systems import LEAST_POOLED, SYSTEM
+from antiphon.engine.crossed.systems import SYSTEM
 from antiphon.engine.crossed.tails import FREEDOM
 from antiphon.judgements.tasks import TASKS
 from antiphon.phrases import counted, joined
@@ -189,7 +189,6 @@ def _model(ranking: Ranking) -> Iterator[str]:
         f"{name} (SD {variance**0.5:.3g})" for name, variance in fit.variances.items() if name != SYSTEM
     ]
     random = f" and random effects of {joined(spreads)}" if spreads else ""
-    is_pooled = answers.form == "comparisons" and len(fit.mean) >= LEAST_POOLED
     if answers.form == "ratings":
         yield f"We fitted a linear{' mixed' * bool(spreads)} model with a fixed effect of system{random}."
     else:
@@ -198,10 +197,10 @@ def _model(ranking: Ranking) -> Iterator[str]:
         pooled = f"Student t prior, {FREEDOM} degrees of freedom, learnt scale {sd:.3g}"
         yield (
             f"We fitted a Thurstonian ({link}) model by expectation propagation, with an effect of system "
-            f"({pooled if is_pooled else f'normal prior, SD {sd:g}'}){random}. Scores are centred, in "
-            "standard deviations of the noise on one excerpt."
+            f"({pooled if ranking.is_pooled else f'normal prior, SD {sd:g}'}){random}. Scores are centred, "
+            "in standard deviations of the noise on one excerpt."
         )
-    if spreads or is_pooled:
+    if spreads or ranking.is_pooled:
         yield "Variances maximised the marginal likelihood under weak log-normal priors."
     if ranking.apart:
         yield f"Ratings of {joined(ranking.apart)} hardly left one end of the scale, and were fitted apart."
