@@ -164,6 +164,10 @@ def test_the_methods_name_the_prior_and_a_remark_says_when_it_alone_sizes_the_sc
         for each in (unanimous, antiphon.rank(table))
     ]
     assert said == [True, False]
+    graded = antiphon.rank(
+        table.drop(columns="chosen").assign(grade=np.resize([-1, -2, -3, -2, -1], len(a))), scale="-3..3"
+    )
+    assert "no answer goes against" not in " ".join(graded.found.remarks())
 
 
 def test_ratings_of_equal_systems_are_not_taken_to_be_in_order():

@@ -35,6 +35,8 @@ def grades(values, title="grade", **layout):
         ("a,b,winner,Equal,count / x,y,x,0,45 / x,y,y,0,15 / x,y,,1,340", {}),
         ("a,b,winner,no_pref,n / x,y,x,no,45 / x,y,y,no,15 / x,y,NA,yes,340", {}),
         ("a,b,winner,both_good,both_bad,n / x,y,x,0,0,45 / x,y,y,0,0,15 / x,y,,1,0,300 / x,y,,0,1,40", {}),
+        ("a,b,winner,tie,both_bad,n / x,y,x,0,0,45 / x,y,y,0,0,15 / x,y,,1,0,300 / x,y,,0,1,40", {}),
+        ("a,b,wins_a,wins_b,tie_flag,weight / x,y,1,0,0,45 / x,y,0,1,0,15 / x,y,0,0,1,340", {}),
         ("a,b,wins_a,wins_b,ties,tie_flag / x,y,45,15,340,1", {}),
         ("winner,loser,tie_flag,count / x,y,0,45 / y,x,0,15 / y,x,1,340", {}),
         ("a,b,a_wins,b_wins,draws,weight / x,y,9,3,68,5", {}),
@@ -246,6 +248,8 @@ def test_a_tally_of_ratings_is_counted_and_a_table_of_means_is_not(text, layout,
     [
         "n,system,score / 1,x,5 / 2,x,4 / 3,y,2 / 4,y,3",
         "system,lab,score,n / x,one,4,20 / x,two,5,24 / y,one,2,20",
+        "system,frequency,score / x,440,5 / x,880,4 / y,440,2",
+        "system,score,n / x,7,10 / x,9,10 / y,4,10",
         "system,score,freq / x,80,440 / x,72,880 / y,40,440",
     ],
 )

@@ -136,7 +136,7 @@ def like_pilot(settings: PlanSettings, pilot: SystemAnswers) -> PlanSettings:
     doubt = fit.covariance.diagonal().mean() - fit.covariance.mean()
     # Pooling has taken the noise out already. Where no answer errs, the prior alone sizes the scores.
     spread = max(fit.mean.var() - doubt * (not ranking.is_pooled), doubt) / noise
-    shared = min(spread, _STRONGEST_SIGNAL**2)
+    shared = min(spread, _STRONGEST_SIGNAL**2) if pilot.form == "comparisons" else spread
     by_source, own = (fit.variances.get(name, 0) / noise for name in (BY_SOURCE, BY_PERSON))
     return replace(
         settings,

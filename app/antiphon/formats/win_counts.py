@@ -18,6 +18,7 @@ from antiphon.phrases import quoted
 
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 _NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
+_COUNTS_RATINGS = {"count", "counts", "n", "votes", "nvotes"}
 _SHORT_SCALE = 10
 """On a longer one, single ratings all differ by chance, and look like a tally."""
 
@@ -66,6 +67,9 @@ def from_columns(table: Table, pairs: pd.DataFrame, wins: Sequence[str]) -> pd.D
     counts[:, 2] = counts[:, 0] % 1 > 0
     for column in filter(usual_names.counts_ties, table.frame.columns):
         counts[:, 2] += _whole(table, column, "")
+    for column in table.frame.columns:
+        if usual_names.counts_ties(column, "flag"):  # A flag counts only where the row counts nothing else.
+            counts[(counts.sum(1) == 0) & (_whole(table, column, "") > 0), 2] = 1
     return _expand(table, pairs, counts)
 
 
@@ -132,7 +136,11 @@ def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], 
     if column not in others or table.numeric_share(column) < 1:
         return NONE
     is_short = np.nanmax(scores) - np.nanmin(scores) <= _SHORT_SCALE
-    if len(others) > 1 or not is_short or _numbers_the_rows(table.numbers([column])[:, 0]):
+    counts = table.numbers([column])[:, 0]
+    if (counts == 1).all():
+        return NONE
+    is_plain = len(others) == 1 and name_key(column) in _COUNTS_RATINGS and np.ptp(counts) > 0
+    if not (is_plain and is_short) or _numbers_the_rows(counts):
         raise _perhaps_a_count(table, column)
     return column
 

@@ -50,8 +50,8 @@ class Ranking:
 
     @property
     def is_separated(self) -> bool:
-        """Whether every comparison agrees with the order, so that the answers bound no gap from above."""
-        if self.answers.form != "comparisons":
+        """Whether all comparisons agree with the order and in strength, so that nothing bounds a gap."""
+        if self.answers.form != "comparisons" or np.ptp(np.abs(self.answers.table.grade)):
             return False
         wins, ties = self._record
         return not (np.tril(wins[np.ix_(self.order, self.order)]).any() or ties.any())
