@@ -78,6 +78,7 @@ def take(name, visitor, site, study, url):
     page.goto(f"{url}/s/{study.slug}")
     at(page, "welcome")
     visitor.go_on(part(page, "begin"))
+    page.wait_for_timeout(600)  # or a tap on the same spot is the second half of a double tap
     answer, column = _WAYS[name]
     entered = answer(visitor)
     at(page, "finish")
