@@ -132,7 +132,8 @@ def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], 
         return NONE
     others = [column for column in table.frame.columns if column and column not in read]
     named = (column for column in others if usual_names.NUMBER_OF_ANSWERS.fullmatch(name_key(column)))
-    column = table.find("count", "counts", *usual_names.PERHAPS_COUNTS) or next(named, "")
+    usual = ("count", "counts", *usual_names.PERHAPS_COUNTS, "n_ratings", "num_ratings")
+    column = table.find(*usual) or next(named, "")
     if column not in others or table.numeric_share(column) < 1:
         return NONE
     is_short = np.nanmax(scores) - np.nanmin(scores) <= _SHORT_SCALE
