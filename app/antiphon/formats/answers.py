@@ -38,7 +38,7 @@ def holds_pairs(table: Table, layout: Layout) -> bool:
     if usual and not usual_names.has_a_third(usual[1][0], table.frame.columns):
         return True
     firsts = usual[0] if usual else [column for column, _ in usual_names.twins(table.frame.columns)]
-    is_answered = table.find(*usual_names.CHOICES, *usual_names.A_CHOSEN, "grade")
+    is_answered = table.find(*usual_names.ANSWERS)
     return any(is_answered or table.numeric_share(column) < 1 for column in firsts)
 
 
@@ -112,7 +112,7 @@ def _refuse_scale(table: Table, layout: Layout, held: str) -> None:
 
 def _abx_column(table: Table, layout: Layout) -> str | None:
     """Beside a column that says what X was, the answer names X and is no preference."""
-    is_answered = table.find(*usual_names.CHOICES, *usual_names.A_CHOSEN, "grade") or pressed_key(table)
+    is_answered = table.find(*usual_names.ANSWERS) or pressed_key(table)
     if layout.chosen or layout.grade or (is_answered and not table.find("x", "x_is", "system_x", "item_x")):
         return None
     return table.find("correct", "is_correct")
@@ -132,8 +132,7 @@ def _matrix(table: Table) -> tuple[str, list[str]] | None:
 def _columns_of_wins(table: Table, layout: Layout, *, played: bool) -> list[str]:
     """Those that count A's wins and B's, if a row counts more than one outcome."""
     if played:
-        is_answered = table.find(*usual_names.CHOICES, *usual_names.A_CHOSEN, "grade")
-        perhaps = [] if is_answered else usual_names.PERHAPS_WINS
+        perhaps = [] if table.find(*usual_names.ANSWERS) else usual_names.PERHAPS_WINS
         found = (
             None if layout.chosen or layout.grade else _sides(table, (None, None), usual_names.WINS + perhaps)
         )

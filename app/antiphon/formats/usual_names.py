@@ -41,6 +41,7 @@ CHOICES = (
     *("preference", "outcome", "result", "label", "vote", "button_pressed", "key_press"),
 )
 A_CHOSEN = ("is_a_selected", "a_selected", "selected_a", "a_chosen", "chose_a", "a_won")
+ANSWERS = (*CHOICES, *A_CHOSEN, "grade")
 WINS = [
     *((f"{word}_{a}", f"{word}_{b}") for word in ("win", "wins", "votes") for a, b in _SIDES.items()),
     *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in _SIDES.items()),
@@ -76,7 +77,7 @@ NUMBER_OF_ANSWERS = re.compile(
 )
 EXPECTED = (
     *(name for pair in (*PAIRS, *WINS) for name in pair if len(name) > 1),  # A and B stand in data rows too
-    *(*PARTICIPANT_COLUMNS, *DIMENSIONS, *CHOICES, *A_CHOSEN, "grade", "loser", "comparisons"),
+    *(*PARTICIPANT_COLUMNS, *DIMENSIONS, *ANSWERS, "loser", "comparisons"),
     *("hit_id", "assignment_status", "choice_reference", "choice_answer"),
     *("system", "source", "score", "rating", "correct", "rating_stimulus", "rating_score", "stimuli_rating"),
 )

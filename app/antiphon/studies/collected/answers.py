@@ -5,11 +5,12 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, exists, func, select
 
 from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.storage.site import Site
-from antiphon.storage.tables import judgements, participants, steps
+from antiphon.storage.tables import participants, steps
+from antiphon.studies.collected.judgements import OF_ITS_STEP
 from antiphon.studies.meanings import namer
 from antiphon.studies.running.runs import kind_of, read_step
 from antiphon.studies.step_kit.context import C, Step
@@ -70,8 +71,7 @@ def responses(site: Site, whose: ColumnElement[bool]) -> Iterator[tuple[PastStep
 def excerpts_rated(site: Site, whose: ColumnElement[bool]) -> dict[int, int]:
     """By participant: the trials that they answered which are not comparisons."""
     rated = steps.c.kind.in_(kind.name() for kind in RATING_KINDS), steps.c.answered_at.is_not(None)
-    judged = select(judgements).filter_by(participant_id=steps.c.participant_id, position=steps.c.position)
-    is_trial = (steps.c.kind != AbxStep.name()) | judged.exists()  # its last page of feedback is none
+    is_trial = (steps.c.kind != AbxStep.name()) | exists().where(OF_ITS_STEP)  # its last feedback is none
     query = select(participants.c.id, func.count()).join_from(participants, steps)
     query = query.where(whose, *rated, is_trial)
     return dict(site.database.all(query.group_by(participants.c.id)))
