@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, and_, exists, func, select
 
 from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.storage.site import Site
-from antiphon.storage.tables import participants, steps
-from antiphon.studies.collected.judgements import OF_ITS_STEP
+from antiphon.storage.tables import judgements, participants, steps
 from antiphon.studies.meanings import namer
 from antiphon.studies.running.runs import kind_of, read_step
 from antiphon.studies.step_kit.context import C, Step
@@ -22,6 +21,9 @@ from antiphon.studies.trials.mushra import MushraStep
 from antiphon.studies.trials.rating import RatingStep
 from antiphon.studies.versions import load_version
 
+OF_ITS_STEP = and_(
+    steps.c.participant_id == judgements.c.participant_id, steps.c.position == judgements.c.position
+)
 RATING_KINDS = (AbxStep, MushraStep, RatingStep, TrackStep)
 _RESPONDING = [name for name, kind in KINDS.items() if kind.responses is not Kind.responses]
 

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVarTuple
 
-from sqlalchemy import ColumnElement, Select, and_, select
+from sqlalchemy import ColumnElement, Select, select
 
 from antiphon.engine.observations import AnswerScale
 from antiphon.judgements.table import UNCOUNTED, Judgement, Judgements
 from antiphon.storage.site import Site
 from antiphon.storage.tables import judgements, participants, steps
+from antiphon.studies.collected.answers import OF_ITS_STEP
 from antiphon.studies.design.wording import DIMENSION
 from antiphon.studies.meanings import namer
 
-OF_ITS_STEP = and_(
-    steps.c.participant_id == judgements.c.participant_id, steps.c.position == judgements.c.position
-)
 OF_EXCERPTS = judgements.c.item_a.is_not(None)
 """Leaves out catch trials, which no model sees."""
 COMPARED = judgements.c.item_b.is_not(None) & judgements.c.correct.is_(None)

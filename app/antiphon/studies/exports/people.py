@@ -7,8 +7,8 @@ from sqlalchemy import exists
 from antiphon.analysis.rating_attention import RATING_MEASURES
 from antiphon.storage.tables import participants
 from antiphon.studies import Json
-from antiphon.studies.collected.answers import past_steps
-from antiphon.studies.collected.judgements import OF_ITS_STEP, ON_PAIRS
+from antiphon.studies.collected.answers import OF_ITS_STEP, past_steps
+from antiphon.studies.collected.judgements import ON_PAIRS
 from antiphon.studies.collected.quality import assess
 from antiphon.studies.collected.roster import Person, problem_reports
 from antiphon.studies.exports.scope import Column, ExportTable, Scope, table_of, table_spec, utc
