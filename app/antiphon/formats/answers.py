@@ -77,25 +77,25 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     if not played:
         _refuse_scale(table, layout, "winners and losers")
     column, grades = _grades(table, pairs, sides, layout, notes) if played else ("", np.full(len(pairs), A))
-    if tie := table.find(*usual_names.TIE_FLAGS, *(() if played else sorted(usual_names.TIE_WORDS))):
-        grades[table.flags(tie).to_numpy()] = TIE
-    elif not played and (tie := table.find("result", "outcome")):
-        grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
-    others = _other_ties(table, grades, [column, tie], notes)
-    read = [*facet, *sides[0], *sides[1], *filter(None, [column, tie]), *others]
+    read = [*facet, *sides[0], *sides[1], *filter(None, [column]), *_mark_ties(table, grades, column, notes)]
     rows = win_counts.repeated(table, pairs.assign(grade=grades), layout.count, read, notes)
     side = table.find("side")  # an export leaves it empty for imported answers that had none
     sides_known = bool(played) and (side is None or all(table.frame[side][grades != TIE]))
     return Answers(table, rows, sides_known, sides)
 
 
-def _other_ties(table: Table, grades: Integers, read: list[str | None], notes: list[str]) -> list[str]:
-    """Mark ties from columns such as `same`, which may also describe the pair if its rows have a choice."""
-    used = []
+def _mark_ties(table: Table, grades: Integers, answer: str, notes: list[str]) -> list[str]:
+    """Return the columns that marked them. Winners and losers have no column `answer`."""
+    if tie := table.find(*usual_names.TIE_FLAGS, *(() if answer else sorted(usual_names.TIE_WORDS))):
+        grades[table.flags(tie).to_numpy()] = TIE
+    elif not answer and (tie := table.find("result", "outcome")):
+        grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
+    used = [tie] if tie else []
+    # A column such as `same` may instead describe the pair, if its rows have a choice.
     for column in (each for each in table.frame.columns if usual_names.counts_ties(each, "flag")):
         cells = table.frame[column].str.lower()
         marked = cells.isin(YES).to_numpy()
-        if column in read or not marked.any() or not cells.isin(YES | NO | MISSING).all():
+        if column in (answer, tie) or not marked.any() or not cells.isin(YES | NO | MISSING).all():
             continue
         if "tie" in words(column) or np.isin(grades[marked], (BLANK, TIE)).all():
             grades[marked] = TIE

@@ -1,6 +1,6 @@
 """Turning counts of wins, ties and repeated answers into single comparisons."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -84,11 +84,9 @@ def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str]) -> s
     return next((column for column in whole if not _numbers_the_rows(table.numbers([column])[:, 0])), None)
 
 
-def _number_of_answers(table: Table, who: str | None, others: Sequence[str]) -> str | None:
-    """Such as `n_votes`. The same number in all of somebody's rows is the length of their session."""
-    people = table.frame[who] if who else np.zeros(len(table.frame))
-    named = (column for column in others if usual_names.NUMBER_OF_ANSWERS.fullmatch(name_key(column)))
-    return next((column for column in named if table.frame[column].groupby(people).nunique().max() > 1), None)
+def _numbers_of_answers(columns: Iterable[str]) -> Iterator[str]:
+    """Such as `n_votes`."""
+    return (column for column in columns if usual_names.NUMBER_OF_ANSWERS.fullmatch(name_key(column)))
 
 
 def _numbers_the_rows(values: Floats) -> bool:
@@ -96,7 +94,7 @@ def _numbers_the_rows(values: Floats) -> bool:
 
 
 def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str | None:
-    """The column that says how often each row's answer was given. Where that is doubtful, the user says."""
+    """The column that says how often each row's answer was given."""
     others = [column for column in table.frame.columns if column and column not in read]
     # A tally has each answer once, and nothing but its number.
     is_tally = len(others) == 1 and not table.frame.duplicated(list(read)).any()
@@ -104,20 +102,18 @@ def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str 
     sure, likely = table.find(*usual_names.COUNTS), table.find(*usual_names.PERHAPS_COUNTS)
     column = sure or likely or next((other for other in others if telling.intersection(words(other))), None)
     who = table.find(*PARTICIPANT_COLUMNS)
-    column = column or _number_of_answers(table, who, others)
+    people = table.frame.groupby(table.frame[who] if who else np.zeros(len(table.frame)))
+    # The same number in all of somebody's rows is the length of their session.
+    column = column or next((c for c in _numbers_of_answers(others) if people[c].nunique().max() > 1), None)
     if column is None and who is None and others:
         column = _unnamed_count(table, rows, others)
     if column is None or not table.numeric_share(column) > 0.5:
         return None
     values = pd.Series(table.numbers([column])[:, 0], table.frame.index)
-    if (values == 1).all():
-        return None
     describes_people = (
         who and "weight" in name_key(column) and values.groupby(table.frame[who]).std().max() == 0
     )
-    if _numbers_the_rows(values.to_numpy()) or describes_people or not (sure or (likely and is_tally)):
-        raise _perhaps_a_count(table, column)
-    return column
+    return _confirmed(table, column, is_sure=bool(sure or (likely and is_tally)) and not describes_people)
 
 
 def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], scores: Floats) -> str:
@@ -131,23 +127,24 @@ def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], 
     ):
         return NONE
     others = [column for column in table.frame.columns if column and column not in read]
-    named = (column for column in others if usual_names.NUMBER_OF_ANSWERS.fullmatch(name_key(column)))
     usual = ("count", "counts", *usual_names.PERHAPS_COUNTS, "n_ratings", "num_ratings")
-    column = table.find(*usual) or next(named, "")
+    column = table.find(*usual) or next(_numbers_of_answers(others), "")
     if column not in others or table.numeric_share(column) < 1:
         return NONE
     is_short = np.nanmax(scores) - np.nanmin(scores) <= _SHORT_SCALE
+    is_plain = len(others) == 1 and name_key(column) in _COUNTS_RATINGS
+    varies = np.ptp(table.numbers([column])) > 0
+    return _confirmed(table, column, is_sure=bool(is_plain and is_short and varies)) or NONE
+
+
+def _confirmed(table: Table, column: str, *, is_sure: bool) -> str | None:
+    """A column guessed to count, unless it would change nothing. In doubt, the user is asked."""
     counts = table.numbers([column])[:, 0]
     if (counts == 1).all():
-        return NONE
-    is_plain = len(others) == 1 and name_key(column) in _COUNTS_RATINGS and np.ptp(counts) > 0
-    if not (is_plain and is_short) or _numbers_the_rows(counts):
-        raise _perhaps_a_count(table, column)
-    return column
-
-
-def _perhaps_a_count(table: Table, column: str) -> InputError:
-    return InputError(
+        return None
+    if is_sure and not _numbers_the_rows(counts):
+        return column
+    raise InputError(
         f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
         f"--count {column}. If it is something else, add --count none."
     )
