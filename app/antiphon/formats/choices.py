@@ -63,7 +63,10 @@ def read_choices(
     readings = _readings(table, column, titles, choice)
     grades = {name: _looked_up(cells, _NEUTRAL | words) for name, words in readings.items()}
     if "id" in grades:
-        _read_ids(grades["id"], cells, a, b)
+        # Where two columns name an excerpt, the first may be enough to tell which was chosen.
+        x, y = (table.frame.loc[pairs.index, title] for title in titles)
+        is_short = (x != y) & (cells != a) & (cells != b)
+        _read_ids(grades["id"], cells.mask(is_short & (cells == x), a).mask(is_short & (cells == y), b), a, b)
     unread = {name: each == _UNREADABLE for name, each in grades.items()}
     fitting = [name for name in grades if not unread[name].any()]
     if not fitting:

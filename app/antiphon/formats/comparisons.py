@@ -22,6 +22,7 @@ from antiphon.formats.platforms import as_written_by_its_tool, only_responses, w
 from antiphon.formats.ratings import are_few_groups, as_ratings, read_ratings
 from antiphon.formats.sources import source_columns, system_columns, with_sources
 from antiphon.formats.tables import Source, Table, read_table
+from antiphon.formats.variants import notes_on_variants
 from antiphon.formats.wide import with_a_row_per_pair
 from antiphon.judgements.facets import CONDITION, Cohort
 from antiphon.judgements.table import MUSHRA, POOLED, REASONS, UNCOUNTED, Judgements
@@ -62,6 +63,8 @@ def read_comparisons(source: Source, layout: Layout | None = None) -> Dataset:
     is_export = is_own_export(table)
     if (reason := table.find("reason")) and reasons.intersection(table.frame[reason].unique()):
         rows["reason"], is_export = table.frame.loc[rows.index, reason].to_numpy(), True
+    if sides[1] and not is_export:
+        notes += notes_on_variants(table, rows, sides, [*who, *facet, *columns])
     rows[CONDITION] = _conditions(table, rows, [*who, *facet, *sides[0]], is_export)
     if (rows[CONDITION] != "").any():  # the export for pwcmp has it in the scene too
         named = zip(rows["dimension"], rows[CONDITION], strict=True)

@@ -1,7 +1,7 @@
 """What people and other tools call the columns of a table of comparisons, the likeliest first."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from antiphon.formats.cells import words
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
@@ -10,7 +10,7 @@ _THINGS = (
     *("item", "excerpt", "condition", "stimulus", "stim", "player", "clip", "sound", "song", "track"),
     *("option", "file", "audio", "object", "system", "model", "sample"),
 )
-_SIDES = {"a": "b", "1": "2", "left": "right", "l": "r", "first": "second"}
+SIDES = {"a": "b", "1": "2", "left": "right", "l": "r", "first": "second"}
 PAIRS = [
     *((f"{thing}_{a}", f"{thing}_{b}") for thing in _THINGS for a, b in ("ab", "12", ("left", "right"))),
     *((f"left_{thing}", f"right_{thing}") for thing in _THINGS),
@@ -32,6 +32,15 @@ PROMPTS = ("prompt_id", "question_id")
 FILES = ("file", "file_name", "short_file_name", "file_url", "audio_url", "sound")
 RATED = ("item", "excerpt", "stimulus", "sample", *FILES, "clip", "track", "song")
 """What was rated or, beside a column of systems, the source."""
+SETTINGS = {"kbps", "bitrate", "kbit", "snr", "version", "setting", "variant", "checkpoint"}
+"""Words for what makes variants of a system."""
+OF_FILES_AND_ANSWERS = {
+    *("source", "sentence", "utterance", "prompt", "text", "piece", "song", "track", "clip", "excerpt"),
+    *("stimulus", "stim", "file", "filename", "wav", "url", "path", "duration", "position", "order"),
+    *("win", "wins", "votes", "count", "n", "score", "rating", "chosen", "selected", "confidence"),
+    *("play", "plays", "played", "replays", "listens", "listened", "heard", "time", "rt"),
+}
+"""Words for what a side played, or for how it was answered."""
 SCORES = ("score", "rating", "mos", "dmos", "opinion_score")
 PERHAPS_SCORES = ("vote", "response", "answer")
 REFERENCES = ("reference", "hidden_reference", "ref", "hidden_ref", "original", "orig")
@@ -43,12 +52,12 @@ CHOICES = (
 A_CHOSEN = ("is_a_selected", "a_selected", "selected_a", "a_chosen", "chose_a", "a_won")
 ANSWERS = (*CHOICES, *A_CHOSEN, "grade")
 WINS = [
-    *((f"{word}_{a}", f"{word}_{b}") for word in ("win", "wins", "votes") for a, b in _SIDES.items()),
-    *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in _SIDES.items()),
+    *((f"{word}_{a}", f"{word}_{b}") for word in ("win", "wins", "votes") for a, b in SIDES.items()),
+    *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in SIDES.items()),
     ("winner_model_a", "winner_model_b"),
 ]
 PERHAPS_WINS = [
-    *((f"{word}_{a}", f"{word}_{b}") for word in ("count", "n") for a, b in _SIDES.items()),
+    *((f"{word}_{a}", f"{word}_{b}") for word in ("count", "n") for a, b in SIDES.items()),
     ("wins", "losses"),
 ]
 TIE_FLAGS = (
@@ -89,14 +98,14 @@ def counts_ties(column: str, *also: str) -> bool:
     return "".join(own) in _NO_PREFERENCE or (bool(own) and TIE_WORDS.issuperset(own))
 
 
-def twins(columns: Iterable[str]) -> list[tuple[str, str]]:
+def twins(columns: Iterable[str], sides: Mapping[str, str] = SIDES) -> list[tuple[str, str]]:
     """The pairs of columns whose names differ only in a side, such as url_left and url_right."""
     titles = {words(column): column for column in columns}
     return [
         (column, other)
         for key, column in titles.items()
         for at, word in enumerate(key)
-        if word in _SIDES and (other := titles.get((*key[:at], _SIDES[word], *key[at + 1 :])))
+        if word in sides and (other := titles.get((*key[:at], sides[word], *key[at + 1 :])))
     ]
 
 
