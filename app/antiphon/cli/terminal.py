@@ -1,5 +1,6 @@
 """Progress bars and remarks. They go to stderr, which leaves stdout to results."""
 
+import logging
 import signal
 import sys
 import time
@@ -21,24 +22,37 @@ def remark(*lines: str) -> None:
 
 @contextmanager
 def interrupts_remembered() -> Iterator[None]:
-    """Finalizers swallow Ctrl+C, as do some libraries that load. The next report of progress raises it."""
+    """Finalizers and libraries swallow Ctrl+C, print it, or turn it into another error.
+
+    The next report of progress raises it again, and what fails in its wake is not shown.
+    """
 
     def interrupt(number: int, _: object) -> None:
         _interrupts.append(number)
+        # SQLAlchemy logs the traceback, and compiled modules that are loading print it.
+        logging.lastResort, sys.excepthook = logging.NullHandler(), lambda *_: None
+        sys.unraisablehook = lambda _: None
         raise KeyboardInterrupt
 
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
     signal.signal(signal.SIGINT, interrupt)
-    show = sys.unraisablehook
-    sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else show(lost)
+    hooks = logging.lastResort, sys.excepthook, sys.unraisablehook
     try:
         yield
+    except Exception:
+        if _interrupts:
+            raise KeyboardInterrupt from None
+        raise
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.unraisablehook = show
+        logging.lastResort, sys.excepthook, sys.unraisablehook = hooks
         _interrupts.clear()
+
+
+def was_interrupted() -> bool:
+    return bool(_interrupts)
 
 
 def _plain_lines() -> Progress:

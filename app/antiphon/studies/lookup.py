@@ -1,8 +1,10 @@
 """Finding studies."""
 
+from sqlalchemy import select
+
 from antiphon.storage.rows import Study, columns_of
 from antiphon.storage.site import Site
-from antiphon.storage.tables import studies
+from antiphon.storage.tables import studies, versions
 
 STUDIES = columns_of(Study, studies)
 
@@ -17,3 +19,9 @@ def study_by_id(site: Site, study_id: int) -> Study:
 
 def all_studies(site: Site) -> list[Study]:
     return site.database.rows(Study, STUDIES.order_by(studies.c.id))
+
+
+def all_states(site: Site) -> list[tuple[str, str, int | None]]:
+    """Each study's slug and state, and the number of the version last opened."""
+    joined = studies.outerjoin(versions, versions.c.id == studies.c.version_id)
+    return site.database.all(select(studies.c.slug, studies.c.state, versions.c.number).select_from(joined))

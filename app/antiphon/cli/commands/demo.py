@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from antiphon.cli.installation import this_site
+from antiphon.cli.installation import changes_told_if_interrupted, this_site
 from antiphon.cli.serving import DEFAULT_HOST, DEFAULT_PORT, Host, Port, print_admin_links
 from antiphon.cli.terminal import progress_bars, remark
 from antiphon.errors import InputError
@@ -35,19 +35,20 @@ def demo(
     site = this_site()
     if serve:
         port = server.free_port(host, port)
-    with progress_bars() as progress:
-        if systems:
-            version = make_systems_demo(site, answers, progress=progress)
-        else:
-            version = make_demo(site, folder, answers, progress=progress)
-    remark(*version.notices)
-    base, slug = server.base_url(site, host, port), version.design.slug
-    size = f"{len(version.items)} excerpts"
-    if grid := version.grid:
-        size = f"{len(grid.systems)} systems × {len(grid.sources)} sources"
-    typer.echo(f"The study “{slug}” has {size}, and simulated listeners marked as such.")
-    typer.echo(f"Take part: {base}/s/{slug}")
-    print_admin_links(site, base, f"/admin/studies/{slug}" + ("/ranking?simulated=1" if systems else ""))
+    with changes_told_if_interrupted():
+        with progress_bars() as progress:
+            if systems:
+                version = make_systems_demo(site, answers, progress=progress)
+            else:
+                version = make_demo(site, folder, answers, progress=progress)
+        remark(*version.notices)
+        base, slug = server.base_url(site, host, port), version.design.slug
+        size = f"{len(version.items)} excerpts"
+        if grid := version.grid:
+            size = f"{len(grid.systems)} systems × {len(grid.sources)} sources"
+        typer.echo(f"The study “{slug}” has {size}, and simulated listeners marked as such.")
+        typer.echo(f"Take part: {base}/s/{slug}")
+        print_admin_links(site, base, f"/admin/studies/{slug}" + ("/ranking?simulated=1" if systems else ""))
     if serve:
         remark("Press Ctrl+C to stop.")
         server.serve(site, host, port)

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from antiphon import limits
-from antiphon.cli.installation import COMMAND_LINE, log, study_named, this_site
+from antiphon.cli.installation import (
+    COMMAND_LINE,
+    changes_told_if_interrupted,
+    log,
+    state_in_words,
+    study_named,
+    this_site,
+)
 from antiphon.cli.serving import usual_link
 from antiphon.cli.terminal import progress_bars, remark
 from antiphon.errors import InputError
@@ -47,6 +54,7 @@ def apply(
     _apply(file, open_now, same_meaning or [], same_sound, only_new=False)
 
 
+@changes_told_if_interrupted()
 def open_(
     slug: str,
     new_version: Annotated[
@@ -57,6 +65,10 @@ def open_(
     same_sound: SameSound = False,
 ) -> None:
     """Admit participants, freezing the present settings and audio as a version."""
+    _open(slug, new_version, same_meaning or [], same_sound)
+
+
+def _open(slug: str, new_version: bool, same_meaning: list[str], same_sound: bool) -> None:
     from antiphon.studies.authoring.opening import open_now
 
     before = _status(slug)
@@ -65,7 +77,7 @@ def open_(
             *study_named(slug),
             COMMAND_LINE,
             new_version=new_version,
-            same_meaning=same_meaning or [],
+            same_meaning=same_meaning,
             same_sound=same_sound,
             progress=progress,
         )
@@ -151,6 +163,7 @@ def list_() -> None:
         typer.echo(f"{study.slug}\t{study.state}\t{study.arrivals}")
 
 
+@changes_told_if_interrupted()
 def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool, *, only_new: bool) -> None:
     from antiphon.studies.authoring.creation import apply_file
 
@@ -169,7 +182,7 @@ def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool
         typer.echo(f"{_state(now)} To go on: antiphon study resume {slug}")
         return
     if open_now:
-        open_(slug, True, same_meaning, same_sound)
+        _open(slug, True, same_meaning, same_sound)
         remark("The link works while `antiphon serve` runs.")
         return
     remark(*([] if now.version else now.warnings), *_about_the_draft(now))
@@ -179,6 +192,7 @@ def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool
         typer.echo(f"To give it to newcomers: antiphon study open {slug} --new-version")
 
 
+@changes_told_if_interrupted()
 def _change_state(slug: str, state: Literal["open", "paused", "closed"]) -> None:
     from antiphon.studies.authoring.opening import change_state
 
@@ -197,9 +211,7 @@ def _status(slug: str) -> "Status":
 
 
 def _state(now: "Status") -> str:
-    if not now.version:
-        return f"“{now.slug}” is a draft."
-    return f"“{now.slug}” is {now.state}, at version {now.version}. {now.paused_because or ''}".rstrip()
+    return f"{state_in_words(now.slug, now.state, now.version)} {now.paused_because or ''}".rstrip()
 
 
 def _print_standing(slug: str) -> None:
