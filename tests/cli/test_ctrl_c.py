@@ -5,8 +5,10 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from sqlalchemy import delete, event, insert
 
 from antiphon.cli.commands import demo
+from antiphon.storage.tables import secrets
 from antiphon.studies.authoring import creation, opening
 
 PROCESS = """
@@ -99,3 +101,16 @@ def test_an_interrupted_change_of_state_or_version_is_told(antiphon, interrupted
 
 def test_a_demo_that_is_interrupted_once_made_is_said_to_be_open(interrupted, study_file):
     assert "is open" in interrupted(demo, "remark", "demo", study_file.parent / "music", "--no-serve")
+
+
+def test_ctrl_c_during_a_statement_leaves_the_database_free_to_clean_up(site):
+    def execute(cursor, statement, parameters, context):
+        if "RETURNING" in statement:
+            cursor.execute(statement, parameters)
+            raise KeyboardInterrupt
+
+    event.listen(site.database.engine, "do_execute", execute)
+    # The traceback that is kept here holds the cursor, as it does during a clean-up.
+    with pytest.raises(KeyboardInterrupt) as _kept, site.database.write() as connection:
+        connection.execute(insert(secrets).values(name="x", value=b"").returning(secrets.c.name))
+    assert site.database.change(delete(secrets).filter_by(name="x")) == 0

@@ -11,6 +11,7 @@ from sqlalchemy import (
     URL,
     ColumnElement,
     Connection,
+    ExceptionContext,
     Executable,
     Result,
     Select,
@@ -61,6 +62,7 @@ class Database:
                 )
             self.engine = create_engine(parsed, connect_args={"timeout": 60}, max_overflow=-1, **options)
             event.listen(self.engine, "connect", _set_up_sqlite)
+            event.listen(self.engine, "handle_error", _keep_after_interrupt)
             # SQLite's own lock polls, which starves threads under load.
             self._write_lock = threading.Lock()
         else:
@@ -164,6 +166,12 @@ class Database:
 def streamed(connection: Connection, query: Select[*Cells]) -> Result[*Cells]:
     """Rows with flat memory on either database. The connection must be a snapshot."""
     return connection.execute(query.execution_options(yield_per=500))
+
+
+def _keep_after_interrupt(context: ExceptionContext) -> None:
+    """SQLAlchemy would close the connection without a rollback, and its open cursor would keep the lock."""
+    if isinstance(context.original_exception, KeyboardInterrupt):
+        context.is_disconnect = False
 
 
 def _set_up_sqlite(connection: Any, record: Any) -> None:
