@@ -51,6 +51,7 @@ WORLDS = {
     "two": np.zeros(2),
     "eight": np.zeros(8),
     "twenty": np.append(np.zeros(19), 3),
+    "forty": np.zeros(40),
 }
 """The true scores. Choosing pairs misleads most where many systems are alike."""
 
@@ -106,7 +107,7 @@ def errors(options):
     """20 sources, and 30 choices a listener."""
     for world, spread in product(options.sets or WORLDS, (0, 0.5, 1)):
         truth = WORLDS[world]
-        results = {"without target": [], "with target": []}
+        results = {"first look": [], "without target": [], "with target": []}
         for seed in seeds(200, options):
             rng, cells = np.random.default_rng(seed), Cells.complete(len(truth), 20)
             run, stopped = Rehearsal(cells, "binary", rng), None
@@ -118,12 +119,12 @@ def errors(options):
                 )
                 if people == PEOPLE or (people >= LEAST_PEOPLE and not stopped):
                     fit = run.refit()
+                    if people == LEAST_PEOPLE:
+                        results["first look"].append([people, *verdicts(run, fit, truth)])
                     if not stopped and (people == PEOPLE or run.ladder.certainty() >= Target().certainty):
                         stopped = [people, *verdicts(run, fit, truth)]
-            for rows, row in zip(
-                results.values(), ([PEOPLE, *verdicts(run, fit, truth)], stopped), strict=True
-            ):
-                rows.append(row)
+            results["without target"].append([PEOPLE, *verdicts(run, fit, truth)])
+            results["with target"].append(stopped)
         for name, rows in results.items():
             people, wrong, found, peer_wrong, peer_found, corrected, covered = np.mean(rows, 0)
             print(

@@ -107,3 +107,9 @@ def test_luck_makes_no_ranking_of_many_equal_systems_and_the_one_that_stands_out
     called_different, stands_out, is_covered = np.mean(found, 0)
     assert called_different < 0.08
     assert stands_out == 1 and is_covered >= 0.75
+
+
+def test_an_early_look_at_forty_equal_systems_finds_no_ranking():
+    (i, j), unit = all_pairs(40), np.eye(40)
+    fits = (rehearsed(np.zeros(40), 10, seed=seed).refit() for seed in range(12))
+    assert np.mean([fit.contrasts(unit[i] - unit[j], cautious=True).p < 0.05 for fit in fits]) < 0.07

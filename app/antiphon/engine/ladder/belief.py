@@ -57,10 +57,10 @@ class Ladder:
 
     @classmethod
     def unfitted(cls, cells: Cells, scale: AnswerScale) -> Self:
+        """Many systems start out as alike. Or else first winners would meet only each other, as in a cup."""
         n, gaps = len(cells.index), np.diff([0, *PRIOR_LIKELIHOODS[scale].cuts])
-        return cls(
-            cells, scale, np.zeros(n), OF_SYSTEMS * np.eye(n), gaps, OF_OTHERS, OF_OTHERS, 0 * cells.index
-        )
+        prior, heard = OF_SYSTEMS / cells.crowding**2, 0 * cells.index
+        return cls(cells, scale, np.zeros(n), prior * np.eye(n), gaps, OF_OTHERS, OF_OTHERS, heard, prior)
 
     def fitted(self, people: Sequence[Observations]) -> tuple[Self, CrossedFit]:
         """To these answers alone, by the model that reports the ranking."""

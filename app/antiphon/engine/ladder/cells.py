@@ -21,6 +21,11 @@ class Cells:
     def complete(cls, n_systems: int, n_sources: int) -> "Cells":
         return cls(np.arange(n_systems * n_sources).reshape(n_systems, n_sources))
 
+    @property
+    def crowding(self) -> float:
+        """From 1 for ten systems to 4 for forty. The longer a ranking is, the more luck adds up along it."""
+        return float(np.clip(len(self.index) / 10, 1, 4))
+
     def usable(self, answers: Observations) -> Observations:
         """Those on pairs that may meet. Imported answers and other versions can have others."""
         first, second = self.source_of[answers.a], self.source_of[answers.b]

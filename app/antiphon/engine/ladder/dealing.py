@@ -28,7 +28,8 @@ class Dealer:
         worth = ladder.likelihood.expected_precision(lead, variance)
         self._noise[i, j] = self._noise[j, i] = 1 / (worth + 1e-12) - variance
         whole = variance + ladder.floor[i] + ladder.floor[j]
-        self._weights = _laplacian(i, j, _urgency(np.abs(lead) / np.sqrt(whole)) / whole, n)
+        urgency = _urgency(np.abs(lead) / np.sqrt(whole), ladder.cells.crowding)
+        self._weights = _laplacian(i, j, urgency / whole, n)
         a, b = self._cells.system_of[dealt.T]
         coming = ladder.covariance @ _laplacian(a, b, 1 / self._noise[a, b], n)
         self._covariance = symmetric(np.linalg.solve(np.eye(n) + coming, ladder.covariance).astype(float))
@@ -107,14 +108,14 @@ class Dealer:
         self._left -= 1
 
 
-def _urgency(z: Floats) -> Floats:
+def _urgency(z: Floats, crowding: float) -> Floats:
     """Once the answers have doubled, a pair's misordering falls with its variance s² at about exp(−z²)/s².
 
     By that alone, equal systems that look different by luck would be left so, and luck would add up along
     the ranking. Every pair whose difference is barely significant is therefore urgent too.
     """
     barely = (z - _BARELY_SIGNIFICANT) / _BARELY_WIDTH
-    return np.asarray(np.exp(-(z**2)) + _BARELY_HEIGHT * np.exp(barely**2 / -2) + 1e-12)
+    return np.asarray(np.exp(-(z**2)) + crowding * _BARELY_HEIGHT * np.exp(barely**2 / -2) + 1e-12)
 
 
 def _laplacian(a: Integers, b: Integers, weights: Floats, n: int) -> Floats:
