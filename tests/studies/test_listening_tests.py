@@ -23,6 +23,7 @@ from antiphon.studies.collected.uses import what_it_uses
 from antiphon.studies.exports.formats import export
 from antiphon.studies.running.runs import step_in_hand
 from antiphon.studies.running.simulated import run_simulated
+from antiphon.studies.status import study_status
 from antiphon.studies.study_file import parse_design, read_study_file, write_study_file
 from antiphon.studies.trials.dealing import LAPSES_AFTER_SECONDS
 from antiphon.studies.versions import newest_version
@@ -170,6 +171,8 @@ def test_a_trapping_clip_needs_no_other_version(site, client, make_systems, tmp_
     study = make_systems(2, 2, seconds=0.2, reference="sys0", steps=steps)
     version = newest_version(site, study)
     assert version.cut().lengths["sys0/src0"] == 0.2 and version.cut().lengths["two"] == 0.5
+    status = study_status(site, study)
+    assert (status.systems, status.sources) == (["anchor35", "anchor70", "sys0", "sys1"], 2)
     run_simulated(site, version, {"quality": Listener.guesser(len(version.items))}, np.random.default_rng(0))
     tables = ("comparisons", "ratings", "abx", "ratings_set_aside")
     found = [exported(site, study, each, cohort=Cohort(simulated=True)).to_csv() for each in tables]

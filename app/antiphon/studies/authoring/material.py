@@ -50,7 +50,7 @@ class Material:
             return {}
         names = {each.item: each.file_name for each in self.originals}
         heard = self.heard.cells if self.heard else {}
-        apart = {item for step in self.design.every_step for item in step.set_apart()}
+        apart = self.design.set_apart
         cells = arrange(self.design.systems, names, self.details, self.design.reference, heard, apart)
         played = {heard.get(each.item): each.original for each in self.heard.excerpts} if self.heard else {}
         if other := [e.file_name for e in self.originals if played.get(cells[e.item], e.sha256) != e.sha256]:

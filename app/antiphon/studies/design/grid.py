@@ -43,10 +43,14 @@ class Grid:
         return cls(names, tuple(sources), system_of, source_of, index, known, made)
 
     @cached_property
+    def shared(self) -> Integers:
+        """The sources that have several versions, unlike a trapping clip."""
+        return np.flatnonzero((self.index >= 0).sum(axis=0) > 1)
+
+    @cached_property
     def tested(self) -> list[int]:
         """The systems that meet another, unlike a folder of trapping clips. Anchors are left out."""
-        has = self.index >= 0
-        meets = has[:, has.sum(axis=0) > 1].any(axis=1)
+        meets = (self.index[:, self.shared] >= 0).any(axis=1)
         return [each for each in np.flatnonzero(meets).tolist() if each not in self.anchors.values()]
 
     @cached_property

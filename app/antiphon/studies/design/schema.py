@@ -260,6 +260,10 @@ class Design(Options):
         return any(step.plays_pairs for step in self.every_step)
 
     @property
+    def set_apart(self) -> set[str]:
+        return {item for step in self.every_step for item in step.set_apart()}
+
+    @property
     def anchors(self) -> list[int]:
         return sorted({hertz for step in self.every_step for hertz in step.anchors()})
 
