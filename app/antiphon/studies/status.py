@@ -16,10 +16,11 @@ from antiphon.studies.authoring.readiness import hold_up
 from antiphon.studies.authoring.recruiting import exit_warnings, most_sittings
 from antiphon.studies.clips import lost_excerpts
 from antiphon.studies.collected.turnout import ConditionTurnout, condition_turnouts, turnouts
+from antiphon.studies.design.version import Version
 from antiphon.studies.meanings import Rewording, earlier_meanings
 from antiphon.studies.running.quotas import QuotaFill, quota_fills
 from antiphon.studies.standing import standing_of
-from antiphon.studies.versions import Version, condition_names, load_version, opened_versions
+from antiphon.studies.versions import condition_names, load_version, opened_versions
 
 
 @dataclass(frozen=True)
