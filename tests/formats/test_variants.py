@@ -63,6 +63,24 @@ def test_a_setting_that_both_sides_share_is_one_to_split_by():
     assert not remarks(text, split="kbps_a")
 
 
+def test_a_split_in_use_is_not_displaced():
+    text = "lab,item_a,kbps_a,item_b,kbps_b,chosen / x,opus,32,aac,32,A / x,opus,64,aac,64,B"
+    assert "add --split lab+kbps_a" in remarks(text, split="lab", count="none")[0]
+    assert not remarks(text, split="lab+kbps_a", count="none")
+    pwcmp = "scene,item_a,kbps_a,item_b,kbps_b,is_a_selected / x,opus,32,aac,32,1 / x,opus,64,aac,64,0"
+    assert "add --split scene+kbps_a" in remarks(pwcmp, count="none")[0]
+
+
+def test_sides_are_not_taken_for_winners_and_losers_of_another_name():
+    text = table("kbps", bitrate, header="best,{0}_a,worst,{0}_b,take,note")
+    assert not remarks(text, winner="best", loser="worst")
+
+
+def test_columns_about_the_participant_get_no_remark():
+    rows = ["p,opus,aac,A,de,en", "q,opus,aac,B,fr,en"] * 4
+    assert not remarks(" / ".join(["participant,item_a,item_b,chosen,L1,L2", *rows]))
+
+
 @pytest.mark.parametrize(
     ("column", "cell", "source"),
     [
@@ -73,6 +91,7 @@ def test_a_setting_that_both_sides_share_is_one_to_split_by():
         ("passage", lambda system, kbps, sentence: sentence, None),
         ("uid", lambda system, kbps, sentence: f"{system}{sentence}", "take"),
         ("plays", bitrate, None),
+        ("familiarity", bitrate, None),
     ],
 )
 def test_sources_files_constants_and_answers_get_no_remark(column, cell, source):
@@ -81,7 +100,7 @@ def test_sources_files_constants_and_answers_get_no_remark(column, cell, source)
 
 def test_the_first_of_two_columns_names_the_choice_where_it_can():
     layout = {"item_a": "system_a+kbps_a", "item_b": "system_b+kbps_b"}
-    text = "system_a,kbps_a,system_b,kbps_b,chosen / opus,32,aac,64,aac / opus,32,opus,64,"
+    text = "system_a,kbps_a,system_b,kbps_b,chosen / opus,32,aac,64,AAC / opus,32,opus,64,"
     assert wins(read(text + "opus_64", **layout)) == {("aac_64", "opus_32"): 1, ("opus_64", "opus_32"): 1}
     with pytest.raises(InputError, match="line 3"):
         read(text + "opus", **layout)

@@ -65,8 +65,10 @@ def read_choices(
     if "id" in grades:
         # Where two columns name an excerpt, the first may be enough to tell which was chosen.
         x, y = (table.frame.loc[pairs.index, title] for title in titles)
-        is_short = (x != y) & (cells != a) & (cells != b)
-        _read_ids(grades["id"], cells.mask(is_short & (cells == x), a).mask(is_short & (cells == y), b), a, b)
+        if not (x.equals(a) and y.equals(b)):
+            _read_ids(grades["id"], cells, x, y)
+        _read_ids(grades["id"], cells, a, b)
+        grades["id"][(a == b).to_numpy()] = BLANK  # set aside, whatever was chosen
     unread = {name: each == _UNREADABLE for name, each in grades.items()}
     fitting = [name for name in grades if not unread[name].any()]
     if not fitting:
@@ -160,4 +162,3 @@ def _read_ids(grades: Integers, cells: pd.Series, a: pd.Series, b: pd.Series) ->
     for first, second, chosen in (loose.reshape(3, -1), exact.reshape(3, -1)):
         grades[(chosen == second) & (chosen != first)] = B
         grades[(chosen == first) & (chosen != second)] = A
-    grades[(a == b).to_numpy()] = BLANK  # set aside, whatever was chosen

@@ -64,7 +64,7 @@ def read_comparisons(source: Source, layout: Layout | None = None) -> Dataset:
     if (reason := table.find("reason")) and reasons.intersection(table.frame[reason].unique()):
         rows["reason"], is_export = table.frame.loc[rows.index, reason].to_numpy(), True
     if sides[1] and not is_export:
-        notes += notes_on_variants(table, rows, sides, [*who, *facet, *columns])
+        notes += notes_on_variants(table, layout, rows, sides, facet, [*who, *columns])
     rows[CONDITION] = _conditions(table, rows, [*who, *facet, *sides[0]], is_export)
     if (rows[CONDITION] != "").any():  # the export for pwcmp has it in the scene too
         named = zip(rows["dimension"], rows[CONDITION], strict=True)

@@ -39,6 +39,7 @@ OF_FILES_AND_ANSWERS = {
     *("stimulus", "stim", "file", "filename", "wav", "url", "path", "duration", "position", "order"),
     *("win", "wins", "votes", "count", "n", "score", "rating", "chosen", "selected", "confidence"),
     *("play", "plays", "played", "replays", "listens", "listened", "heard", "time", "rt"),
+    *("q", "question", "answer", "response", "familiarity", "familiar", "liking"),
 }
 """Words for what a side played, or for how it was answered."""
 SCORES = ("score", "rating", "mos", "dmos", "opinion_score")
