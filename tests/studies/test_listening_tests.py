@@ -16,6 +16,7 @@ from antiphon.errors import InputError
 from antiphon.judgements.facets import Cohort
 from antiphon.storage.tables import originals, participants, studies
 from antiphon.studies.authoring.duration import draft_minutes, minutes
+from antiphon.studies.authoring.grid_view import grid_view
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.collected.dataset import study_dataset
 from antiphon.studies.collected.quality import assess
@@ -171,12 +172,24 @@ def test_a_trapping_clip_needs_no_other_version(site, client, make_systems, tmp_
     study = make_systems(2, 2, seconds=0.2, reference="sys0", steps=steps)
     version = newest_version(site, study)
     assert version.cut().lengths["sys0/src0"] == 0.2 and version.cut().lengths["two"] == 0.5
-    status = study_status(site, study)
-    assert (status.systems, status.sources) == (["anchor35", "anchor70", "sys0", "sys1"], 2)
     run_simulated(site, version, {"quality": Listener.guesser(len(version.items))}, np.random.default_rng(0))
     tables = ("comparisons", "ratings", "abx", "ratings_set_aside")
     found = [exported(site, study, each, cohort=Cohort(simulated=True)).to_csv() for each in tables]
     assert [each.count("two") for each in found] == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "clips", [["traps/two"], ["traps/src0"], ["traps/1", "gold/1"], ["sys0/src0"]], ids="+".join
+)
+def test_checks_count_as_no_system_and_no_source(site, make_systems, tmp_path, clips):
+    for number, clip in enumerate(each for each in clips if not each.startswith("sys")):
+        write_systems(tmp_path / "systems" / "test", 1, 1, 0.4 + number / 20, name=f"{clip}.wav")
+    traps = {clip.replace("traps/two", "two"): 2 for clip in clips}
+    study = make_systems(3, 2, seconds=0.4, steps=[{"rating": {"traps": traps}}, "compare"])
+    status, shown, grid = study_status(site, study), grid_view(site, study), newest_version(site, study).grid
+    assert (status.systems, status.sources) == (["sys0", "sys1", "sys2"], 2)
+    assert shown.grid.index.shape == (3, 2) and (shown.grid.index >= 0).all()
+    assert [grid.systems[each] for each in grid.tested] == status.systems
 
 
 def test_a_dmos_plays_the_reference_and_waits_for_both(site, client, make_systems):

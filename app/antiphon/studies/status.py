@@ -16,7 +16,6 @@ from antiphon.studies.authoring.readiness import hold_up
 from antiphon.studies.authoring.recruiting import exit_warnings, most_sittings
 from antiphon.studies.clips import lost_excerpts
 from antiphon.studies.collected.turnout import ConditionTurnout, condition_turnouts, turnouts
-from antiphon.studies.design.version import Version
 from antiphon.studies.meanings import Rewording, earlier_meanings
 from antiphon.studies.running.quotas import QuotaFill, quota_fills
 from antiphon.studies.standing import standing_of
@@ -81,15 +80,6 @@ def status_json(site: Site, study: Study) -> Json:
     return asdict(status) | asdict(standing) | listed
 
 
-def _under_test(version: Version) -> tuple[list[str], int]:
-    """The systems, and the number of sources. A folder of trapping or training clips adds to neither."""
-    if (grid := version.grid) is None:
-        return [], 0
-    apart, shared = version.design.set_apart, set(grid.shared)
-    kept = [k for k, item in enumerate(version.items) if item not in apart or grid.source_of[k] in shared]
-    return [grid.systems[each] for each in sorted(set(grid.system_of[kept]))], len(set(grid.source_of[kept]))
-
-
 def study_status(site: Site, study: Study) -> Status:
     material, opened = material_of(site, study), opened_versions(site, study.id)
     live = load_version(site, opened[0].id) if opened else None
@@ -109,7 +99,7 @@ def study_status(site: Site, study: Study) -> Status:
         )
     waiting = queue.jobs_of(site.database, study.id, OPENING_JOB, jobs.c.state.in_(queue.UNFINISHED), most=1)
     cut = live or prepared
-    systems, sources = _under_test(cut) if cut else ([], 0)
+    grid = cut.grid.proper if cut and cut.grid else None
     return Status(
         slug=study.slug,
         state=study.state,
@@ -118,8 +108,8 @@ def study_status(site: Site, study: Study) -> Status:
         fingerprint=live.fingerprint if live else None,
         path=f"/s/{study.slug}" + (f"?{design.recruiter.query()}" if design.recruiter else ""),
         excerpts=len(cut.items if cut else material.originals),
-        systems=systems,
-        sources=sources,
+        systems=list(grid.systems) if grid else [],
+        sources=len(grid.sources) if grid else 0,
         minutes=minutes(live.seconds) if live else draft_minutes(site, study.id, design),
         sittings=sittings,
         places=design.places,

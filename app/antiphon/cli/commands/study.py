@@ -240,7 +240,7 @@ def _size(now: "Status") -> str:
     size = counted(now.excerpts, "excerpt")
     if now.systems:
         size += (
-            f" of {len(now.systems)} systems ({some_of(now.systems)}) and {counted(now.sources, 'source')}"
+            f", with {len(now.systems)} systems ({some_of(now.systems)}) and {counted(now.sources, 'source')}"
         )
     return f"{size}, about {now.minutes} min per participant{sittings}"
 

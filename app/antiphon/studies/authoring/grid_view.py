@@ -44,7 +44,7 @@ class Offer:
 @dataclass(frozen=True)
 class GridView:
     grid: Grid | None
-    """Of the files that fit."""
+    """Of the files that fit, less a folder of trapping clips."""
     problem: str | None
     offer: Offer | None
     """Another way to read the paths, if it looks better than the study's."""
@@ -68,7 +68,7 @@ def grid_view(site: Site, study: Study) -> GridView:
     except InputError as error:
         cause = re.sub(r"^(systems|reference): ", "", str(error))
         problem = cause[0].upper() + cause[1:]
-    grid = Grid.of(cells.values(), design.reference) if cells else None
+    grid = design.grid_of(cells).proper if cells else None
     offer = None if material.heard else _best_offer(material)
     if offer and grid and not problem:
         own = Offer(design.systems or "", grid, design.reference or _likely_reference(grid.systems))

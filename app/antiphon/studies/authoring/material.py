@@ -62,7 +62,7 @@ class Material:
 
     def grid(self) -> Grid | None:
         cells = with_anchors(self.cells(), self.design)
-        return Grid.of(cells.values(), self.design.reference, self.design.anchors) if cells else None
+        return self.design.grid_of(cells) if cells else None
 
     def check_grid(self) -> None:
         if grid := self.grid():

@@ -29,6 +29,8 @@ class Grid:
     """The number of a system that has every source that is compared."""
     anchors: dict[int, int]
     """The number of each system that was made from the reference, by its cut-off."""
+    apart: tuple[int, ...] = ()
+    """The excerpts that are named for training, gold or traps."""
 
     @classmethod
     def of(cls, cells: Iterable[Origin], reference: str | None = None, anchors: Iterable[int] = ()) -> "Grid":
@@ -43,15 +45,25 @@ class Grid:
         return cls(names, tuple(sources), system_of, source_of, index, known, made)
 
     @cached_property
-    def shared(self) -> Integers:
-        """The sources that have several versions, unlike a trapping clip."""
-        return np.flatnonzero((self.index >= 0).sum(axis=0) > 1)
+    def proper(self) -> "Grid":
+        """For counting and showing: without the systems and sources that are only there as checks."""
+        is_dealt = ~np.isin(self.system_of, list(self.anchors.values()))
+        is_dealt[list(self.apart)] = False
+        if not (self.apart and is_dealt.any()):
+            return self
+        systems = {*self.system_of[is_dealt], self.reference, *self.anchors.values()}
+        sources = set(self.source_of[is_dealt])
+        cells = zip(self.system_of, self.source_of, strict=True)
+        return Grid.of(
+            Origin(self.systems[a], self.sources[b]) for a, b in cells if a in systems and b in sources
+        )
 
     @cached_property
     def tested(self) -> list[int]:
-        """The systems that meet another, unlike a folder of trapping clips. Anchors are left out."""
-        meets = (self.index[:, self.shared] >= 0).any(axis=1)
-        return [each for each in np.flatnonzero(meets).tolist() if each not in self.anchors.values()]
+        """The systems that meet another. Anchors are left out, and so is a folder of trapping clips."""
+        has, names = self.index >= 0, set(self.proper.systems)
+        meeting = np.flatnonzero(has[:, has.sum(axis=0) > 1].any(axis=1)).tolist()
+        return [each for each in meeting if self.systems[each] in names and each not in self.anchors.values()]
 
     @cached_property
     def comparable(self) -> Cells:

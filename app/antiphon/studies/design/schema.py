@@ -1,6 +1,7 @@
 """A study's design: everything that its study file says."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
@@ -8,6 +9,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from antiphon import limits
 from antiphon.engine.observations import AnswerScale
 from antiphon.judgements.facets import CONDITION
+from antiphon.judgements.origins import Origin
 from antiphon.studies import Json
 from antiphon.studies.design.conditions import Condition, by_name
 from antiphon.studies.design.dimensions import QUALITY, Dimension
@@ -272,6 +274,11 @@ class Design(Options):
         """The lengths that excerpts are cut to, the study's own first."""
         others = filter(None, (step.cut() for step in self.every_step))
         return list(dict.fromkeys([self.excerpt.seconds, *others]))
+
+    def grid_of(self, cells: Mapping[str, Origin]) -> Grid:
+        named = self.set_apart
+        apart = tuple(number for number, item in enumerate(cells) if item in named)
+        return replace(Grid.of(cells.values(), self.reference, self.anchors), apart=apart)
 
     def wordings(self) -> dict[Asked, Wording]:
         """Everything that a resolved design asks."""

@@ -146,8 +146,7 @@ class Version:
 
     @cached_property
     def grid(self) -> Grid | None:
-        design = self.whole.design
-        return Grid.of(self.cells.values(), design.reference, design.anchors) if self.cells else None
+        return self.whole.design.grid_of(self.cells) if self.cells else None
 
     @cached_property
     def by_clip(self) -> dict[str, tuple[ExcerptSet, Excerpt]]:

@@ -149,7 +149,9 @@ class MushraStep(Rater, OwnQuestion, Captioned, Task[Signals, Sliders]):
     def seconds_among(self, design: Design, lengths: Lengths, grid: Grid) -> float:
         own = len(self.systems) + 1 if self.systems else len(grid.tested)
         page = (own + len(self.anchors()) + 1) * (_LISTENS * fmean(lengths.values()) + _SLIDING_SECONDS)
-        return _READING_SECONDS + (self.training + how_many(self.count, None, len(grid.shared))) * page
+        return (
+            _READING_SECONDS + (self.training + how_many(self.count, None, len(grid.proper.sources))) * page
+        )
 
     def check_design(self, design: Design) -> None:
         super().check_design(design)
