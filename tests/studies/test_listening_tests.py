@@ -192,6 +192,26 @@ def test_checks_count_as_no_system_and_no_source(site, make_systems, tmp_path, c
     assert [grid.systems[each] for each in grid.tested] == status.systems
 
 
+def test_a_source_of_checks_is_never_compared_but_a_system_of_gold_is(site, make_systems):
+    gold = {"sys2/src1": 5, "sys2/src2": 5}
+    rating = {"training_excerpts": ["sys0/src0", "sys1/src0", "sys2/src0"], "gold": gold}
+    steps = [{"rating": rating}, "compare", {"mushra": {"training": 0}}, "abx"]
+    study = make_systems(3, 3, seconds=0.2, reference="sys0", steps=steps)
+    version = newest_version(site, study)
+    run_simulated(site, version, {"quality": Listener.guesser(len(version.items))}, np.random.default_rng(0))
+    for table in ("comparisons", "ratings", "abx"):
+        found = exported(site, study, table, cohort=Cohort(simulated=True)).to_csv()
+        assert "src0" not in found and "src1" in found and "sys2" in found
+
+
+def test_comparing_needs_two_systems_beside_the_checks(make_systems, tmp_path):
+    write_systems(tmp_path / "systems" / "test", 1, 1, 0.3, name="traps/src0.wav")
+    write_systems(tmp_path / "systems" / "test", 1, 1, 0.4, name="gold/src1.wav")
+    rating = {"traps": {"traps/src0": 2}, "gold": {"gold/src1": 5}}
+    with pytest.raises(InputError, match="no two systems are left"):
+        make_systems(1, 2, seconds=0.2, steps=[{"rating": rating}, "compare"])
+
+
 def test_a_dmos_plays_the_reference_and_waits_for_both(site, client, make_systems):
     make_systems(2, 2, listening=0.4, reference="sys0", steps=[{"rating": {"questions": ["dmos"]}}])
     run = Run(client)

@@ -45,30 +45,31 @@ class Grid:
         return cls(names, tuple(sources), system_of, source_of, index, known, made)
 
     @cached_property
+    def under_test(self) -> Integers:
+        """`index`, with gaps for the systems and sources that are only there as checks."""
+        has, is_anchor = self.index >= 0, np.isin(range(len(self.systems)), list(self.anchors.values()))
+        dealt = has & ~np.isin(self.index, self.apart) & ~is_anchor[:, None]
+        sources = dealt.any(axis=0)
+        # A system with most of the sources is a real one, even if all its files serve as gold.
+        systems = dealt.any(axis=1) | (2 * has[:, sources].sum(axis=1) > sources.sum())
+        return np.where(np.outer(systems, sources), self.index, -1) if sources.any() else self.index
+
+    @cached_property
     def proper(self) -> "Grid":
-        """For counting and showing: without the systems and sources that are only there as checks."""
-        is_dealt = ~np.isin(self.system_of, list(self.anchors.values()))
-        is_dealt[list(self.apart)] = False
-        if not (self.apart and is_dealt.any()):
-            return self
-        systems = {*self.system_of[is_dealt], self.reference, *self.anchors.values()}
-        sources = set(self.source_of[is_dealt])
-        cells = zip(self.system_of, self.source_of, strict=True)
-        return Grid.of(
-            Origin(self.systems[a], self.sources[b]) for a, b in cells if a in systems and b in sources
-        )
+        """What is under test, as a grid of its own for counting and showing."""
+        return Grid.of(Origin(self.systems[a], self.sources[b]) for a, b in np.argwhere(self.under_test >= 0))
 
     @cached_property
     def tested(self) -> list[int]:
-        """The systems that meet another. Anchors are left out, and so is a folder of trapping clips."""
-        has, names = self.index >= 0, set(self.proper.systems)
-        meeting = np.flatnonzero(has[:, has.sum(axis=0) > 1].any(axis=1)).tolist()
-        return [each for each in meeting if self.systems[each] in names and each not in self.anchors.values()]
+        """The systems that meet another. Anchors are left out."""
+        has = self.under_test >= 0
+        meets = has[:, has.sum(axis=0) > 1].any(axis=1)
+        return [each for each in np.flatnonzero(meets).tolist() if each not in self.anchors.values()]
 
     @cached_property
     def comparable(self) -> Cells:
         """What a compare step may pair."""
-        return Cells(self.index[self.tested], len(self.system_of))
+        return Cells(self.under_test[self.tested], len(self.system_of))
 
     def versions_of(self, source: int) -> Integers:
         """The excerpts of one source."""

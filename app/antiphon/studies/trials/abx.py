@@ -131,7 +131,7 @@ class AbxStep(OwnQuestion, Captioned, Task[Triad, Guess]):
         named = systems_named(self.name(), self.systems, grid)
         if grid.reference is not None:
             return [(grid.reference, each) for each in named if each != grid.reference]
-        has = grid.index >= 0
+        has = grid.under_test >= 0
         in_common = has @ has.T
         return [pair for pair in combinations(named, 2) if in_common[pair]]
 
@@ -144,7 +144,7 @@ class AbxStep(OwnQuestion, Captioned, Task[Triad, Guess]):
         pairs = self._pairs(grid)
         turn, place = divmod(number, len(pairs))
         which = int(context.rng(0, turn).permutation(len(pairs))[place])
-        both = grid.index[list(pairs[which])].T
+        both = grid.under_test[list(pairs[which])].T
         shared = context.rng(1).permutation(both[np.all(both >= 0, axis=1)])
         # The pairs start far apart in one order of the sources, so that they seldom meet on one.
         start, rng = which * len(shared) // len(pairs), context.rng(2, number)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from antiphon.audio.checks import catch_pair
 from antiphon.engine.observations import GRADES
 from antiphon.engine.panel import Panel
+from antiphon.errors import InputError
 from antiphon.judgements.tasks import CHOICES, choice_of
 from antiphon.phrases import joined
 from antiphon.studies import Json
@@ -118,6 +119,10 @@ class CompareStep(PairStep[Comparison], Task[Comparison, PairAnswer]):
 
     def seconds(self, design: Design, lengths: Lengths) -> float:
         return self.seconds_among(design, lengths, None)
+
+    def check_grid(self, grid: Grid) -> None:
+        if len(grid.tested) < 2:
+            raise InputError("steps: compare: without training, gold and traps, no two systems are left.")
 
     def seconds_among(self, design: Design, lengths: Lengths, grid: Grid | None) -> float:
         each = (2 + self.plays_reference) * listening_seconds(design, lengths) + _DECIDING_SECONDS

@@ -86,7 +86,7 @@ class MushraStep(Rater, OwnQuestion, Captioned, Task[Signals, Sliders]):
         grid = version.grid
         assert grid and grid.reference is not None
         tested = self._tested(grid)
-        cells = grid.index[tested if len(tested) > 1 else [*tested, grid.reference]]
+        cells = grid.under_test[tested if len(tested) > 1 else [*tested, grid.reference]]
         return Workload(set(cells[cells >= 0].tolist()), self._pages(grid) * len(self._systems(grid)))
 
     def issue(self, context: Context, previous: Step[Signals, Sliders] | None) -> Issued | None:
@@ -177,7 +177,7 @@ class MushraStep(Rater, OwnQuestion, Captioned, Task[Signals, Sliders]):
 
     def _references(self, grid: Grid) -> Integers:
         """Those of the sources that a system under test has."""
-        own: Integers = grid.index[grid.reference, (grid.index[self._tested(grid)] >= 0).any(axis=0)]
+        own: Integers = grid.index[grid.reference, (grid.under_test[self._tested(grid)] >= 0).any(axis=0)]
         return own[own >= 0]
 
     def _pages(self, grid: Grid) -> int:
