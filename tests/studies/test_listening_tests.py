@@ -179,7 +179,9 @@ def test_a_trapping_clip_needs_no_other_version(site, client, make_systems, tmp_
 
 
 @pytest.mark.parametrize(
-    "clips", [["traps/two"], ["traps/src0"], ["traps/1", "gold/1"], ["sys0/src0"]], ids="+".join
+    "clips",
+    [["traps/two"], ["traps/src0"], ["traps/src0", "traps/src1"], ["traps/1", "gold/1"], ["sys0/src0"]],
+    ids="+".join,
 )
 def test_checks_count_as_no_system_and_no_source(site, make_systems, tmp_path, clips):
     for number, clip in enumerate(each for each in clips if not each.startswith("sys")):
@@ -192,8 +194,8 @@ def test_checks_count_as_no_system_and_no_source(site, make_systems, tmp_path, c
     assert [grid.systems[each] for each in grid.tested] == status.systems
 
 
-def test_a_source_of_checks_is_never_compared_but_a_system_of_gold_is(site, make_systems):
-    gold = {"sys2/src1": 5, "sys2/src2": 5}
+def test_a_source_of_checks_is_never_compared_but_a_reference_of_gold_is(site, make_systems):
+    gold = {"sys0/src1": 5, "sys0/src2": 5}
     rating = {"training_excerpts": ["sys0/src0", "sys1/src0", "sys2/src0"], "gold": gold}
     steps = [{"rating": rating}, "compare", {"mushra": {"training": 0}}, "abx"]
     study = make_systems(3, 3, seconds=0.2, reference="sys0", steps=steps)
@@ -201,7 +203,20 @@ def test_a_source_of_checks_is_never_compared_but_a_system_of_gold_is(site, make
     run_simulated(site, version, {"quality": Listener.guesser(len(version.items))}, np.random.default_rng(0))
     for table in ("comparisons", "ratings", "abx"):
         found = exported(site, study, table, cohort=Cohort(simulated=True)).to_csv()
-        assert "src0" not in found and "src1" in found and "sys2" in found
+        assert "src0" not in found and "src1" in found and "sys0" in found
+
+
+def test_practice_plays_no_checks(site, client, make_systems):
+    rating = {"traps": {"sys0/src0": 2, "sys1/src0": 2}}
+    make_systems(2, 2, seconds=0.2, steps=["practice", {"rating": rating}, "compare"])
+    for _ in range(8):
+        assert set(step_in_hand(site, Run(client).token)[1].content.items) == {"sys0/src1", "sys1/src1"}
+
+
+def test_a_step_cannot_name_a_system_that_is_all_checks(make_systems):
+    steps = [{"rating": {"gold": {"sys2/src0": 5, "sys2/src1": 5}}}, {"abx": {"systems": ["sys1", "sys2"]}}]
+    with pytest.raises(InputError, match="every file of “sys2” is named for"):
+        make_systems(3, 2, seconds=0.2, reference="sys0", steps=steps)
 
 
 def test_comparing_needs_two_systems_beside_the_checks(make_systems, tmp_path):

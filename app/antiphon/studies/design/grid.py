@@ -47,12 +47,11 @@ class Grid:
     @cached_property
     def under_test(self) -> Integers:
         """`index`, with gaps for the systems and sources that are only there as checks."""
-        has, is_anchor = self.index >= 0, np.isin(range(len(self.systems)), list(self.anchors.values()))
-        dealt = has & ~np.isin(self.index, self.apart) & ~is_anchor[:, None]
-        sources = dealt.any(axis=0)
-        # A system with most of the sources is a real one, even if all its files serve as gold.
-        systems = dealt.any(axis=1) | (2 * has[:, sources].sum(axis=1) > sources.sum())
-        return np.where(np.outer(systems, sources), self.index, -1) if sources.any() else self.index
+        dealt, anchors = (self.index >= 0) & ~np.isin(self.index, self.apart), list(self.anchors.values())
+        systems = dealt.any(axis=1) | (np.arange(len(dealt)) == self.reference)
+        sources = np.delete(dealt, anchors, axis=0).any(axis=0)
+        kept = np.outer(systems, sources)
+        return np.where(kept, self.index, -1) if self.apart and kept.any() else self.index
 
     @cached_property
     def proper(self) -> "Grid":

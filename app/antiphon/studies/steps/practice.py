@@ -44,11 +44,11 @@ class PracticeStep(PairStep[PracticePair]):
     def _pair(self, context: Context, number: int) -> list[int]:
         order, grid = shuffled(context, self.excerpts), context.version.grid
         if grid:  # only versions of one source meet
-            versions = defaultdict(list)
+            versions, ours = defaultdict(list), set(grid.under_test.flat)
             for index in order:
-                if self.excerpts or not context.version.excerpts[index].low_pass:
+                if self.excerpts or (index in ours and not context.version.excerpts[index].low_pass):
                     versions[grid.source_of[index]].append(index)
-            order = [index for each in versions.values() if len(each) > 1 for index in each[:2]]
+            order = [index for each in versions.values() if len(each) > 1 for index in each[:2]] or order
         return [order[(2 * number + side) % len(order)] for side in (0, 1)]
 
     def show(self, context: Context, step: Step[PracticePair]) -> Json:

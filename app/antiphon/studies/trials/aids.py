@@ -101,4 +101,9 @@ def systems_named(kind: str, named: list[str] | None, grid: Grid) -> list[int]:
     for name in named or []:
         if name not in grid.systems:
             raise InputError(f"steps: {kind}: there is no system “{name}”. {suggest(name, grid.systems)}")
+        if name not in grid.proper.systems:
+            raise InputError(
+                f"steps: {kind}: every file of “{name}” is named for training, gold or traps. "
+                "A system that is tested too goes under `gold_systems`."
+            )
     return [each for each in grid.tested if not named or grid.systems[each] in named]

@@ -121,7 +121,7 @@ class CompareStep(PairStep[Comparison], Task[Comparison, PairAnswer]):
         return self.seconds_among(design, lengths, None)
 
     def check_grid(self, grid: Grid) -> None:
-        if len(grid.tested) < 2:
+        if not grid.comparable.pairs.any():
             raise InputError("steps: compare: without training, gold and traps, no two systems are left.")
 
     def seconds_among(self, design: Design, lengths: Lengths, grid: Grid | None) -> float:
