@@ -15,6 +15,8 @@ def open_without(page, url, script):
     held = hold(page, f"**/static/{script}")
     page.goto(url, wait_until="commit")
     page.wait_for_function("() => document.readyState === 'interactive'")
+    # Nothing is painted before the styles have come, though the controls already count as visible.
+    page.wait_for_function("() => [...document.querySelectorAll('[rel=stylesheet]')].every((s) => s.sheet)")
     return held()
 
 

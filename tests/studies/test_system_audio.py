@@ -140,7 +140,8 @@ def test_systems_that_are_no_copies_of_the_reference_are_equally_loud(opened, an
 
 
 def test_a_studys_own_anchor_is_used(opened, anchored):
-    heard = by_system(opened({"ref/s.wav": noise(1), "anchor35/s.wav": noise(1, seed=1)}, reference="ref"))
+    files = {"ref/s.wav": noise(1), "anchor35/s.wav": noise(1, seed=1), "a/s.wav": noise(1, seed=2)}
+    heard = by_system(opened(files, reference="ref"))
     assert (heard["anchor35"].low_pass, heard["anchor70"].low_pass) == (None, 7000)
 
 

@@ -122,7 +122,9 @@ class CompareStep(PairStep[Comparison], Task[Comparison, PairAnswer]):
 
     def check_grid(self, grid: Grid) -> None:
         if not grid.comparable.pairs.any():
-            raise InputError("steps: compare: without training, gold and traps, no two systems are left.")
+            raise InputError(
+                "steps: compare: no two systems are left beside anchors, training, gold and traps."
+            )
 
     def seconds_among(self, design: Design, lengths: Lengths, grid: Grid | None) -> float:
         each = (2 + self.plays_reference) * listening_seconds(design, lengths) + _DECIDING_SECONDS
