@@ -10,7 +10,8 @@ from antiphon.errors import Remark
 from antiphon.storage.site import open_site
 from antiphon.studies import Json, status
 from antiphon.studies.authoring.creation import apply_file
-from antiphon.studies.authoring.opening import change_state, open_now
+from antiphon.studies.authoring.lifecycle import set_state
+from antiphon.studies.authoring.opening import open_now
 from antiphon.studies.lookup import find_study
 
 _ACTOR = "(Python)"
@@ -69,5 +70,5 @@ def study_status(slug: str) -> Json:
 
 def _changed(slug: str, state: Literal["open", "paused", "closed"]) -> Json:
     site = open_site()
-    change_state(site, find_study(site, slug), state, _ACTOR)
+    set_state(site, find_study(site, slug).id, state, _ACTOR)
     return study_status(slug)

@@ -8,8 +8,9 @@ import soundfile
 from sqlalchemy import delete, event, insert
 
 from antiphon.cli.commands import demo
+from antiphon.storage.audit import read_log
 from antiphon.storage.tables import secrets
-from antiphon.studies.authoring import creation, opening
+from antiphon.studies.authoring import creation, lifecycle, opening
 
 PROCESS = """
 import atexit, logging, signal, sys, threading
@@ -90,13 +91,17 @@ def test_an_interrupted_creation_says_how_far_it_came(interrupted, study_file, m
     assert interrupted(module, after, "study", "create", study_file, "--open") == f"Interrupted. {told}"
 
 
-def test_an_interrupted_change_of_state_or_version_is_told(antiphon, interrupted, study_file):
+def test_an_interrupted_change_of_state_or_version_is_told_and_logged(
+    site, antiphon, interrupted, study_file
+):
     antiphon("study", "create", study_file, "--open")
     study_file.write_text(study_file.read_text().replace("comparisons: 3", "comparisons: 4"))
     antiphon("study", "apply", study_file)
     assert "No study was" in interrupted(opening, "approve", "study", "open", "s")
     assert "is open, at version 2" in interrupted(opening, "open_study", "study", "open", "s")
-    assert "is paused" in interrupted(opening, "set_state", "study", "pause", "s")
+    assert "is paused" in interrupted(lifecycle, "set_state", "study", "pause", "s")
+    logged = [each.action for each in read_log(site.database).entries]
+    assert logged[:2] == ["paused the study", "opened the study"] and logged.count("opened the study") == 2
 
 
 def test_a_demo_that_is_interrupted_once_made_is_said_to_be_open(interrupted, study_file):

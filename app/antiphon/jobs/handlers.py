@@ -16,7 +16,7 @@ from antiphon.jobs.job import Job, uploaded
 from antiphon.judgements.facets import Cohort
 from antiphon.storage.audit import log_action
 from antiphon.studies import Json
-from antiphon.studies.authoring import library, lifecycle, opening
+from antiphon.studies.authoring import library, lifecycle
 from antiphon.studies.collected.turnout import ImportSummary
 from antiphon.studies.results.cache import refresh
 from antiphon.studies.results.request import ResultScope
@@ -72,7 +72,9 @@ def open_draft(
     job: Job, *, actor: str, approved: str, stops: int = 0, same_meaning: Sequence[str] = ()
 ) -> dict[str, str]:
     approval = lifecycle.Approval(approved, stops, same_meaning)
-    version = opening.open_approved(job.site, job.study_id, approval, actor, job.progress)
+    version = lifecycle.open_study(
+        job.site, job.study_id, approval=approval, actor=actor, progress=job.progress
+    )
     return {"fingerprint": version.fingerprint}
 
 

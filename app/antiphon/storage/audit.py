@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import insert
+from sqlalchemy import Insert, insert
 
 from antiphon.storage.database import Database
 from antiphon.storage.rows import columns_of
@@ -13,11 +13,17 @@ from antiphon.storage.tables import audit_log, studies
 _PAGE_SIZE = 30
 
 
+def log_entry(actor: str, action: str, study_id: int | None = None, detail: str = "") -> Insert:
+    """To execute in the transaction of the action itself."""
+    return insert(audit_log).values(
+        actor=actor, action=action, study_id=study_id, detail=detail, logged_at=time.time()
+    )
+
+
 def log_action(
     database: Database, actor: str, action: str, study_id: int | None = None, detail: str = ""
 ) -> None:
-    entry = {"actor": actor, "action": action, "study_id": study_id, "detail": detail}
-    database.change(insert(audit_log), entry | {"logged_at": time.time()})
+    database.change(log_entry(actor, action, study_id, detail))
 
 
 class LogEntry(NamedTuple):

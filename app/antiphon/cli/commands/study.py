@@ -194,9 +194,10 @@ def _apply(file: Path, open_now: bool, same_meaning: list[str], same_sound: bool
 
 @changes_told_if_interrupted()
 def _change_state(slug: str, state: Literal["open", "paused", "closed"]) -> None:
-    from antiphon.studies.authoring.opening import change_state
+    from antiphon.studies.authoring.lifecycle import set_state
 
-    if change_state(*study_named(slug), state, COMMAND_LINE):
+    site, study = study_named(slug)
+    if set_state(site, study.id, state, COMMAND_LINE):
         remark("An opening was waiting, and is called off.")
     now = _status(slug)
     typer.echo(_state(now))

@@ -10,6 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from antiphon.errors import ConflictError
 from antiphon.progress import Progress, silent
+from antiphon.storage.audit import log_entry
 from antiphon.storage.contents import drop_unused, lacks_files, stored_keys
 from antiphon.storage.queue import JobKind, cancel_all
 from antiphon.storage.rows import Study
@@ -117,7 +118,12 @@ def prepare(
 
 
 def open_study(
-    site: Site, study_id: int, *, approval: Approval | None = None, progress: Progress = silent
+    site: Site,
+    study_id: int,
+    *,
+    approval: Approval | None = None,
+    actor: str | None = None,
+    progress: Progress = silent,
 ) -> Version:
     """Admit people to the present draft, as a new version if it changed. Those under way keep theirs."""
     version = prepare(site, study_id, approved=approval.approved if approval else None, progress=progress)
@@ -137,15 +143,21 @@ def open_study(
         connection.execute(
             this.filter_by(number=None).values(number=(highest or 0) + 1, opened_at=time.time())
         )
+        detail = version.fingerprint[:12]
         if approval and approval.same_meaning:
+            detail += f", with the same meaning: {', '.join(approval.same_meaning)}"
             said = connection.scalar(select(versions.c.same_meaning).filter_by(id=version.id)) or ()
             connection.execute(this.values(same_meaning=sorted({*said, *approval.same_meaning})))
+        if actor:
+            connection.execute(log_entry(actor, "opened the study", study_id, detail))
         if highest:
             queue_refit(site, connection, study_id)
     return version
 
 
-def set_state(site: Site, study_id: int, state: Literal["open", "paused", "closed"]) -> bool:
+def set_state(
+    site: Site, study_id: int, state: Literal["open", "paused", "closed"], actor: str | None = None
+) -> bool:
     """Paused admits nobody new, and closed takes no more answers. Open resumes the version last opened.
 
     Pausing or closing overrules any opening that is under way. Return whether a job for one was cancelled.
@@ -158,6 +170,11 @@ def set_state(site: Site, study_id: int, state: Literal["open", "paused", "close
         opened = connection.execute(
             study.where(studies.c.version_id.is_not(None)).values(state=state, paused_because=None)
         ).rowcount
+        if actor and called_off:
+            connection.execute(log_entry(actor, "called off the opening", study_id))
+        if actor and opened:
+            done = "resumed" if state == "open" else state
+            connection.execute(log_entry(actor, f"{done} the study", study_id))
     if not (opened or called_off):
         raise ConflictError("This study is a draft that has never opened.")
     return called_off

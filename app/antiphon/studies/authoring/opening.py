@@ -1,15 +1,14 @@
-"""Opening, pausing, resuming and closing, as someone asks for it on a page, by a command or from Python."""
+"""Opening a study, as someone asks for it on a page, by a command or from Python."""
 
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from antiphon.errors import ConflictError, InputError
 from antiphon.phrases import some_of
 from antiphon.progress import Progress, silent
-from antiphon.storage.audit import log_action
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.studies.authoring.lifecycle import Approval, open_study, set_state
+from antiphon.studies.authoring.lifecycle import Approval, open_study
 from antiphon.studies.authoring.material import Material, material_of
 from antiphon.studies.authoring.readiness import draft_changes, hold_up, sounding_different
 from antiphon.studies.design.version import Version
@@ -51,13 +50,6 @@ def approve(
     return Approval(material.source_hash(), study.stops, known_names(same_meaning, reworded))
 
 
-def open_approved(site: Site, study_id: int, approval: Approval, actor: str, progress: Progress) -> Version:
-    version = open_study(site, study_id, approval=approval, progress=progress)
-    same = f", with the same meaning: {', '.join(approval.same_meaning)}" if approval.same_meaning else ""
-    log_action(site.database, actor, "opened the study", study_id, version.fingerprint[:12] + same)
-    return version
-
-
 def open_now(
     site: Site,
     study: Study,
@@ -79,14 +71,4 @@ def open_now(
                 "draft_differs",
             )
     approval = approve(site, study, same_meaning, same_sound=same_sound)
-    return open_approved(site, study.id, approval, actor, progress)
-
-
-def change_state(site: Site, study: Study, state: Literal["open", "paused", "closed"], actor: str) -> bool:
-    """Return whether an opening that waited was called off."""
-    called_off = set_state(site, study.id, state)
-    if called_off:
-        log_action(site.database, actor, "called off the opening", study.id)
-    if study.version_id is not None:
-        log_action(site.database, actor, f"{'resumed' if state == 'open' else state} the study", study.id)
-    return called_off
+    return open_study(site, study.id, approval=approval, actor=actor, progress=progress)

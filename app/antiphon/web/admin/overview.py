@@ -107,7 +107,7 @@ def change_state(
     access: AsEditor, state: Annotated[Literal["open", "paused", "closed"], Body(embed=True)]
 ) -> None:
     """Pause, close, or resume the version last opened."""
-    opening.change_state(access.site, access.study, state, access.staff.name)
+    lifecycle.set_state(access.site, access.study.id, state, access.staff.name)
 
 
 @router.put(_API + "/versions/{number}/meaning")
