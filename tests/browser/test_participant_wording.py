@@ -9,6 +9,7 @@ from antiphon.storage.tables import jobs
 from antiphon.studies.authoring.lifecycle import set_state
 from tests.browser.chromium import SMALL_PHONE, assert_accessible, assert_fits
 from tests.browser.taking_part import at, begin, complete, go_on, part, press
+from tests.deployment.processes import eventually
 
 
 def test_the_duration_follows_the_lengths_of_the_files(admin, site, server, page, make_study):
@@ -23,8 +24,8 @@ def test_the_duration_follows_the_lengths_of_the_files(admin, site, server, page
     draft = admin.get(api).json()["settings"] | {"excerpt": {"seconds": 20}}
     assert admin.post(f"{api}/check", json={"settings": draft}).json()["minutes"] == 6
     admin.get("/admin/studies/short/audio")
-    while site.database.scalars(select(jobs.c.id).where(jobs.c.state.in_(UNFINISHED))):
-        page.wait_for_timeout(50)  # The server's own worker measures the files.
+    measuring = select(jobs.c.id).where(jobs.c.state.in_(UNFINISHED))
+    eventually(lambda: not site.database.scalars(measuring))
     draft["excerpt"]["start"] = 0.5
     assert admin.post(f"{api}/check", json={"settings": draft}).json()["minutes"] == 5
 

@@ -54,3 +54,10 @@ def wait_for(url, seconds=120):
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.1)
+
+
+def eventually(check):
+    deadline = time.monotonic() + 60
+    while not check():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

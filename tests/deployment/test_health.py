@@ -6,7 +6,6 @@ import os
 import signal
 import socket
 import threading
-import time
 from contextlib import ExitStack
 
 import httpx
@@ -18,15 +17,8 @@ from antiphon.storage import workers
 from antiphon.storage.site import open_site
 from antiphon.web import health
 from antiphon.web.app import create_app
-from tests.deployment.processes import Process, Server
+from tests.deployment.processes import Process, Server, eventually
 from tests.storage.postgres import Cluster
-
-
-def eventually(check):
-    deadline = time.monotonic() + 60
-    while not check():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.both_databases
