@@ -1,6 +1,5 @@
 """MOS, DMOS, MUSHRA and ABX over HTTP, and what they leave in the exports."""
 
-import io
 import json
 import random
 from collections import Counter
@@ -16,53 +15,17 @@ from antiphon.errors import InputError
 from antiphon.judgements.facets import Cohort
 from antiphon.storage.tables import originals, participants, studies
 from antiphon.studies.authoring.duration import draft_minutes, minutes
-from antiphon.studies.authoring.grid_view import grid_view
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.collected.dataset import study_dataset
-from antiphon.studies.collected.quality import assess
-from antiphon.studies.collected.uses import what_it_uses
-from antiphon.studies.exports.formats import export
-from antiphon.studies.running.runs import step_in_hand
 from antiphon.studies.running.simulated import run_simulated
-from antiphon.studies.status import study_status
 from antiphon.studies.study_file import parse_design, read_study_file, write_study_file
 from antiphon.studies.trials.dealing import LAPSES_AFTER_SECONDS
 from antiphon.studies.versions import newest_version
-from tests.studies.support import Run, without_links, write_systems
+from tests.studies.listening import exported, flags, in_hand, rate
+from tests.studies.support import Run, without_links
 
 SYSTEMS = {"slug": "test", "systems": "{system}/{source}"}
 OWN_MOS = {"name": "mos", "text": "How natural is it?", "type": "slider"}
-
-
-def exported(site, study, table=None, **options):
-    return pd.read_csv(
-        io.BytesIO(b"".join(export(site, study, "csv", table, actor="test", **options).chunks))
-    )
-
-
-def in_hand(site, run):
-    """The content of a run's step, and the system and source of every excerpt."""
-    context, step = step_in_hand(site, run.token)
-    return step.content, [(each.system, each.source) for each in context.version.excerpts]
-
-
-def rate(site, run, score=lambda content, system: 3, most=1000):
-    """Answer a MOS step, and return the reason, system and source of each clip."""
-    met = []
-    while run.step["kind"] == "rating" and len(met) < most:
-        content, cells = in_hand(site, run)
-        met.append((content.reason, *cells[content.index]))
-        ahead = run.step["prefetch"]
-        run.answer({"answers": {"mos": score(content, met[-1][1])}})
-        assert ahead == ([run.step["clip"]] if "clip" in run.step else [])
-    return met
-
-
-def flags(site, study):
-    return [
-        {each.name for each in measures if each.flagged}
-        for _, measures in sorted(assess(site, study).items())
-    ]
 
 
 def test_a_rating_among_systems_is_a_mos_with_training_unless_the_file_says_otherwise():
@@ -119,112 +82,6 @@ def test_practice_pairs_have_addresses_of_their_own(client, make_systems):
     run = Run(client)
     first, second = run.step, run.answer({"choice": "a"})
     assert first["prefetch"] == second["clips"] and len({*first["clips"], *second["clips"]}) == 4
-
-
-def test_training_gold_and_traps_are_evidence_and_no_results(site, client, make_systems):
-    rating = {
-        "count": 10,
-        "training": 3,
-        "gold_systems": {"sys0": 5},
-        "traps": {"sys3/src0": 2},
-        "check_every": 5,
-    }
-    study = make_systems(4, 3, seconds=0.2, reference="sys0", steps=[{"rating": rating}])
-
-    def careful(content, system):
-        return 2 if content.reason == "trap" else 4 - int(system[-1])
-
-    first = Run(client)
-    assert first.step["questions"][0]["options"] == ["Bad", "Poor", "Fair", "Good", "Excellent"]
-    met = rate(site, first, careful)
-    assert [each[0] for each in met[:3]] == ["training"] * 3 and met[0][1] == "sys0"
-    assert len({each[1] for each in met[:3]}) == 3
-    for block in (met[3:10], met[10:]):
-        assert Counter(each[0] for each in block) == {"rating": 5, "gold": 1, "trap": 1}
-    rate(site, Run(client), careful)
-    rate(site, Run(client), careful)
-    rate(site, Run(client))
-    rate(site, Run(client), lambda content, system: 2 if content.reason == "trap" else 1 + int(system[-1]))
-    assert flags(site, study) == [set(), set(), set(), {"gold", "trap", "sameness"}, {"gold", "agreement"}]
-
-    ratings = exported(site, study)
-    assert list(ratings)[:5] == ["participant", "system", "source", "score", "dimension"]
-    assert ratings[["system", "source"]][:10].values.tolist() == [
-        [*each[1:]] for each in met if each[0] == "rating"
-    ]
-    assert "sys3/src0" not in set(ratings["item"]) and study_dataset(site, study).judgements.rated.sum() == 50
-    aside = exported(site, study, "ratings_set_aside")
-    assert aside["reason"].value_counts().to_dict() == {"training": 15, "gold": 10, "trap": 10}
-    assert not what_it_uses(site, study).comparisons
-
-
-def test_training_spans_the_ratings_so_far(site, client, make_systems):
-    study = make_systems(5, 2, seconds=0.2, steps=[{"rating": {"count": 5, "training": 3}}])
-    for number in range(4):
-        met = rate(site, Run(client), lambda content, system: [2, 5, 3, 1, 4][int(system[-1])])
-        assert number == 0 or {each[1] for each in met[:3]} == {"sys1", "sys2", "sys3"}
-    assert set(exported(site, study, "participants")["n_ratings"]) == {8}
-
-
-def test_a_trapping_clip_needs_no_other_version(site, client, make_systems, tmp_path):
-    write_systems(tmp_path / "systems" / "test", 1, 1, 0.5, name="traps/two.wav")
-    steps = [{"rating": {"questions": ["dmos"], "traps": {"two": 2}}}, "compare", "mushra", "abx"]
-    study = make_systems(2, 2, seconds=0.2, reference="sys0", steps=steps)
-    version = newest_version(site, study)
-    assert version.cut().lengths["sys0/src0"] == 0.2 and version.cut().lengths["two"] == 0.5
-    run_simulated(site, version, {"quality": Listener.guesser(len(version.items))}, np.random.default_rng(0))
-    tables = ("comparisons", "ratings", "abx", "ratings_set_aside")
-    found = [exported(site, study, each, cohort=Cohort(simulated=True)).to_csv() for each in tables]
-    assert [each.count("two") for each in found] == [0, 0, 0, 1]
-
-
-@pytest.mark.parametrize(
-    "clips",
-    [["traps/two"], ["traps/src0"], ["traps/src0", "traps/src1"], ["traps/1", "gold/1"], ["sys0/src0"]],
-    ids="+".join,
-)
-def test_checks_count_as_no_system_and_no_source(site, make_systems, tmp_path, clips):
-    for number, clip in enumerate(each for each in clips if not each.startswith("sys")):
-        write_systems(tmp_path / "systems" / "test", 1, 1, 0.4 + number / 20, name=f"{clip}.wav")
-    traps = {clip.replace("traps/two", "two"): 2 for clip in clips}
-    study = make_systems(3, 2, seconds=0.4, steps=[{"rating": {"traps": traps}}, "compare"])
-    status, shown, grid = study_status(site, study), grid_view(site, study), newest_version(site, study).grid
-    assert (status.systems, status.sources) == (["sys0", "sys1", "sys2"], 2)
-    assert shown.grid.index.shape == (3, 2) and (shown.grid.index >= 0).all()
-    assert [grid.systems[each] for each in grid.tested] == status.systems
-
-
-def test_a_source_of_checks_is_never_compared_but_a_reference_of_gold_is(site, make_systems):
-    gold = {"sys0/src1": 5, "sys0/src2": 5}
-    rating = {"training_excerpts": ["sys0/src0", "sys1/src0", "sys2/src0"], "gold": gold}
-    steps = [{"rating": rating}, "compare", {"mushra": {"training": 0}}, "abx"]
-    study = make_systems(3, 3, seconds=0.2, reference="sys0", steps=steps)
-    version = newest_version(site, study)
-    run_simulated(site, version, {"quality": Listener.guesser(len(version.items))}, np.random.default_rng(0))
-    for table in ("comparisons", "ratings", "abx"):
-        found = exported(site, study, table, cohort=Cohort(simulated=True)).to_csv()
-        assert "src0" not in found and "src1" in found and "sys0" in found
-
-
-def test_practice_plays_no_checks(site, client, make_systems):
-    rating = {"traps": {"sys0/src0": 2, "sys1/src0": 2}}
-    make_systems(2, 2, seconds=0.2, steps=["practice", {"rating": rating}, "compare"])
-    for _ in range(8):
-        assert set(step_in_hand(site, Run(client).token)[1].content.items) == {"sys0/src1", "sys1/src1"}
-
-
-def test_a_step_cannot_name_a_system_that_is_all_checks(make_systems):
-    steps = [{"rating": {"gold": {"sys2/src0": 5, "sys2/src1": 5}}}, {"abx": {"systems": ["sys1", "sys2"]}}]
-    with pytest.raises(InputError, match="every file of “sys2” is named for"):
-        make_systems(3, 2, seconds=0.2, reference="sys0", steps=steps)
-
-
-def test_comparing_needs_two_systems_beside_the_checks(make_systems, tmp_path):
-    write_systems(tmp_path / "systems" / "test", 1, 1, 0.3, name="traps/src0.wav")
-    write_systems(tmp_path / "systems" / "test", 1, 1, 0.4, name="gold/src1.wav")
-    rating = {"traps": {"traps/src0": 2}, "gold": {"gold/src1": 5}}
-    with pytest.raises(InputError, match="no two systems are left"):
-        make_systems(1, 2, seconds=0.2, steps=[{"rating": rating}, "compare"])
 
 
 def test_a_dmos_plays_the_reference_and_waits_for_both(site, client, make_systems):

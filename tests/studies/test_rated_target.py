@@ -10,8 +10,8 @@ from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.running.erasure import erase
 from antiphon.studies.standing import standing_of
+from tests.studies.listening import in_hand
 from tests.studies.support import Run, write_systems
-from tests.studies.test_listening_tests import in_hand
 
 MOS = {"rating": {"count": 6, "training": 1}}
 MUSHRA = {"mushra": {"count": 2}}

@@ -54,6 +54,10 @@ class Entry(Options):
         """The ids that this entry plays only as training or a check. They need no other version."""
         return set()
 
+    def trapping_clips(self) -> set[str]:
+        """Those of them that say what to answer. No entry may play them as anything else."""
+        return set()
+
     def wordings(self, design: "Design") -> Mapping[str, Wording]:
         """This entry's own questions, by their answers' names. Versions pool only what is worded alike."""
         return {}

@@ -31,6 +31,8 @@ class Grid:
     """The number of each system that was made from the reference, by its cut-off."""
     apart: tuple[int, ...] = ()
     """The excerpts that are named for training, gold or traps."""
+    traps: tuple[int, ...] = ()
+    """Those of them that say what to answer, and so are no version of their source."""
 
     @classmethod
     def of(cls, cells: Iterable[Origin], reference: str | None = None, anchors: Iterable[int] = ()) -> "Grid":
@@ -46,11 +48,11 @@ class Grid:
 
     @cached_property
     def under_test(self) -> Integers:
-        """`index`, with gaps for the systems and sources that are only there as checks."""
+        """`index`, with gaps for traps, and for the systems and sources that are only there as checks."""
         dealt, anchors = (self.index >= 0) & ~np.isin(self.index, self.apart), list(self.anchors.values())
         systems = dealt.any(axis=1) | (np.arange(len(dealt)) == self.reference)
         sources = np.delete(dealt, anchors, axis=0).any(axis=0)
-        kept = np.outer(systems, sources)
+        kept = np.outer(systems, sources) & ~np.isin(self.index, self.traps)
         return np.where(kept, self.index, -1) if self.apart and kept.any() else self.index
 
     @cached_property

@@ -266,6 +266,10 @@ class Design(Options):
         return {item for step in self.every_step for item in step.set_apart()}
 
     @property
+    def trapping_clips(self) -> set[str]:
+        return {item for step in self.every_step for item in step.trapping_clips()}
+
+    @property
     def anchors(self) -> list[int]:
         return sorted({hertz for step in self.every_step for hertz in step.anchors()})
 
@@ -276,9 +280,11 @@ class Design(Options):
         return list(dict.fromkeys([self.excerpt.seconds, *others]))
 
     def grid_of(self, cells: Mapping[str, Origin]) -> Grid:
-        named = self.set_apart
-        apart = tuple(number for number, item in enumerate(cells) if item in named)
-        return replace(Grid.of(cells.values(), self.reference, self.anchors), apart=apart)
+        apart, traps = (
+            tuple(number for number, item in enumerate(cells) if item in named)
+            for named in (self.set_apart, self.trapping_clips)
+        )
+        return replace(Grid.of(cells.values(), self.reference, self.anchors), apart=apart, traps=traps)
 
     def wordings(self) -> dict[Asked, Wording]:
         """Everything that a resolved design asks."""

@@ -9,11 +9,13 @@ from antiphon.errors import InputError
 from antiphon.judgements.origins import Origin
 from antiphon.studies import Json
 from antiphon.studies.design.entry import Lengths
+from antiphon.studies.design.grid import Grid
 from antiphon.studies.design.schema import Design
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued, Response
 from antiphon.studies.step_kit.listening import listening_seconds
 from antiphon.studies.step_kit.picking import require_known, shuffled
+from antiphon.studies.trials.aids import require_pairs
 from antiphon.studies.trials.pairs import Pair, PairAnswer, PairStep
 
 
@@ -44,11 +46,11 @@ class PracticeStep(PairStep[PracticePair]):
     def _pair(self, context: Context, number: int) -> list[int]:
         order, grid = shuffled(context, self.excerpts), context.version.grid
         if grid:  # only versions of one source meet
-            versions, ours = defaultdict(list), set(grid.under_test.flat)
+            versions = defaultdict(list)
             for index in order:
-                if self.excerpts or (index in ours and not context.version.excerpts[index].low_pass):
+                if self.excerpts or grid.comparable.system_of[index] >= 0:
                     versions[grid.source_of[index]].append(index)
-            order = [index for each in versions.values() if len(each) > 1 for index in each[:2]] or order
+            order = [index for each in versions.values() if len(each) > 1 for index in each[:2]]
         return [order[(2 * number + side) % len(order)] for side in (0, 1)]
 
     def show(self, context: Context, step: Step[PracticePair]) -> Json:
@@ -78,6 +80,10 @@ class PracticeStep(PairStep[PracticePair]):
 
     def check_excerpts(self, items: tuple[str, ...]) -> None:
         require_known("practice", self.excerpts, items)
+
+    def check_grid(self, grid: Grid) -> None:
+        if not self.excerpts:
+            require_pairs(self.name(), grid)
 
     def check_details(self, cells: Mapping[str, Origin], details: Mapping[str, Mapping[str, str]]) -> None:
         super().check_details(cells, details)

@@ -75,9 +75,10 @@ class VolumeStep(Kind[Chimes, SidesHeard]):
     def _index(self, context: Context) -> int:
         if self.excerpt:
             return context.version.index_of[self.excerpt]
-        excerpts = context.version.excerpts
-        loudest = max(each.loudness for each in excerpts)
-        return next(i for i in shuffled(context, None) if excerpts[i].loudness >= loudest - _AS_LOUD_LU)
+        excerpts, traps = context.version.excerpts, context.design.trapping_clips
+        order = [index for index in shuffled(context, None) if excerpts[index].item not in traps]
+        loudest = max(excerpts[index].loudness for index in order)
+        return next(index for index in order if excerpts[index].loudness >= loudest - _AS_LOUD_LU)
 
     def _attempt(self, context: Context, attempt: int, hint: str | None) -> Issued:
         rng, seeds = context.rng(attempt), dict[str, int]()

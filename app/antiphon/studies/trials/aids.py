@@ -96,6 +96,11 @@ def require_reference(design: Design) -> None:
         raise ValueError("it plays the reference, so the study needs `systems` and `reference`.")
 
 
+def require_pairs(kind: str, grid: Grid) -> None:
+    if not grid.comparable.pairs.any():
+        raise InputError(f"steps: {kind}: no two systems are left beside anchors, training, gold and traps.")
+
+
 def systems_named(kind: str, named: list[str] | None, grid: Grid) -> list[int]:
     """The numbers of these systems, or of all that are tested."""
     for name in named or []:

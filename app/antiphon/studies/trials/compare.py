@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from antiphon.audio.checks import catch_pair
 from antiphon.engine.observations import GRADES
 from antiphon.engine.panel import Panel
-from antiphon.errors import InputError
 from antiphon.judgements.tasks import CHOICES, choice_of
 from antiphon.phrases import joined
 from antiphon.studies import Json
@@ -19,6 +18,7 @@ from antiphon.studies.design.schema import Design
 from antiphon.studies.step_kit.context import Context, Step
 from antiphon.studies.step_kit.kind import Issued
 from antiphon.studies.step_kit.listening import listening_seconds
+from antiphon.studies.trials.aids import require_pairs
 from antiphon.studies.trials.among_systems import deal_trial
 from antiphon.studies.trials.blocks import Block, BlockPlan, PairTrial, block_length, next_trial, successors
 from antiphon.studies.trials.ear import Ear
@@ -121,10 +121,7 @@ class CompareStep(PairStep[Comparison], Task[Comparison, PairAnswer]):
         return self.seconds_among(design, lengths, None)
 
     def check_grid(self, grid: Grid) -> None:
-        if not grid.comparable.pairs.any():
-            raise InputError(
-                "steps: compare: no two systems are left beside anchors, training, gold and traps."
-            )
+        require_pairs(self.name(), grid)
 
     def seconds_among(self, design: Design, lengths: Lengths, grid: Grid | None) -> float:
         each = (2 + self.plays_reference) * listening_seconds(design, lengths) + _DECIDING_SECONDS

@@ -44,7 +44,7 @@ def topped_up(
     system_of, source_of = (grid.system_of, grid.source_of) if grid else (0 * everything, everything)
     given, own = _times_rated(context, name)
     if grid and page:
-        cells = grid.index[list(page)]
+        cells = grid.under_test[list(page)]
         given = np.where(cells < 0, given.max(), given[cells]).min(axis=0)[source_of]
     # The pool's order adds less than one rating to a whole round.
     rated = (given + _times_in_hand(context))[among] + np.arange(len(among)) / len(among) ** 2

@@ -186,7 +186,7 @@ class MushraStep(Rater, OwnQuestion, Captioned, Task[Signals, Sliders]):
 
     def _signals(self, context: Context, reference: int, number: int) -> list[int]:
         grid = grid_of(context)
-        versions = grid.index[self._systems(grid), grid.source_of[reference]]
+        versions = grid.under_test[self._systems(grid), grid.source_of[reference]]
         return list(context.rng(number).permutation(versions[versions >= 0]).tolist())
 
 

@@ -212,6 +212,13 @@ class RatingStep(Rater, Aided, Asking[RatedClip], Task[RatedClip, FilledForm]):
 
     def check_grid(self, grid: Grid) -> None:
         systems_named(self.name(), list(self.gold_systems), grid)
+        for trap in grid.traps:
+            source = grid.source_of[trap]
+            if grid.system_of[trap] == grid.reference and grid.under_test[:, source].max() >= 0:
+                raise InputError(
+                    f"steps: rating: traps: the reference of “{grid.sources[source]}” cannot be a trapping "
+                    "clip, since its other versions are judged by it. Give the clip a name of its own."
+                )
 
     @property
     def _n_training(self) -> int:
@@ -225,9 +232,13 @@ class RatingStep(Rater, Aided, Asking[RatedClip], Task[RatedClip, FilledForm]):
     def set_apart(self) -> set[str]:
         return {*(self.training_excerpts or ()), *self.gold, *self.traps}
 
+    def trapping_clips(self) -> set[str]:
+        return set(self.traps)
+
     def _to_rate(self, version: Version) -> set[int]:
         items = self.excerpts or (each.item for each in version.excerpts if not each.low_pass)
-        return {version.index_of[item] for item in set(items) - self.set_apart()}
+        left = set(items) - self.set_apart() - version.design.trapping_clips
+        return {version.index_of[item] for item in left}
 
     def _pool(self, context: Context) -> list[int]:
         """What may be dealt, in this participant's order."""
@@ -257,7 +268,8 @@ class RatingStep(Rater, Aided, Asking[RatedClip], Task[RatedClip, FilledForm]):
         if name in self.set_apart():
             return version.index_of[name], expected[name]
         grid = grid_of(context)
-        own = context.rng(2).permutation(np.flatnonzero(grid.system_of == grid.systems.index(name)))
+        cells = grid.under_test[grid.systems.index(name)]
+        own = context.rng(2).permutation(np.sort(cells[cells >= 0]))
         return int(own[turn // len(expected) % len(own)]), expected[name]
 
     def _training_clips(self, context: Context, pool: list[int], name: str) -> list[int]:
