@@ -158,3 +158,43 @@ def test_qualtrics_respondents_who_each_had_one_pair():
         "2026-01-05,R_1,x,y,A / 2026-01-05,R_2,y,z,B"
     )
     assert read(text, chosen="Q1").participants == ("R_1", "R_2")
+
+
+@pytest.mark.parametrize(
+    ("columns", "practice", "real"),
+    [
+        ("task", "Training", "test"),
+        ("phase", "practice_1", "main"),
+        ("practice_trial", "TRUE", "FALSE"),
+        ("pracLoop.thisN,trials.thisN", "0,", ",0"),
+        ("StartDate,ResponseId,DistributionChannel", "1,R1,preview", "1,R2,anonymous"),
+    ],
+)
+def test_practice_and_previews_do_not_count(columns, practice, real):
+    dataset = read(f"subject,a,b,choice,{columns} / p,x,y,B,{practice} / p,x,y,A,{real}")
+    assert wins(dataset) == {("x", "y"): 1} and "set aside: 1" in str(dataset.notes)
+
+
+def test_a_training_page_of_webmushra_has_no_choices_that_count():
+    rows = "t,p,training,x,y,incorrect,1 / t,p,one,x,y,correct,1"
+    assert wins(read(f"{WEBMUSHRA.format('name')} / {rows}")) == {("x", "y"): 1}
+
+
+def test_gorilla_may_leave_the_type_of_response_empty():
+    rows = "1,content_web_audio,,AUDIO STARTED,x,y / 1,response_button_text,,A,x,y"
+    assert wins(read(f"Participant Private ID,Zone Type,Response Type,Response,a,b / {rows}")) == {
+        ("x", "y"): 1
+    }
+
+
+def test_a_survey_of_jspsych_gives_its_only_answer():
+    assert wins(read('trial_type,a,b,response / survey-multi-choice,x,y,"{""Q0"":""B""}"')) == {("y", "x"): 1}
+
+
+def test_a_column_of_ties_may_say_tie():
+    assert ties(read("a,b,winner,tie / x,y,x, / x,y,,tie")) == 1
+
+
+def test_a_label_may_go_on_after_its_word_of_the_scale():
+    rows = "w,x,Excellent - Completely natural speech / w,y,Poor - Mostly unnatural speech"
+    assert read(f"WorkerId,Input.system,Answer.natural.label / {rows}").judgements.score.tolist() == [5, 2]

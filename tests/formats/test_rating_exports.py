@@ -186,7 +186,7 @@ def test_what_would_be_misread_is_refused(text, message):
         ("participant,x,y / AB,1,2 / MW,3,4 / SD,5,1", [1, 2, 3, 4, 5, 1]),
         ("participant,source,x,y / p,media,3,4 / p,count,1,2 / p,news,2,5", [3, 4, 1, 2, 2, 5]),
         ("participant,system,score / p,ref,99 / p,anchor,2 / q,ref,99 / q,anchor,8", [99, 2, 99, 8]),
-        ("participant,practice,x,y / a,y,1,2 / b,n,1,2 / c,n,1,2 / d,n,1,2 / e,n,1,2", [1, 2] * 5),
+        ("participant,practice,x,y / a,y,1,3 / b,n,1,3 / c,n,1,3 / d,n,1,3 / e,n,1,3", [1, 3] * 5),
     ],
 )
 def test_ratings_that_only_look_like_codes_or_statistics_count(text, scores):

@@ -117,3 +117,56 @@ def test_what_is_missing_is_named(text, message):
 )
 def test_other_tables_with_such_names_stay_as_they_are(text, winner, loser):
     assert wins(read(text)) == {(winner, loser): 1}
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Compare {} vs {}",
+        "Warmer? ({} vs {})",
+        "Which is warmer, {} vs. {}?",
+        "Hear {} vs {} and pick",
+        "Try {} vs {}.",
+    ],
+)
+def test_words_round_the_pair_are_no_part_of_its_names(title):
+    pairs = [("old harp", "oboe"), ("old harp", "tuba"), ("oboe", "tuba")]
+    titles = ",".join(f'"{title.format(*pair)}"' for pair in pairs)
+    dataset = read(f"Timestamp,{titles} / 1,A,A,A")
+    assert wins(dataset) == dict.fromkeys(pairs, 1) and set(dataset.comparisons.dimension) == {"preference"}
+
+
+def test_words_before_the_pair_may_be_its_question():
+    titles = [f'"{word}, {pair}"' for word in ("Warmer", "Louder") for pair in ("x vs y", "y vs z")]
+    dataset = read(f"Timestamp,{','.join(titles)} / 1,A,A,A,A")
+    assert wins(dataset) == {("x", "y"): 2, ("y", "z"): 2}
+    assert set(dataset.comparisons.dimension) == {"Warmer", "Louder"}
+
+
+@pytest.mark.parametrize(
+    "titles", [("big x vs x", "big y vs y"), ("our model vs x (32k)", "our model vs y (64k)")]
+)
+def test_names_of_several_words_stay_whole(titles):
+    assert set(wins(read(f"Timestamp,{','.join(titles)} / 1,A,A"))) == {
+        tuple(t.split(" vs ")) for t in titles
+    }
+
+
+@pytest.mark.parametrize("row", ["Clip A,Clip B", "Left,Right", "Sample A,Sample B"])
+def test_answers_that_look_like_names_of_columns_are_no_header(row):
+    for text in (
+        qualtrics("Q1,Q2", "x vs y,y vs z", row, row),
+        f"Timestamp,x vs y,y vs z / 1,{row} / 2,{row}",
+    ):
+        assert wins(read(text)) == {("x", "y"): 2, ("z", "y"): 2}
+
+
+def test_a_question_that_was_seen_and_not_answered_is_blank():
+    assert wins(read(qualtrics("Q1,Q2", "x vs y,y vs z", "1,2", "-99,2"))) == {("x", "y"): 1, ("z", "y"): 2}
+
+
+def test_places_in_a_ranking_are_not_taken_for_ratings():
+    text = qualtrics("Q1_1,Q1_2,Q1_3", "Rank - x,Rank - y,Rank - z", "1,2,3", "1,3,2", "1,2,3")
+    with pytest.raises(InputError, match=r"as a ranking does. If 1 is the best, add --scale 3\.\.1"):
+        read(text)
+    assert read(text, scale="3..1").judgements.score.tolist() == [3, 2, 1, 3, 1, 2, 3, 2, 1]

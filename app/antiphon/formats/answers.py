@@ -12,7 +12,9 @@ from antiphon.formats.cells import MISSING, NO, YES, name_key, words
 from antiphon.formats.choices import BLANK, TIE, A, read_choices
 from antiphon.formats.grades import are_seven_points, read_grades
 from antiphon.formats.layout import NONE, Columns, Layout
+from antiphon.formats.matrices import Matrix, matrix_in
 from antiphon.formats.platforms import pressed_key
+from antiphon.formats.rival_answers import rival_of, settle
 from antiphon.formats.tables import Table
 from antiphon.phrases import listing, quoted
 
@@ -60,6 +62,8 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     a, b = (table.frame[side[0]] for side in sides)
     nothing = [cell for cell in a.unique() if cell.lower() in (*MISSING, "undefined")]
     table = table.without((a == b) & a.isin(nothing), "Rows that name no excerpts")
+    if "Freq" in table.frame and layout.count in (None, "Freq"):  # R's table() lists the impossible too
+        table = table.without(table.frame["Freq"] == "0", "Rows whose 'Freq' is 0")
     pairs = pd.DataFrame({"item_a": table.names(sides[0]), "item_b": table.names(sides[1])})
     if wins := _columns_of_wins(table, layout, played=bool(played)):
         _refuse_scale(table, layout, "counts of wins")
@@ -87,7 +91,7 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
 def _mark_ties(table: Table, grades: Integers, answer: str, notes: list[str]) -> list[str]:
     """Return the columns that marked them. Winners and losers have no column `answer`."""
     if tie := table.find(*usual_names.TIE_FLAGS, *(() if answer else sorted(usual_names.TIE_WORDS))):
-        grades[table.flags(tie).to_numpy()] = TIE
+        grades[table.flags(tie, also_yes=usual_names.TIE_WORDS).to_numpy()] = TIE
     elif not answer and (tie := table.find("result", "outcome")):
         grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
     used = [tie] if tie else []
@@ -118,15 +122,13 @@ def _abx_column(table: Table, layout: Layout) -> str | None:
     return table.find("correct", "is_correct")
 
 
-def _matrix(table: Table) -> tuple[str, list[str]] | None:
+def _matrix(table: Table) -> Matrix | None:
     """Beside the columns `left` and `right`, one that holds those words is a choice, not a matrix's names."""
     columns = list(table.frame.columns)
     if pair := _sides(table, (None, None), usual_names.PAIRS):
         columns = columns[: min(columns.index(side[0]) for side in pair)]
     choices = set(map(name_key, usual_names.CHOICES))
-    return win_counts.matrix_labels(
-        table, (c for c in columns[:4] + columns[-1:] if name_key(c) not in choices)
-    )
+    return matrix_in(table, (c for c in columns[:4] + columns[-1:] if name_key(c) not in choices))
 
 
 def _columns_of_wins(table: Table, layout: Layout, *, played: bool) -> list[str]:
@@ -197,7 +199,9 @@ def _grades(
     choice = (
         "10" if layout.choice == "auto" and chosen == table.find(*usual_names.A_CHOSEN) else layout.choice
     )
-    choices = read_choices(table, chosen, pairs, (sides[0][0], sides[1][0]), choice)
+    choices = read_choices(table, chosen, pairs, titles := (sides[0][0], sides[1][0]), choice)
+    if not layout.chosen and (rival := rival_of(table, chosen, choices, pairs, titles)):
+        settle(table, chosen, rival, notes, is_vague=is_vague)
     return chosen, _strengthened(table, choices, chosen, graded, notes) if graded else choices
 
 

@@ -46,8 +46,21 @@ _TIES = (
     *("nopreference", "nodifference", "aboutthesame", "tiebothbad", "bothbad", "bothgood"),
     *("tievote", "bothbadvote"),
 )
-_BLANKS = (*MISSING, "notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing", "[]")
+_BLANKS = (
+    *MISSING,
+    "notselected",
+    "skip",
+    "skipped",
+    "timeout",
+    "noresponse",
+    "noanswer",
+    "missing",
+    "[]",
+    "-99",
+)
 _NEUTRAL = dict.fromkeys(_BLANKS, BLANK) | dict.fromkeys(_TIES, TIE)
+_ONLY_ANSWER = re.compile(r'^\{"[^"]*": ?"([^"]*)"\}$')
+"""To a survey of jsPsych's."""
 _MEANINGS = {**CHOICES, "blank": BLANK}
 _MEANING = re.compile(rf"(?:^|[,;\s])\s*({'|'.join(_MEANINGS)})\s*=", re.IGNORECASE)
 
@@ -79,10 +92,14 @@ def read_choices(
             expected = READINGS.get(nearest, "a value given for A or B")
             raise table.error(line, f"{problem} is not {expected}, a tie or a blank.")
         # No mapping is suggested: 0, 1 and 2 are a tie, A and B in one lab, and A, B and a tie in the next.
+        holder = f"Column {quoted(column)} holds"
+        sides = f"A ({quoted(titles[0])}), B ({quoted(titles[1])})"
+        if table.rows_per_line > 1:  # the file has no columns of those names
+            holder, sides = "The answers are", "A (the first), B"
         raise table.error(
             line,
-            f"{problem} is unclear. Column {quoted(column)} holds {listing(sorted(set(cells) - {''}), 8)}. "
-            f"Say which values mean A ({quoted(titles[0])}), B ({quoted(titles[1])}) and a tie, with "
+            f"{problem} is unclear. {holder} {listing(sorted(set(cells) - {''}), 8)}. "
+            f"Say which values mean {sides} and a tie, with "
             "--choice a=VALUE,b=VALUE,tie=VALUE. If they are grades, use --grade and --scale.",
         )
     if any((grades[name] != grades[fitting[0]]).any() for name in fitting[1:]):
@@ -143,7 +160,7 @@ def _own_words(choice: Choice) -> dict[str, int]:
 
 def _word(text: str) -> str:
     """A cell without what does not matter: `2.0` is 2, and `['Left']`, as PsychoPy writes a key, is left."""
-    text = text.casefold().removeprefix("['").removesuffix("']")
+    text = _ONLY_ANSWER.sub(r"\1", text).casefold().removeprefix("['").removesuffix("']")
     if len(numbers := set(number_readings(text).values())) == 1:
         return f"{numbers.pop() + 0.0:g}"
     # Signs stay, since A+ is not A-.

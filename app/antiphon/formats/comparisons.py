@@ -18,11 +18,12 @@ from antiphon.formats.choices import BLANK
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS, spelled_alike, usual_spellings
 from antiphon.formats.layout import NONE, Layout
 from antiphon.formats.own_exports import descriptions, is_own_export, without_descriptions
-from antiphon.formats.platforms import as_written_by_its_tool, only_responses, without_rejected
+from antiphon.formats.platforms import as_written_by_its_tool, only_responses
 from antiphon.formats.ratings import are_few_groups, as_ratings, read_ratings
 from antiphon.formats.sources import source_columns, system_columns, with_sources
 from antiphon.formats.tables import Source, Table, read_table
 from antiphon.formats.variants import notes_on_variants
+from antiphon.formats.void_rows import without_rejected
 from antiphon.formats.wide import with_a_row_per_pair
 from antiphon.judgements.facets import CONDITION, Cohort
 from antiphon.judgements.table import MUSHRA, POOLED, REASONS, UNCOUNTED, Judgements

@@ -7,7 +7,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -25,6 +25,7 @@ _SEPARATORS = "\t;,|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ \t;,]*(?=[\r\n])', re.IGNORECASE)
 _INVISIBLE = re.compile("[\0\ufeff\u200b]")
 _END = "\0"
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
 
 
 def text_rows(text: str, name: str) -> tuple[Iterator[Row], str]:
@@ -118,10 +119,28 @@ def _as_input_error(name: str) -> Iterator[None]:
 def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a wrong size
     with _as_input_error(name):
+        merged, held = _merged_downward(sheet), dict[int, tuple[str, int]]()
         for line, row in enumerate(sheet.iter_rows(), 1):
             cells = [_as_shown(cell) for cell in row]
+            held |= {at: (cells[at], last) for at, last in merged.get(line, {}).items() if at < len(cells)}
             if any(cells):
+                for at, (text, last) in held.items():
+                    if line <= last and at < len(cells):
+                        cells[at] = text
                 yield line, cells
+
+
+def _merged_downward(sheet: Any) -> dict[int, dict[int, int]]:
+    """By first line and column, the last line of each such cell. openpyxl skips them when it streams."""
+    from openpyxl.utils import column_index_from_string
+
+    merged, text = defaultdict[int, dict[int, int]](dict), b""
+    with sheet._get_source() as xml:
+        while more := xml.read(limits.MIB):
+            text = text[-100:] + more
+            for column, first, last in _MERGED.findall(text):
+                merged[int(first)][column_index_from_string(column.decode()) - 1] = int(last)
+    return merged
 
 
 def _as_shown(cell: Any) -> str:

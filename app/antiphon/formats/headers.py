@@ -135,7 +135,15 @@ def _header_position(top: list[Row], expected: set[str]) -> int:
         for cells, count in zip(rows, filled, strict=True)
     ]
     best = hits.index(max(hits))
-    return best if hits[best] > hits[first] and (best < first or hits[best] > 1) else first
+    is_header = best < first or _hits(_said_once(rows[best], rows[first:]), expected) > 1
+    return best if hits[best] > hits[first] and is_header else first
+
+
+def _said_once(cells: list[str], rows: list[list[str]]) -> list[str]:
+    """An answer such as Clip A looks like a column's name, but comes again in its row or its column."""
+    others = {placed for row in rows if row != cells for placed in enumerate(row)}
+    times = Counter(cells)
+    return [cell for at, cell in enumerate(cells) if times[cell] == 1 and (at, cell) not in others]
 
 
 def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> bool:

@@ -10,20 +10,14 @@ import pandas as pd
 
 from antiphon.errors import InputError
 from antiphon.formats import usual_names
-from antiphon.formats.cells import MISSING, NO, YES, name_key
+from antiphon.formats.cells import name_key
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Table
 from antiphon.formats.webmushra import as_written_by_webmushra, is_from_webmushra
 from antiphon.phrases import listing
 
-# Of MTurk, Toloka and Prolific.
-_VOID = {"reject", "rejected", "expired", "skipped", "returned", "timedout"}
-_KEPT = {"keep", "kept", "ok", "include", "included", "accept", "accepted", "approve", "approved"}
-# Qualtrics exports a status as words, or as a sum in which a preview is 1, a test 2 and spam 8.
-_PREVIEW_WORDS, _PREVIEW_BITS = re.compile("(?i)preview|survey test|spam"), 1 | 2 | 8
 _TIMESTAMPS = {"timestamp", "zeitstempel", "horodateur", "marcatemporal", "tijdstempel", "タイムスタンプ"}
-_PHASES = {"phase", "task", "block", "stage", "part", "testpart", "display", "trialtype"}
 INPUT, OUTPUT = re.compile(r"(?i)input[.:]"), re.compile(r"(?i)answer\.|output:")
 
 
@@ -50,7 +44,7 @@ def only_responses(table: Table) -> Table:
     """Gorilla has a row for every event, and puts `Spreadsheet: ` before the names of a trial's columns."""
     if not table.find("participant_private_id"):
         return table
-    if kind := table.find("Response Type"):
+    if (kind := table.find("Response Type")) and any(table.frame[kind]):
         answered = table.frame[kind] == "response"
         if key := table.find("Key"):  # a questionnaire repeats each answer as its number
             answered &= table.frame[key] != "quantised"
@@ -60,53 +54,6 @@ def only_responses(table: Table) -> Table:
         return table
     own = {c: bare for c in table.frame if not table.find(bare := c.removeprefix("Spreadsheet: "))}
     return replace(table, frame=table.frame.rename(columns=own)).without(~answered, "Gorilla's other events")
-
-
-def without_previews(table: Table) -> Table:
-    if (status := table.find("Status")) is None:
-        return table
-    cells, numbered = table.frame[status], is_from_qualtrics(table)
-    void = [
-        cell
-        for cell in cells.unique()
-        if _PREVIEW_WORDS.search(cell) or (numbered and cell.isdecimal() and int(cell) & _PREVIEW_BITS)
-    ]
-    return table.without(cells.isin(void), "Previews, tests and spam")
-
-
-def without_rejected(table: Table, layout: Layout) -> Table:
-    """Leave out work that was rejected or excluded, previews, practice, and Toloka's control tasks."""
-    table = without_previews(table)
-    for column in table.frame.columns:
-        key, cells = name_key(column).removeprefix("is"), table.frame[column]
-        if key.endswith("status"):
-            void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
-        elif key in ("reject", "rejected", "exclude", "excluded"):  # MTurk's holds the reason
-            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)
-            if void.all() and not cells.str.lower().isin(YES).all():
-                continue  # it names the excerpt that lost
-        elif key in ("approved", "accepted", "include", "included"):
-            void = cells.str.lower().isin(NO)
-        elif key == "practice" and cells.str.lower().isin(YES | NO | MISSING).all():
-            void = _within_people(table, layout, cells.str.lower().isin(YES))
-        elif key in _PHASES:
-            void = _within_people(table, layout, cells.str.lower() == "practice")
-        elif column.startswith("GOLDEN:"):
-            void = cells != ""
-        else:
-            continue
-        table = table.without(
-            void, f"Rows that column {column!r} marks as {listing(cells[void].unique(), 3)}"
-        )
-    return table
-
-
-def _within_people(table: Table, layout: Layout, marked: pd.Series) -> pd.Series:
-    """No rows, unless someone has rows of both kinds: otherwise the mark describes people."""
-    named = layout.participant or table.find(*PARTICIPANT_COLUMNS)
-    if marked.any() and named:
-        return marked & (marked.groupby([table.frame[c] for c in table.spanning(named)]).nunique() > 1).any()
-    return marked & (not marked.all())
 
 
 def as_written_by_its_tool(table: Table, layout: Layout) -> tuple[Table, Layout]:
@@ -169,12 +116,15 @@ def _crowd(table: Table, layout: Layout) -> tuple[Table, Layout]:
         names = usual_names.SCORES if is_rated else ("grade", *usual_names.CHOICES)
         usual = [outputs[key] for key in map(name_key, names) if key in outputs]
         short = [c for c in outputs.values() if not re.search("(?i)comment|feedback", c)]
+        option = "--score" if is_rated else "--chosen"
         if not usual and len(short) != 1:
-            option = "--score" if is_rated else "--chosen"
             raise InputError(
                 f"{table.name} has the answers {listing(outputs.values(), 12)}. Name one with {option}."
             )
         answer = (usual or short)[0]
+        if unread := [c for c in short if c != answer and table.frame[c].nunique() > 1]:
+            note = f"The answers are those in {answer!r}, not {listing(unread)}. {option} names another."
+            table = replace(table, notes=(*table.notes, note))
         if is_rated:
             layout = replace(layout, score=answer)
         else:

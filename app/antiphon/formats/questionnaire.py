@@ -15,8 +15,9 @@ from antiphon.formats.identifiers import (
     row_names,
     spelled_alike,
 )
-from antiphon.formats.platforms import is_from_qualtrics, only_responses, without_previews
+from antiphon.formats.platforms import is_from_qualtrics, only_responses
 from antiphon.formats.tables import Source, Table, read_table
+from antiphon.formats.void_rows import without_previews
 from antiphon.phrases import listing, quoted
 
 _QUESTION = ("question", "question_key")

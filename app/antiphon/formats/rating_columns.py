@@ -26,6 +26,8 @@ _ABOUT_THE_ROW = {
     *("experience", "hearing", "musical", "group", "bitrate", "snr", *_PERHAPS_NAMES),
 }
 _SCALES_END = (10, 100)
+_FEWEST_PLACES = 8
+"""Fewer ratings may look like places by chance."""
 
 
 def numeric_columns(table: Table, used: set[str]) -> list[str]:
@@ -121,3 +123,15 @@ def without_summaries(table: Table, naming: list[str], scores: list[str]) -> Tab
                 )
     table = replace(table, notes=(*table.notes, *notes))
     return table.without(means.groupby((~statistics).cumsum()).cummax(), "Rows of means and the like")
+
+
+def refuse_rank_orders(table: Table, values: pd.DataFrame, cells: pd.DataFrame) -> None:
+    """1 is the best place and the worst rating. `cells` has, by column, the system and its question."""
+    questions = cells.assign(system="")
+    for _, question in questions.groupby(list(questions.columns)):
+        given, n = np.sort(values[question.index].dropna().to_numpy()), len(question)
+        if len(given) * n > _FEWEST_PLACES and (given == np.arange(1, n + 1)).all():
+            raise InputError(
+                f"{table.name}: every row numbers {listing(question.index)} from 1 to {n}, as a ranking "
+                f"does. If 1 is the best, add --scale {n}..1. If it is the worst, add --scale 1..{n}."
+            )

@@ -24,6 +24,8 @@ _WORDS = {
 }
 # A dash needs its spaces, since 4-May is what Excel makes of 4.5.
 _LABELLED = re.compile(r"([-+]?\d+)(?: [-–] | ?[:=(] ?)[^\W\d]\D*|[^\W\d]\D*(?: [-–] |[:=(] ?)([-+]?\d+)\)?")
+_EXPLAINED = re.compile(r"(?: [-–] |: | \().*")
+"""As in `Excellent - Completely natural speech`."""
 _MOST_LABELS = 25
 _IN_GRID = re.compile(r"(.*?)\s*\[([^\[\]]+)\]|(.*) - (.+)", re.DOTALL)
 _NOT_ASKED = re.compile(r"Timing - |Display Order| - Text$")
@@ -39,8 +41,8 @@ def with_labels_as_numbers(table: Table, naming: Collection[str] = (), scores: C
         numbers = {cell: found[1] or found[2] for cell in given if (found := _LABELLED.fullmatch(cell))}
         if numbers and all(cell in numbers or cell.isdigit() for cell in given):
             labelled[str(column)] = cells.replace(numbers)
-        elif given and all(name_key(cell) in _WORDS for cell in given):
-            worded[str(column)] = cells.replace({cell: _WORDS[name_key(cell)] for cell in given})
+        elif given and all(grades := [_WORDS.get(name_key(_EXPLAINED.sub("", cell))) for cell in given]):
+            worded[str(column)] = cells.replace(dict(zip(given, grades, strict=True)))
     usual = map(table.find, (*usual_names.SCORES, *usual_names.PERHAPS_SCORES, *usual_names.SCALES))
     if worded and worded.keys().isdisjoint([*scores, *usual]):
         has_numbers = not is_from_a_form(table) and len(numeric_columns(table, {*naming})) > 1

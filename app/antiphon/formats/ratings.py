@@ -20,6 +20,7 @@ from antiphon.formats.platforms import is_from_a_form, with_respondents
 from antiphon.formats.rating_columns import (
     is_their_mean,
     numeric_columns,
+    refuse_rank_orders,
     require_one_scale,
     without_summaries,
 )
@@ -180,7 +181,10 @@ def _with_shared_sources(table: Table, layout: Layout) -> tuple[Table, Layout]:
 def _stacked(table: Table, layout: Layout, cells: pd.DataFrame, each: str) -> tuple[Table, Layout]:
     """A row for each rating. `cells` says, by column, what its ratings share."""
     columns, notes = list(cells.index), list(table.notes)
-    values = table.answers(columns, notes).ravel()
+    by_column = pd.DataFrame(table.answers(columns, notes), columns=columns)
+    if "system" in cells and layout.scale is None:
+        refuse_rank_orders(table, by_column, cells)
+    values = by_column.to_numpy().ravel()
     rest = table.frame.drop(columns=columns)
     frame = rest.loc[rest.index.repeat(len(columns))].assign(
         **{str(title): np.tile(own.to_numpy(object), len(rest)) for title, own in cells.items()},

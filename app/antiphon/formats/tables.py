@@ -108,12 +108,12 @@ class Table:
             names = names.where(self.frame[column] == "", names + "_" + self.frame[column])
         return names
 
-    def flags(self, column: str) -> pd.Series:
+    def flags(self, column: str, also_yes: Iterable[str] = ()) -> pd.Series:
         """A column of yes and no. An empty cell is no."""
-        cells = self.frame[column].str.lower()
-        if (odd := ~cells.isin(YES | NO | MISSING)).any():
+        cells, yes = self.frame[column].str.lower(), YES.union(also_yes)
+        if (odd := ~cells.isin(yes | NO | MISSING)).any():
             raise self.error(odd.idxmax(), f"{quoted(column)} must be TRUE or FALSE.")
-        return cells.isin(YES)
+        return cells.isin(yes)
 
     def without(self, rows: pd.Series, what: str) -> "Table":
         """Set these rows aside, with a note."""

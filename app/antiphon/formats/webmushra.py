@@ -49,13 +49,10 @@ def as_written_by_webmushra(table: Table, layout: Layout) -> tuple[Table, Layout
         frame, who = frame.assign(participant=sessions), "participant"
         notes = (*notes, "No column tells every listener apart, so the sessions were numbered.")
     table = replace(table, frame=frame, notes=notes)
-    if (
-        not is_paired
-        and not (training := frame[trial].str.contains("(?i:training|practice)(?<![a-z]training)")).all()
-    ):
-        table = table.without(training, "Ratings of training pages")
+    if not (training := frame[trial].str.contains("(?i:training|practice)(?<![a-z]training)")).all():
+        table = table.without(training, f"{'Choices' if is_paired else 'Ratings'} of training pages")
     # Where each trial has a pair of its own, the stimuli are excerpts and not systems.
-    is_source = not is_paired or frame.groupby(asked)[trial].nunique().max() > 1
+    is_source = not is_paired or table.frame.groupby(asked)[trial].nunique().max() > 1
     return table, replace(layout, participant=who, source=layout.source or (trial if is_source else None))
 
 

@@ -13,6 +13,7 @@ from antiphon.formats import usual_names
 from antiphon.formats.cells import name_key
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import Layout
+from antiphon.formats.matrices import matrix_in
 from antiphon.formats.platforms import (
     INPUT,
     OUTPUT,
@@ -22,13 +23,11 @@ from antiphon.formats.platforms import (
 )
 from antiphon.formats.rating_tools import grid_cells, with_labels_as_numbers
 from antiphon.formats.tables import Table
-from antiphon.formats.win_counts import matrix_labels
+from antiphon.formats.titles import pairs_in_titles
 from antiphon.phrases import listing
 
 _NUMBER = re.compile(r"[_ -]?([0-9]{1,4})(?![0-9])")
 _QUALTRICS_QUESTION = re.compile(r"(\d+_)?Q(ID)?[\d_.#]*")
-_VERSUS = re.compile(r"(?i)[ _](?:vs\.?|versus)[ _]")
-_BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n]")
 _OF_THE_ROW = {name_key(name) for name in (*PARTICIPANT_COLUMNS, *usual_names.DIMENSIONS, "simulated")}
 
 _Part = dict[str, "pd.Series | str"]
@@ -52,7 +51,8 @@ def with_a_row_per_pair(table: Table, layout: Layout) -> tuple[Table, Layout]:
         return table, layout
     if parts := _titled_pairs(table):
         table, layout = with_respondents(table, layout)
-        how = "a column for each, whose title names A and then B"
+        a, b = parts[0]["item_a"], parts[0]["item_b"]
+        how = f"a column for each, whose title names A and then B, as {a!r} and {b!r}"
         return _stacked(table, layout, parts, how), replace(layout, chosen="chosen")
     if is_from_qualtrics(table) and not (_item_twins(list(table.frame.columns)) or _is_rated(table, layout)):
         raise InputError(
@@ -77,7 +77,7 @@ def _has_one_pair_per_row(table: Table, layout: Layout) -> bool:
     return (
         any({name_key(a), name_key(b)} <= keys for a, b in usual)
         or (bool(named) and all(map(table.find, named)))
-        or matrix_labels(table, columns[:4] + columns[-1:]) is not None
+        or matrix_in(table, columns[:4] + columns[-1:]) is not None
     )
 
 
@@ -123,32 +123,13 @@ def _series(table: Table) -> list[list[tuple[str, list[str]]]]:
 
 
 def _titled_pairs(table: Table) -> list[_Part]:
-    """Columns whose name, or whose question in Qualtrics, holds a phrase such as `harp vs oboe`."""
-    titled = {
-        column: found
-        for column in table.frame.columns
-        if (found := _pair_in(column) or _pair_in(table.questions.get(column, "")))
-    }
-    if len(titled) > 1 and len(set(titled.values())) == 1:  # such as Clip A vs Clip B, for any clips
-        return []
-    several = len({question for *_, question in titled.values()}) > 1
+    titled = pairs_in_titles(table)
+    several = len({each.question for each in titled.values()}) > 1
     return [
         {"item_a": a, "item_b": b, "chosen": table.frame[column]}
         | ({"dimension": question or "preference"} if several else {})
         for column, (a, b, question) in titled.items()
     ]
-
-
-def _pair_in(title: str) -> tuple[str, str, str] | None:
-    """The two names, and the rest of the title without its numbers."""
-    phrases = [phrase.strip() for phrase in _BETWEEN_PHRASES.split(title)]
-    if "Timing" in phrases or "Display Order" in phrases:  # what Qualtrics records about a question
-        return None
-    for at, phrase in enumerate(phrases):
-        if len(names := _VERSUS.split(phrase)) == 2 and not re.search("_DO(_|$)", phrase):
-            rest = re.sub(r"\d+[.)]?", "", " ".join(phrases[:at] + phrases[at + 1 :]))
-            return names[0].strip(), names[1].strip(), " ".join(rest.split())
-    return None
 
 
 def _stacked(table: Table, layout: Layout, parts: Sequence[_Part], how: str) -> Table:

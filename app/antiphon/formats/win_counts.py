@@ -1,6 +1,7 @@
 """Turning counts of wins, ties and repeated answers into single comparisons."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,29 +20,16 @@ from antiphon.phrases import quoted
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 _NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
 _COUNTS_RATINGS = {"count", "counts", "n", "votes", "nvotes"}
+_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "obs", "wt", "proportion", "prop", "percent", "share")
+_FEWEST_SPLIT_PAIRS = 3
 _SHORT_SCALE = 10
 """On a longer one, single ratings all differ by chance, and look like a tally."""
 
 
-def matrix_labels(table: Table, candidates: Iterable[str]) -> tuple[str, list[str]] | None:
-    """If the table is a square matrix, or a stack of them: the column that names rows, and the excerpts."""
-    headers = {name_key(title): title for title in table.frame.columns}
-    for column in candidates:
-        # R turns a header such as 1 into X1, which is the one change looked for here.
-        names = table.frame[column].unique()
-        titles = [
-            name if name in table.frame else headers.get(name_key(name), headers.get(name_key(f"x{name}")))
-            for name in names
-        ]
-        if len(names) > 1 and not {None, column}.intersection(titles) and len(set(titles)) == len(names):
-            return column, [str(title) for title in titles]
-    return None
-
-
-def from_matrix(table: Table, column: str, titles: list[str]) -> pd.DataFrame:
+def from_matrix(table: Table, column: str, losers: Mapping[str, str]) -> pd.DataFrame:
     """A cell counts the wins of its row over its column."""
     names = table.frame[column].to_numpy()
-    excerpts = pd.unique(names)
+    titles, excerpts = list(losers), np.array(list(losers.values()), object)
     cells = table.frame[titles].mask(names[:, None] == excerpts, "")  # people put anything on the diagonal
     counts = _counts(Table(table.name, cells, table.separator), titles)
     rows, columns = np.nonzero(counts)
@@ -73,15 +61,25 @@ def from_columns(table: Table, pairs: pd.DataFrame, wins: Sequence[str]) -> pd.D
     return _expand(table, pairs, counts)
 
 
-def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str]) -> str | None:
-    """Where pairs went both ways, but no outcome has two rows, a column of whole numbers may count them."""
+def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str], who: str | None) -> str | None:
+    """Where pairs went both ways, but no outcome has two rows, a column of numbers may count them."""
     a, b, grade = rows["item_a"], rows["item_b"], rows["grade"]
-    pairs = pd.DataFrame({"first": a.where(a < b, b), "second": b.where(a < b, a)})
-    if pairs.assign(grade=grade.where(a < b, -grade)).duplicated().any() or not pairs.duplicated().any():
+    either_way = {
+        "item_a": a.where(a < b, b),
+        "item_b": b.where(a < b, a),
+        "grade": grade.where(a < b, -grade),
+    }
+    own = rows.assign(who=table.frame[who] if who else "")
+    # Somebody who hears a few pairs twice may answer them all differently.
+    least = _FEWEST_SPLIT_PAIRS if who else 1
+    if not any(
+        each.drop(columns="grade").duplicated().sum() >= least and not each.duplicated().any()
+        for each in (own, own.assign(**either_way))
+    ):
         return None
     unknown = (column for column in others if _NEVER_COUNTS.isdisjoint(words(column)))
-    whole = (column for column in unknown if table.frame[column].str.fullmatch(r"\d+").all())
-    return next((column for column in whole if not _numbers_the_rows(table.numbers([column])[:, 0])), None)
+    counts = (column for column in unknown if table.frame[column].str.fullmatch(r"\d+|0[.,]\d+|1[.,]0").all())
+    return next((column for column in counts if not _numbers_the_rows(table.numbers([column])[:, 0])), None)
 
 
 def _numbers_of_answers(columns: Iterable[str]) -> Iterator[str]:
@@ -95,25 +93,27 @@ def _numbers_the_rows(values: Floats) -> bool:
 
 def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str | None:
     """The column that says how often each row's answer was given."""
-    others = [column for column in table.frame.columns if column and column not in read]
+    who = table.find(*PARTICIPANT_COLUMNS)
+    others = [column for column in table.frame.columns if column and column not in (*read, who)]
     # A tally has each answer once, and nothing but its number.
-    is_tally = len(others) == 1 and not table.frame.duplicated(list(read)).any()
-    telling = {*usual_names.COUNTS, *usual_names.PERHAPS_COUNTS} if is_tally else {"weight", "weights"}
+    is_tally = len(others) == 1 and not table.frame.duplicated([*read, *filter(None, [who])]).any()
+    is_pooled = is_tally and not who
+    telling = {"weight", "weights", *_ONLY_IN_A_TALLY * is_tally}
+    telling.update((*usual_names.COUNTS, *usual_names.PERHAPS_COUNTS) * is_pooled)
     sure, likely = table.find(*usual_names.COUNTS), table.find(*usual_names.PERHAPS_COUNTS)
     column = sure or likely or next((other for other in others if telling.intersection(words(other))), None)
-    who = table.find(*PARTICIPANT_COLUMNS)
     people = table.frame.groupby(table.frame[who] if who else np.zeros(len(table.frame)))
     # The same number in all of somebody's rows is the length of their session.
     column = column or next((c for c in _numbers_of_answers(others) if people[c].nunique().max() > 1), None)
-    if column is None and who is None and others:
-        column = _unnamed_count(table, rows, others)
+    if column is None and others:
+        column = _unnamed_count(table, rows, others, who)
     if column is None or not table.numeric_share(column) > 0.5:
         return None
     values = pd.Series(table.numbers([column])[:, 0], table.frame.index)
     describes_people = (
         who and "weight" in name_key(column) and values.groupby(table.frame[who]).std().max() == 0
     )
-    return _confirmed(table, column, is_sure=bool(sure or (likely and is_tally)) and not describes_people)
+    return _confirmed(table, column, is_sure=bool(sure or (likely and is_pooled)) and not describes_people)
 
 
 def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], scores: Floats) -> str:
@@ -146,7 +146,7 @@ def _confirmed(table: Table, column: str, *, is_sure: bool) -> str | None:
         return column
     raise InputError(
         f"{table.name}: if column {quoted(column)} says how often each answer was given, add "
-        f"--count {column}. If it is something else, add --count none."
+        f"--count {shlex.quote(column)}. If it is something else, add --count none."
     )
 
 

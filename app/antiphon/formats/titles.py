@@ -1,0 +1,78 @@
+"""The pair that a column's title names, as in `Which is warmer? harp vs oboe`."""
+
+import re
+from typing import NamedTuple
+
+from antiphon.formats.tables import Table
+
+_VERSUS = r"[ _](?i:vs\.?|versus)[ _]"
+_BRACKETED = re.compile(rf"\((?=[^()]*\))([^()]*?{_VERSUS}[^()]*)\)")
+_BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n]")
+_MOST_WORDS = 12
+"""Of a name."""
+
+
+class Titled(NamedTuple):
+    a: str
+    b: str
+    question: str
+    """The rest of the title, without its numbers."""
+
+
+def pairs_in_titles(table: Table) -> dict[str, Titled]:
+    """By column, from its name or from its question in Qualtrics."""
+    titled = {
+        column: found
+        for column in table.frame.columns
+        if (found := _pair_in(column) or _pair_in(table.questions.get(column, "")))
+    }
+    if len(titled) > 1 and len(set(titled.values())) == 1:  # such as Clip A vs Clip B, for any clips
+        return {}
+    return dict(zip(titled, _without_surrounding_words(list(titled.values())), strict=True))
+
+
+def _pair_in(title: str) -> Titled | None:
+    phrases = [phrase.strip() for phrase in _BETWEEN_PHRASES.split(_BRACKETED.sub(r"[\1]", title))]
+    if "Timing" in phrases or "Display Order" in phrases:  # what Qualtrics records about a question
+        return None
+    for at, phrase in enumerate(phrases):
+        if len(names := re.split(_VERSUS, phrase)) == 2 and not re.search("_DO(_|$)", phrase):
+            return Titled(names[0].strip(), names[1].strip(), _question(*phrases[:at], *phrases[at + 1 :]))
+    return None
+
+
+def _question(*phrases: str) -> str:
+    return " ".join(re.sub(r"\d+[.)]?", "", " ".join(phrases)).split())
+
+
+def _without_surrounding_words(found: list[Titled]) -> list[Titled]:
+    """Among titles such as `Compare harp vs oboe`, no name is on both sides until `Compare` is left out."""
+    if {each.a for each in found} & {each.b for each in found}:
+        return found
+    firsts = [{name: a.removesuffix(name) for name in _shortened(a, end=True)} for a, _, _ in found]
+    seconds = [{name: b.removeprefix(name) for name in _shortened(b, end=False)} for _, b, _ in found]
+    names = set().union(*firsts) & set().union(*seconds)
+    bare = [
+        Titled(a, b, _question(each.question, first[a].rstrip(", "), second[b].rstrip(".!")))
+        for each, first, second, a, b in zip(
+            found, firsts, seconds, _names(firsts, names), _names(seconds, names), strict=True
+        )
+    ]
+    return found if not names or any(each.a == each.b for each in bare) else bare
+
+
+def _shortened(text: str, *, end: bool) -> list[str]:
+    """The text, and then ever fewer of its last or first words."""
+    words = text.split(" ")
+    counts = range(min(len(words) - 1, _MOST_WORDS), 0, -1)
+    return [
+        text,
+        text if end else text.rstrip(".!"),
+        *(" ".join(words[-count:] if end else words[:count]) for count in counts),
+    ]
+
+
+def _names(sides: list[dict[str, str]], on_both: set[str]) -> list[str]:
+    """Each side has its possible names, with what they leave over. The same is left over in other titles."""
+    usual = {next((side[name] for name in side if name in on_both), None) for side in sides} - {""}
+    return [next((name for name in side if side[name] in usual), next(iter(side))) for side in sides]

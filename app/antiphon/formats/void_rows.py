@@ -1,0 +1,80 @@
+"""The rows of a table that do not count: rejected work, previews and practice."""
+
+import re
+
+import pandas as pd
+
+from antiphon.formats.cells import MISSING, NO, YES, name_key
+from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
+from antiphon.formats.layout import Layout
+from antiphon.formats.platforms import is_from_qualtrics
+from antiphon.formats.tables import Table
+from antiphon.phrases import listing
+
+# Of MTurk, Toloka and Prolific.
+_VOID = {"reject", "rejected", "expired", "skipped", "returned", "timedout"}
+_KEPT = {"keep", "kept", "ok", "include", "included", "accept", "accepted", "approve", "approved"}
+# Qualtrics exports a status as words, or as a sum in which a preview is 1, a test 2 and spam 8.
+_PREVIEW_WORDS, _PREVIEW_BITS = re.compile("(?i)preview|survey test|spam"), 1 | 2 | 8
+_PHASES = {"phase", "task", "block", "stage", "part", "testpart", "display", "trialtype"}
+_PRACTICE = re.compile(r"(prac|practi[cs]e|training|warmup)(trials?|block|phase|round|loop)?\d*")
+_LOOP = ".thisN"
+"""PsychoPy counts a loop's trials in the column NAME.thisN."""
+
+
+def without_previews(table: Table) -> Table:
+    if is_from_qualtrics(table) and not table.find("Status") and (way := table.find("DistributionChannel")):
+        return table.without(table.frame[way].isin(["preview", "test"]), "Previews and tests")
+    if (status := table.find("Status")) is None:
+        return table
+    cells, numbered = table.frame[status], is_from_qualtrics(table)
+    void = [
+        cell
+        for cell in cells.unique()
+        if _PREVIEW_WORDS.search(cell) or (numbered and cell.isdecimal() and int(cell) & _PREVIEW_BITS)
+    ]
+    return table.without(cells.isin(void), "Previews, tests and spam")
+
+
+def without_rejected(table: Table, layout: Layout) -> Table:
+    """Leave out work that was rejected or excluded, previews, practice, and Toloka's control tasks."""
+    table = without_previews(table)
+    for column in table.frame.columns:
+        key, cells = name_key(column).removeprefix("is"), table.frame[column]
+        if key.endswith("status"):
+            void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
+        elif key in ("reject", "rejected", "exclude", "excluded"):  # MTurk's holds the reason
+            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)
+            if void.all() and not cells.str.lower().isin(YES).all():
+                continue  # it names the excerpt that lost
+        elif key in ("approved", "accepted", "include", "included"):
+            void = cells.str.lower().isin(NO)
+        elif (
+            key.startswith("prac") and _is_practice(key) and cells.str.lower().isin(YES | NO | MISSING).all()
+        ):
+            void = _within_people(table, layout, cells.str.lower().isin(YES))
+        elif key in _PHASES:
+            void = _within_people(table, layout, cells.isin([*filter(_is_practice, cells.unique())]))
+        elif column.endswith(_LOOP) and _is_practice(column.removesuffix(_LOOP)):
+            loops = table.frame.filter(like=_LOOP)[cells == ""]
+            void = (cells != "") & (loops != "").any(axis=None)
+        elif column.startswith("GOLDEN:"):
+            void = cells != ""
+        else:
+            continue
+        table = table.without(
+            void, f"Rows that column {column!r} marks as {listing(cells[void].unique(), 3)}"
+        )
+    return table
+
+
+def _is_practice(name: str) -> bool:
+    return bool(_PRACTICE.fullmatch(name_key(name)))
+
+
+def _within_people(table: Table, layout: Layout, marked: pd.Series) -> pd.Series:
+    """No rows, unless someone has rows of both kinds: otherwise the mark describes people."""
+    named = layout.participant or table.find(*PARTICIPANT_COLUMNS)
+    if marked.any() and named:
+        return marked & (marked.groupby([table.frame[c] for c in table.spanning(named)]).nunique() > 1).any()
+    return marked & (not marked.all())
