@@ -140,6 +140,21 @@ def test_joined_mp3_files_have_their_whole_length():
     assert len(decode(joined)) / RATE == pytest.approx(6, abs=0.3)
 
 
+@pytest.mark.parametrize("codec", ["OPUS", "VORBIS"])
+def test_a_chained_ogg_is_read_to_its_end(codec):
+    links = [file_bytes(sweep(2, 48_000) * size, "OGG", 48_000, subtype=codec) for size in (1, 0.5, 0.25)]
+    chain = AudioSource.of_bytes("a.ogg", b"".join(links))
+    assert probe(chain).seconds == pytest.approx(6, abs=0.1)
+    levels = [decode(chain, start, 1).std() / sweep(2).std() for start in (0.5, 2.5, 4.5)]
+    assert levels == pytest.approx([1, 0.5, 0.25], rel=0.1)
+
+
+def test_a_chained_ogg_that_changes_its_rate_is_not_cut_short():
+    chain = b"".join(file_bytes(sweep(1, rate), "OGG", rate) for rate in (48_000, 22_050))
+    with pytest.raises(InputError, match=r"^a\.ogg "):
+        probe(AudioSource.of_bytes("a.ogg", chain))
+
+
 def test_mp3_with_padding_after_its_tag():
     tag = b"ID3\x03\0\0\0\0\0\x20" + bytes(32)
     padded = AudioSource.of_bytes("a.mp3", tag + bytes(300) + file_bytes(sweep(6), "MP3"))

@@ -218,3 +218,43 @@ def test_a_zipped_system_beside_the_others_does_not_vanish(tmp_path):
     zip_of(root, {"new/s.wav": b"b"})
     with pytest.raises(InputError, match=r"music\.ZIP is an archive"):
         [source.read() for source in list_audio(root)]
+
+
+@pytest.mark.parametrize("pack", [folder_of, zip_of])
+def test_being_named_after_audio_hides_no_other_audio(tmp_path, pack):
+    wave = file_bytes(tone(seconds=0.1))
+    audio = dict.fromkeys(
+        ["take.wav", "take.1", "take.wav.1", "take.left", "take", "sad/a.wav", "sad.2"], wave
+    )
+    unusable = dict.fromkeys(["take.3", "take.raw", "take.m4p", "take.7z", "sad.pcm", "sad.zip"], b"\1\2")
+    repeats = {
+        "take.wav~": wave,
+        "take.BAK": wave,
+        "take.mid": b"MThd",
+        "sad.tar.xz": b"\1",
+        "take.pkf": b"\1",
+    }
+    found = list_audio(pack(tmp_path, audio | unusable | repeats), unique=False)
+    sources = {source.name: source for source in found}
+    assert sources.keys() == audio.keys() | unusable.keys()
+    assert all(sources[name].read() == wave for name in audio)
+
+
+@pytest.mark.parametrize("pack", [folder_of, zip_of])
+def test_whatever_may_be_packed_audio_is_refused_by_name(tmp_path, pack):
+    packed = [
+        "a.wav.gz",
+        "d.WAV.GZ",
+        "e.flac.bz2",
+        "f.tar.xz",
+        "g.tar.zst",
+        "h.txz",
+        "i.raw.Z",
+        "j.gz",
+        "k.iso",
+    ]
+    files = dict.fromkeys(["a.wav", "ratings.csv.gz", *packed], b"\x1f\x8b")
+    _, *refused = list_audio(pack(tmp_path, files))
+    for name, source in zip(packed, refused, strict=True):
+        with pytest.raises(InputError, match=f"^{name} is an archive"):
+            source.read()

@@ -38,6 +38,11 @@ _OTHER_FORMATS = (
     ".iamf .latm .lbc .lc3 .loas .mlp .mmf .msbc .msv .ofr .oma .qcp .qoa .rso .sbc .sd2 .silk .sox .spdif "
     ".thd .vag .vqf .wtv .wve .xwma"
 )
+_SCORES = ".mid .midi .mod .xm .s3m"
+_ARCHIVES = ".rar .7z .tar .tgz .tbz .tbz2 .txz .tzst .zipx .cab .cpio .lha .lzh .arj .sit .sitx .iso .dmg"
+_COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst|lz|lz4|lzma|lzo|br|z)$", re.IGNORECASE)
+_BACKUP = re.compile(r"(\.bak|\.orig|~)$", re.IGNORECASE)
+_PACKED = "is an archive among the audio. Unpack it"
 _WHY_UNUSABLE = {
     ending: reason
     for endings, reason in {
@@ -45,8 +50,8 @@ _WHY_UNUSABLE = {
         ".ulaw .alaw .sln .g722 .g726 .g729": "is telephone audio without a header. Save it as WAV",
         ".raw .pcm .ul .al .gsm .vox .sb .ub .sw .uw": "has no header that gives its rate. Save it as WAV",
         _OTHER_FORMATS: "is in a format that Antiphon does not read. Save it as WAV",
-        ".mid .midi .mod .xm .s3m": "holds notes, not sound. Export it as WAV",
-        ".zip .rar .7z .tar .tgz .tar.gz": "is an archive among the audio. Unpack it",
+        _SCORES: "holds notes, not sound. Export it as WAV",
+        f".zip {_ARCHIVES}": _PACKED,
         ".icloud": "is still in iCloud. Download it",
     }.items()
     for ending in endings.split()
@@ -114,26 +119,32 @@ def _is_junk(name: str) -> bool:
 
 
 def _audio_among(files: Sequence[_File]) -> list[AudioSource]:
-    """What has audio's ending or content. What may hold sound but cannot be read refuses when it is opened.
-
-    A file that is named after audio beside it, as its score or its backup is, only accompanies that audio.
-    """
-    named = [PurePosixPath(file.name) for file in files if _has_ending(file.name)]
-    accompanied = {each for path in named for each in (path, path.with_suffix(""), *path.parents)}
+    """What has audio's ending or content, and what may hold sound but refuses when it is opened."""
+    named = {PurePosixPath(file.name) for file in files if _has_ending(file.name)}
+    titles = named | {path.with_suffix("") for path in named}
+    folders = {folder for path in named for folder in path.parents}
     sources = []
     for file in files:
         if _has_ending(file.name):
             sources.append(file.source())
             continue
-        path, lower = PurePosixPath(file.name), file.name.lower()
-        ending = ".tar.gz" if lower.endswith(".tar.gz") else path.suffix.lower()
-        if ending and PurePosixPath(file.name[: -len(ending)]) in accompanied:
+        unpacked_name, is_compressed = _COMPRESSED.subn("", file.name)
+        path = PurePosixPath(unpacked_name)
+        ending, title = path.suffix.lower(), path.parent / path.stem
+        # Only what is known to repeat the audio beside it: a backup, a score, or a folder's archive.
+        if (
+            (_BACKUP.search(file.name) and PurePosixPath(_BACKUP.sub("", file.name)) in titles)
+            or (ending in _SCORES.split() and title in titles)
+            or (ending in _ARCHIVES.split() and title in folders)
+        ):
             continue
-        head = file.head()
-        is_unknown = not re.fullmatch(r"\.\d*[a-z][a-z\d]*", ending) and _BINARY.match(head)
+        head, has_no_ending = file.head(), not re.fullmatch(r"\.\d*[a-z][a-z\d]*", ending)
+        reason = _WHY_UNUSABLE.get(ending, _UNKNOWN if has_no_ending and _BINARY.match(head) else None)
+        if is_compressed and (reason or has_no_ending or _has_ending(unpacked_name)):
+            reason = _PACKED
         if sounds_like_audio(head) and ending != ".m4p":
             sources.append(file.source())
-        elif reason := _WHY_UNUSABLE.get(ending, _UNKNOWN if is_unknown else None):
+        elif reason:
             refusal = f"{file.name} {reason}, or move it elsewhere."
             sources.append(AudioSource.named(file.name, 0, partial(_refuse, refusal)))
     return sources

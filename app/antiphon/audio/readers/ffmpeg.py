@@ -14,15 +14,15 @@ from antiphon.errors import InputError
 from antiphon.interrupts import between_interrupts, interrupts_held
 
 # Containers whose timestamps count samples, so that a seek lands exactly.
-_EXACT = ("mov", "aac", "mp3", "flac", "ogg")
-# These round their timestamps, or leave gaps in them, so their sound is counted from its start.
+_EXACT = ("mov", "aac", "mp3", "flac")
+# These round their timestamps, restart them or leave gaps in them, so their sound is counted from its start.
 _COUNTED = (
     *("matroska", "asf", "wav", "w64", "aiff", "caf", "ape", "wv", "tta", "tak", "mpc", "mpc8", "shn"),
     *("amr", "ac3", "eac3", "dts", "dsf", "iff", "nistsphere", "rm", "avi", "flv", "mpeg", "mpegts", "mxf"),
-    "nut",
+    *("nut", "ogg"),
 )
 # No header gives the length of these, and FFmpeg's guess from the bit rate can be far off.
-_UNSTATED = ("aac", "mp3", "ogg")
+_UNSTATED = ("aac", "mp3")
 _MISSING_SECONDS = 0.5
 
 

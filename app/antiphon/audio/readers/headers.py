@@ -25,6 +25,8 @@ _LARGEST_CHUNK = 0xFFFFFFFF
 # Tags and padding that some programs append to a finished file.
 _APPENDED = (b"ID3", b"TAG", b"APETAGEX", b"LYRICS")
 _LEAST_UNSTATED_BYTES, _LOOKED_AT_BYTES = 1024, 1 << 20
+# RFC 3533, section 6: the version, the flag of a stream's first page, and a position of zero.
+_OGG_STREAM = b"OggS\0\2" + bytes(8)
 
 
 def sounds_like_audio(head: bytes) -> bool:
@@ -72,6 +74,15 @@ class Opening:
     @property
     def truncated(self) -> bool:
         return self.is_mpeg and self._stated_size > 1.01 * self.size
+
+    def has_second_ogg_stream(self, file: IO[bytes]) -> bool:
+        """As in a recording of web radio, or files that were joined. No header tells of it."""
+        file.seek(self.start + 1)
+        seen = b""
+        while self.head.startswith(b"OggS") and (more := file.read(_LOOKED_AT_BYTES)):
+            if _OGG_STREAM in (seen := seen[-len(_OGG_STREAM) :] + more):
+                return True
+        return False
 
     def corrections(self, file: IO[bytes]) -> dict[int, bytes]:
         """The true sizes, by position, for a WAV file whose sound goes on past what its header states.

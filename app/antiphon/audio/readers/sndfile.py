@@ -23,11 +23,11 @@ _SHORTFALL = re.compile(r"(?:data|SSND|riff|Riff size|Data Size) *: (\d+) \(shou
 
 
 def sndfile_if_reliable(file: IO[bytes], opening: Opening) -> Any:
-    """None where libsndfile fails, or would guess the length and stop reading at its guess.
+    """None where libsndfile fails, or would stop early: at a length that it guesses, or in a chained Ogg.
 
     Its MP3 decoder prints complaints about tags and headers to stderr, so it is shown neither.
     """
-    if opening.is_mpeg and not opening.states_mp3_length:
+    if (opening.is_mpeg and not opening.states_mp3_length) or opening.has_second_ogg_stream(file):
         return None
     try:
         with interrupts_held():
