@@ -27,6 +27,10 @@ def whole_file(path: Path, *, private: bool = True, durable: bool = True) -> Ite
                 file.flush()
                 os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        if error.filename == str(draft):  # a name that means nothing to the user
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

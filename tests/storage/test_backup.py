@@ -1,12 +1,16 @@
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
+from antiphon.accounts.staff import insert_staff
+from antiphon.files import whole_file
 from antiphon.jobs.worker import run_pending
 from antiphon.storage.backup import back_up
 from antiphon.storage.site import open_site
+from antiphon.storage.spare_tables import SPARE_TABLES
 from antiphon.studies.authoring.lifecycle import delete_study
 from antiphon.studies.versions import newest_version
 from antiphon.web.app import create_app
@@ -48,7 +52,7 @@ def test_a_restored_site_exports_the_same_and_runs_go_on(
     assert under_way.finish()["kind"] == Run(under_way.client).finish()["kind"] == "finish"
 
 
-def test_a_backup_without_one_of_its_tables_restores_nothing(
+def test_a_backup_without_a_table_of_answers_restores_nothing(
     site, make_study, antiphon, tmp_path, monkeypatch
 ):
     make_study()
@@ -57,9 +61,7 @@ def test_a_backup_without_one_of_its_tables_restores_nothing(
         for name in set(whole.namelist()) - {"tables/steps.jsonl"}:
             cut.writestr(name, whole.read(name))
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
-    assert (
-        "cut.zip is not an Antiphon backup, or it is damaged" in antiphon("restore", tmp_path / "cut.zip").err
-    )
+    assert "cut short in the table “steps”" in antiphon("restore", tmp_path / "cut.zip").err
     assert antiphon("study", "list").out == ""
 
 
@@ -97,7 +99,7 @@ def test_a_study_that_is_deleted_meanwhile_stops_no_backup(
     other = make_study(2, slug="other", seconds=1.5)
     before = exports(antiphon, tmp_path / "before")
     lacking = back_up(site, tmp_path / "backup.zip", progress=lambda *_: delete_study(site, other.id))
-    assert {name.partition(":")[0] for name in lacking} == {"other"}
+    assert {name.partition(":")[0] for name in lacking.files} == {"other"}
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
     assert antiphon("restore", tmp_path / "backup.zip").code == 0
     assert exports(antiphon, tmp_path / "after") == before
@@ -121,3 +123,105 @@ def test_a_backup_that_broke_off_gives_back_every_answer(
     named = {"the directory": 0, "the last file": 1, "every file": len(files)}[lost]
     assert (restored.code, len(re.findall("test: .*", restored.err))) == (0, named)
     assert exports(antiphon, tmp_path / "after") == before
+
+
+def tables_named(done):
+    assert done.code == 0, done.err
+    return set(re.findall(r"^  (\w+): ", done.err, re.MULTILINE)) & SPARE_TABLES.keys()
+
+
+@pytest.mark.parametrize(
+    ("damaged", "with_them", "state"),
+    [
+        ({"audit_log", "staff"}, {"roles", "staff_tokens"}, "open"),
+        (SPARE_TABLES.keys(), set(), "paused"),
+    ],
+)
+def test_tables_that_are_damaged_in_a_backup_cost_no_answer(
+    site, client, make_study, antiphon, tmp_path, monkeypatch, damaged, with_them, state
+):
+    make_study()
+    Run(client).finish()
+    with site.database.write() as connection:
+        insert_staff(connection, "ada", "", manages_site=True)
+    antiphon("user", "token", "ada")
+    before = antiphon("export", "test").out
+    antiphon("backup", path := tmp_path / "backup.zip")
+    data = bytearray(path.read_bytes())
+    with zipfile.ZipFile(path) as archive:
+        for each in (archive.getinfo(f"tables/{name}.jsonl") for name in damaged):
+            # The middle of its rows, after a header of 50 bytes and the name. If it has none, that name.
+            at = 50 + len(each.filename) + each.compress_size // 2 if each.file_size else 31
+            data[each.header_offset + at] ^= 0x55
+    path.write_bytes(data)
+
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    assert tables_named(antiphon("restore", path)) == {*damaged, *with_them}
+    assert antiphon("export", "test").out == before
+    assert f"is {state}" in antiphon("study", "status", "test").out
+
+
+def zero_first_pages(site, *tables):
+    with site.database.read() as connection:
+        pages = dict(connection.exec_driver_sql("SELECT name, rootpage FROM sqlite_master").all())
+        size = connection.exec_driver_sql("PRAGMA page_size").scalar()
+    site.database.scrub()
+    site.database.engine.dispose()
+    with Path(site.database.address).open("r+b") as file:
+        for name in tables:
+            file.seek((pages[name] - 1) * size)
+            file.write(bytes(size))
+
+
+def test_tables_that_are_damaged_in_the_database_cost_no_answer(
+    site, client, make_study, antiphon, tmp_path, monkeypatch
+):
+    make_study()
+    Run(client).finish()
+    before, damaged = antiphon("export", "test").out, {"audit_log", "jobs", "originals"}
+    zero_first_pages(site, *damaged)
+    assert tables_named(antiphon("backup", path := tmp_path / "backup.zip")) == damaged
+    zero_first_pages(site, "judgements")
+    assert "“judgements”, which cannot be read" in antiphon("backup", path).err
+
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    assert tables_named(antiphon("restore", path)) == damaged
+    assert antiphon("export", "test").out == before
+
+
+@pytest.mark.both_databases
+def test_a_table_that_cannot_be_read_stops_no_later_one(site, make_study, tmp_path):
+    make_study()
+    with site.database.write() as connection:
+        connection.exec_driver_sql("DROP TABLE audit_log")
+    assert back_up(site, tmp_path / "backup.zip") == ([f"audit_log: {SPARE_TABLES['audit_log']}"], [])
+
+
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_a_backup_that_was_zipped_again_in_a_folder(make_study, antiphon, tmp_path, monkeypatch, slash):
+    make_study()
+    antiphon("backup", tmp_path / "first.zip")
+    with (
+        zipfile.ZipFile(tmp_path / "first.zip") as first,
+        zipfile.ZipFile(tmp_path / "again.zip", "w") as again,
+    ):
+        again.writestr("__MACOSX/May/._backup.json", b"fork")
+        for name in first.namelist():
+            again.writestr(f"May/{name}".replace("/", slash), first.read(name))
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    restored = antiphon("restore", tmp_path / "again.zip")
+    assert restored.code == 0 and "could not" not in restored.err
+    assert "is open" in antiphon("study", "status", "test").out
+
+
+def test_a_mistyped_home_or_target_saves_nothing(antiphon, tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTIPHON_HOME", str(home := tmp_path / "typo"))
+    assert "is a directory" in antiphon("backup", tmp_path).err
+    assert "nothing to back up" in antiphon("backup", path := tmp_path / "backup.zip").err
+    assert not home.exists()
+    antiphon("study", "list")
+    assert "nothing to back up" in antiphon("backup", path).err
+    assert not path.exists()
+    with pytest.raises(OSError) as failure, whole_file(home):
+        pass
+    assert failure.value.filename == str(home)

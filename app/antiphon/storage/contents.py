@@ -9,12 +9,14 @@ from sqlalchemy import Column, Connection, select
 from antiphon.storage.site import Site
 from antiphon.storage.tables import jobs, new_music, originals, studies, versions
 
+_NONE: Set[str] = frozenset()
 
-def stored_keys(connection: Connection, study_id: int | None = None) -> set[str]:
-    """The keys that one study uses, or that any does."""
-    queued = _of_studies(connection, study_id, jobs.c.arguments)
+
+def stored_keys(connection: Connection, study_id: int | None = None, without: Set[str] = _NONE) -> set[str]:
+    """The keys that one study uses, or that any does. The tables named in `without` are not read."""
+    queued = _of_studies(connection, study_id, without, jobs.c.arguments)
     uploads = {arguments["upload"] for _, arguments in queued if "upload" in arguments}
-    return uploads | {key for key, _ in file_names(connection, study_id)}
+    return uploads | {key for key, _ in file_names(connection, study_id, without)}
 
 
 def lacks_files(site: Site, study_id: int) -> bool:
@@ -33,10 +35,12 @@ def drop_unused(site: Site, keys: Set[str]) -> Set[str]:
     return unused
 
 
-def file_names(connection: Connection, study_id: int | None = None) -> set[tuple[str, str]]:
+def file_names(
+    connection: Connection, study_id: int | None = None, without: Set[str] = _NONE
+) -> set[tuple[str, str]]:
     """Each file's key with what experimenters would call it, such as “emotion: the clip of waltz”."""
     found: set[tuple[str, str]] = set()
-    of_studies = partial(_of_studies, connection, study_id)
+    of_studies = partial(_of_studies, connection, study_id, without)
     for table in (originals, new_music):
         found.update(
             (key, f"{slug}: {name}") for slug, key, name in of_studies(table.c.sha256, table.c.file_name)
@@ -51,7 +55,11 @@ def file_names(connection: Connection, study_id: int | None = None) -> set[tuple
     return {(key, name) for key, name in found if key}
 
 
-def _of_studies(connection: Connection, study_id: int | None, *columns: Column[Any]) -> Iterable[Any]:
+def _of_studies(
+    connection: Connection, study_id: int | None, without: Set[str], *columns: Column[Any]
+) -> Iterable[Any]:
+    if columns[0].table.name in without:
+        return ()
     owner = columns[0].table.c.get("study_id", studies.c.id)
     query = select(studies.c.slug, *columns).where(owner == studies.c.id)
     return connection.execute(query if study_id is None else query.where(studies.c.id == study_id))

@@ -31,6 +31,9 @@ class CutZip:
             self._members[member.filename] = file.tell(), member
             file.seek(packed, os.SEEK_CUR)
 
+    def namelist(self) -> list[str]:
+        return list(self._members)
+
     def open(self, name: str) -> IO[bytes]:
         start, member = self._members[name]
         self._file.seek(start)

@@ -132,11 +132,13 @@ class Database:
         with self.write() as connection:
             return connection.execute(statement, values).rowcount
 
-    def snapshot(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
         """A connection on which every query sees the same moment."""
-        return self._transaction(
-            "BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        )
+        begin = "BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        with self._transaction(begin) as connection:
+            yield connection
+            connection.rollback()  # SQLite refuses to commit once a query has met a damaged page
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:

@@ -50,6 +50,12 @@ def connect(settings: Settings) -> tuple[Database, Store]:
     return database, Store(settings.store_url or str(home / "store"), settings.cache)
 
 
+def has_database(settings: Settings) -> bool:
+    """Whether the settings name a database, or their home holds one. Nothing is created."""
+    home = settings.home.expanduser().resolve()
+    return bool(settings.database_url) or Path(str(_sqlite_in(home).database)).exists()
+
+
 def open_site(settings: Settings | None = None) -> Site:
     """Open the installation that the settings name, creating or migrating it as needed."""
     settings = settings or load_settings()

@@ -1,36 +1,54 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from antiphon.cli.installation import log, this_site
 from antiphon.cli.terminal import progress_bars, remark
+from antiphon.errors import InputError
+
+if TYPE_CHECKING:
+    from antiphon.storage.backup import LeftOut
 
 
-def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
+def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.", dir_okay=False)]) -> None:
     """Save the database and audio together, even while serving."""
-    from antiphon.storage.backup import back_up
+    from sqlalchemy.exc import DBAPIError
 
+    from antiphon.settings import load_settings
+    from antiphon.storage.backup import WHICH_SITE, back_up
+    from antiphon.storage.site import has_database
+
+    if not has_database(settings := load_settings()):
+        raise InputError(f"There is nothing to back up in {settings.home}. {WHICH_SITE}")
     site = this_site()
     with progress_bars() as progress:
-        damaged = back_up(site, file, progress=progress)
-    log(site, "made a backup")
+        left_out = back_up(site, file, progress=progress)
     typer.echo(f"Saved {file}. It holds personal data and the site's secret: keep it safe.")
-    _name(damaged, "saved, being missing, damaged or deleted meanwhile")
+    _name(left_out, "saved, being missing, damaged or deleted meanwhile")
+    try:
+        log(site, "made a backup")
+    except DBAPIError:
+        remark("The site's log could not record this backup.")
 
 
-def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.", dir_okay=False)],
+) -> None:
     """Fill an empty installation from a backup."""
     from antiphon.settings import load_settings
     from antiphon.storage import backup as backups
 
     with progress_bars() as progress:
-        damaged = backups.restore(load_settings(), file, progress=progress)
+        left_out = backups.restore(load_settings(), file, progress=progress)
     typer.echo(f"Restored {file}.")
-    _name(damaged, "restored, being missing or damaged in the backup")
+    _name(left_out, "restored, being missing or damaged in the backup")
 
 
-def _name(damaged: list[str], fate: str) -> None:
-    if damaged:
-        remark("\n  ".join([f"Every answer is there. These files could not be {fate}:", *damaged]))
+def _name(left_out: "LeftOut", fate: str) -> None:
+    tables, files = left_out
+    if tables:
+        remark("\n  ".join(["Every answer is there. These tables are left out because of damage:", *tables]))
+    if files:
+        remark("\n  ".join([f"Every answer is there. These files could not be {fate}:", *files]))
         remark("A clip is made again from its original. Add a lost original again on its study's Audio page.")
