@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 from zipfile import ZipFile
 
 import av
@@ -11,9 +12,11 @@ import soundfile
 
 from antiphon.audio import encode
 from antiphon.errors import LostFileError
-from antiphon.studies import clips
+from antiphon.jobs.worker import run_pending
+from antiphon.studies import clips, losses
 from antiphon.studies.authoring.lifecycle import open_study
-from antiphon.studies.feature_table import load_feature_table
+from antiphon.studies.feature_table import StoredFeatures, load_feature_table
+from antiphon.studies.losses import lost_excerpts
 from antiphon.studies.versions import newest_version
 from tests.studies.support import Run, pair_in_hand
 from tests.web.admin.support import finished
@@ -87,9 +90,7 @@ def test_opening_mends_clips_and_features(site, make_study, antiphon):
     version = newest_version(site, study)
     for key in (keys := [version.features_key, *version.by_clip]):
         DAMAGE["truncated"](site.store.local_path(key))
-    with pytest.raises(LostFileError, match="Opening the study makes it again"):
-        load_feature_table(site, version.features_key)
-    assert "Opening the study makes it again" in antiphon("fit", "test").err
+    assert "antiphon study open" in antiphon("study", "resume", "test").err
     assert antiphon("export", "test").code == 0
     assert open_study(site, study.id).id == version.id
     assert all(map(site.store.is_intact, keys))
@@ -117,6 +118,68 @@ def test_a_lost_excerpt_is_named_to_staff_alone_until_it_is_added_again(
     assert finished(admin, site, sent)["result"]["counts"] == {"present": 1}
     assert "Participants cannot hear" not in admin.get("/admin/studies/test").text
     assert client.get(link).content == intact
+
+
+def test_a_closed_study_is_fitted_though_its_features_are_lost(
+    site, client, make_study, antiphon, monkeypatch
+):
+    version = newest_version(site, make_study(features="audio"))
+    Run(client).finish()
+    antiphon("study", "close", "test")
+    scores, table = antiphon("fit", "test").out, site.store.local_path(version.features_key)
+    for path in (table, site.store.local_path(version.excerpts[0].clip)):
+        DAMAGE["truncated"](path)
+    assert antiphon("fit", "test").out == scores != ""
+    assert site.store.is_intact(version.features_key)
+
+    table.unlink()
+    monkeypatch.setattr(StoredFeatures, "to_bytes", lambda _: b"as another machine rounds them")
+    assert antiphon("fit", "test").out == scores
+
+    shutil.rmtree(table.parent.parent)
+    assert "--no-features" in antiphon("fit", "test").err
+    assert antiphon("fit", "test", "--no-features").code == 0
+    assert "is closed" in antiphon("study", "status", "test").out
+
+
+def lose(site, excerpts, damage):
+    for each in excerpts:
+        for key in (each.clip, each.original):
+            DAMAGE[damage](site.store.local_path(key))
+    return [each.item for each in excerpts]
+
+
+@pytest.mark.both_databases
+def test_one_loss_brings_the_others_to_light(site, make_study, antiphon):
+    version = newest_version(site, study := make_study())
+    lost = lose(site, version.excerpts[1:], "truncated")
+    with pytest.raises(LostFileError):
+        clips.clip_file(site, version, version.excerpts[1].clip)
+    run_pending(site)
+    assert lost_excerpts(site, study.id) == lost
+    assert "tone01.wav, tone02.wav" in antiphon("study", "resume", "test").err
+
+
+def test_missing_audio_shows_before_anyone_asks_for_it(site, make_study, antiphon):
+    version = newest_version(site, make_study(delivery="compressed"))
+    antiphon("study", "pause", "test")
+    lost = lose(site, version.excerpts[:2], "missing")
+    site.store.local_path(version.excerpts[2].clip).unlink()
+    assert json.loads(antiphon("study", "status", "test", "--json").out)["lost"] == lost
+    for command in ("resume", "open"):
+        assert "tone01.wav is missing or damaged" in antiphon("study", command, "test").err
+    assert "is paused" in antiphon("study", "status", "test").out
+
+
+def test_a_page_asks_a_bucket_about_one_lost_excerpt_at_most(site, make_study, monkeypatch):
+    version = newest_version(site, study := make_study())
+    lost, asked = lose(site, version.excerpts, "missing"), []
+    monkeypatch.setattr(site.store, "is_local", False)
+    monkeypatch.setattr(site.store, "is_intact", asked.append)
+    assert (lost_excerpts(site, study.id), asked) == ([], [])
+    with pytest.raises(LostFileError):
+        losses.require_audio(site, version)
+    assert (lost_excerpts(site, study.id), len(asked)) == (lost, 2)
 
 
 def test_a_long_mp3_has_one_bit_rate_so_that_browsers_can_seek_in_it(site, client, make_study, monkeypatch):

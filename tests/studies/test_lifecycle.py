@@ -7,7 +7,7 @@ from antiphon.errors import ConflictError
 from antiphon.storage.tables import steps, studies, versions
 from antiphon.studies.authoring.lifecycle import delete_study, open_study, save_draft
 from antiphon.studies.authoring.opening import approve
-from antiphon.studies.collected.dataset import study_dataset
+from antiphon.studies.collected.dataset import open_dataset, study_dataset
 from antiphon.studies.lookup import find_study
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import newest_version
@@ -42,6 +42,9 @@ def test_a_study_brings_its_own_features_and_starts(site, music, antiphon):
     study = find_study(site, "emotion")
     assert study_dataset(site, study).features["x"].tolist() == [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]
     assert newest_version(site, study).excerpts[1].start == pytest.approx(0.25, abs=1e-3)
+    site.store.delete(key := newest_version(site, study).features_key)
+    assert open_dataset("emotion").features["x"].tolist() == [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]
+    assert site.store.is_intact(key)
 
 
 @pytest.mark.parametrize(

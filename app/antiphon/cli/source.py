@@ -93,14 +93,15 @@ class DataSource:
         bool, typer.Option("--match-case", help="Keep names apart that differ only in letter case.")
     ] = False
 
-    def load(self, progress: Progress = silent) -> "Dataset":
+    def load(self, progress: Progress = silent, *, with_features: bool = True) -> "Dataset":
         """Read the data, and tell the user what a reader must know about it."""
         from antiphon.formats.questionnaire import is_asked_in
         from antiphon.workflows.load import load_dataset
 
         by_answer = not self._is_file or is_asked_in(self.questionnaire, self.split)
+        source = replace(self, split=None) if by_answer else self
         dataset = load_dataset(
-            (replace(self, split=None) if by_answer else self)._comparisons(),
+            source._comparisons(with_features and self.features is None, progress),
             self.features,
             model=self.model,
             questionnaire=self.questionnaire,
@@ -123,7 +124,7 @@ class DataSource:
         path = Path(self.comparisons).expanduser()
         return bool((path.exists() and not path.is_dir()) or path.suffix or path.name != self.comparisons)
 
-    def _comparisons(self) -> "Dataset":
+    def _comparisons(self, with_features: bool, progress: Progress) -> "Dataset":
         from antiphon.formats.comparisons import read_comparisons
         from antiphon.formats.layout import Layout
 
@@ -143,7 +144,12 @@ class DataSource:
         from antiphon.studies.collected.dataset import open_dataset
 
         try:
-            dataset = open_dataset(self.comparisons, cohort=Cohort(simulated=self.simulated))
+            dataset = open_dataset(
+                self.comparisons,
+                Cohort(simulated=self.simulated),
+                with_features=with_features,
+                progress=progress,
+            )
         except LostFileError:
             raise
         except NotFoundError:
@@ -154,7 +160,7 @@ class DataSource:
             raise InputError("Options that say how to read a file do not go with a study.")
         if (
             not (dataset.judgements or self.simulated)
-            and open_dataset(dataset.name, cohort=Cohort(simulated=True)).judgements
+            and open_dataset(dataset.name, Cohort(simulated=True), with_features=False).judgements
         ):
             remark(f"To analyse the simulated listeners of “{dataset.name}”, add --simulated.")
         return dataset

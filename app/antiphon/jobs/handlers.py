@@ -18,6 +18,7 @@ from antiphon.storage.audit import log_action
 from antiphon.studies import Json
 from antiphon.studies.authoring import library, lifecycle
 from antiphon.studies.collected.turnout import ImportSummary
+from antiphon.studies.losses import check_every_excerpt
 from antiphon.studies.results.cache import refresh
 from antiphon.studies.results.request import ResultScope
 
@@ -61,6 +62,10 @@ def add_audio(
 
 def measure_audio(job: Job, *, ids: list[int]) -> None:
     library.measure_originals(job.site, job.study_id, ids, progress=job.progress)
+
+
+def check_audio(job: Job) -> None:
+    check_every_excerpt(job.site, job.study_id, job.progress)
 
 
 def prepare(job: Job) -> DraftPrepared:
@@ -150,6 +155,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
     for handler in (
         add_audio,
         measure_audio,
+        check_audio,
         prepare,
         open_draft,
         refit,

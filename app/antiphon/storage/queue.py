@@ -17,6 +17,7 @@ Lane = Literal["panel", "quick", "slow"]
 JobKind = Literal[
     "add_audio",
     "measure_audio",
+    "check_audio",
     "prepare",
     "open_draft",
     "refit",

@@ -3,7 +3,7 @@
 import errno
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -34,8 +34,8 @@ class Store:
             raise InputError("An S3 store needs Antiphon's `s3` extra to be installed.") from None
         except ValueError as error:
             raise InputError(f"ANTIPHON_STORE_URL: {error}") from None
-        self._is_local = "file" in self._files.protocol
-        self._folder = Path(self._root) if self._is_local else cache / "store"
+        self.is_local = "file" in self._files.protocol
+        self._folder = Path(self._root) if self.is_local else cache / "store"
 
     def put(self, content: bytes) -> str:
         return self.put_file(io.BytesIO(content))
@@ -57,9 +57,13 @@ class Store:
         with self._reaching():
             return bool(self._files.exists(self._stored(key)))
 
+    def present(self, keys: Set[str]) -> Set[str]:
+        """Those that the store has. A bucket is listed, which takes one request for a thousand."""
+        return set(filter(self.has, keys)) if self.is_local else keys & set(self.keys())
+
     def is_intact(self, key: str) -> bool:
         """Whether the store itself holds the file, whatever copy this machine has."""
-        if self._is_local:
+        if self.is_local:
             return is_intact(self.local_path(key))
         try:
             with self.unchecked(key) as file:
@@ -79,7 +83,7 @@ class Store:
         """The file on this machine, fetched first if the store is elsewhere."""
         path = self.local_path(key)
         if not is_intact(path):
-            if self._is_local:
+            if self.is_local:
                 raise _lost(key)
             with self.unchecked(key) as source, whole_file(path) as target:
                 if copy_hashing(source, target) != key:
@@ -94,7 +98,7 @@ class Store:
                 with self._files.open(self._stored(key), "rb") as file:
                     yield file
             except OSError as error:
-                unreadable = self._is_local and error.errno in (errno.EIO, errno.EACCES)
+                unreadable = self.is_local and error.errno in (errno.EIO, errno.EACCES)
                 if unreadable or isinstance(error, FileNotFoundError):
                     raise _lost(key) from None
                 raise
@@ -119,7 +123,7 @@ class Store:
 
     @contextmanager
     def _writing(self, key: str) -> Iterator[IO[bytes]]:
-        if self._is_local:
+        if self.is_local:
             with whole_file(self.local_path(key)) as file:
                 yield file
             return
@@ -143,7 +147,7 @@ class Store:
         except Exception as error:
             from_s3 = isinstance(error, OSError) or "botocore" in type(error).__module__
             from_s3 |= str(error).startswith("Invalid endpoint")  # a plain ValueError
-            if self._is_local or not from_s3 or getattr(error, "errno", None) == errno.ENOSPC:
+            if self.is_local or not from_s3 or getattr(error, "errno", None) == errno.ENOSPC:
                 raise
             cause = str(error).rstrip(".")
             if "credential" in cause.lower():

@@ -284,7 +284,7 @@ class _WorkersColumns(TypedColumns):
 
 
 class _LostClipsColumns(TypedColumns):
-    """Excerpts that were asked for when neither their clip nor their original was intact."""
+    """Excerpts that were found with neither their clip nor their original intact."""
 
     study_id: Named[int] = _owner("studies", primary_key=True)
     item: Named[str] = Column(Words, primary_key=True)

@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from sqlalchemy import delete, select
-
 from antiphon.audio.cut import measure_cut, render_cut
 from antiphon.audio.encode import Encoding, to_flac, transcode_file
 from antiphon.audio.loudness import amplitude
@@ -19,11 +17,10 @@ from antiphon.audio.renditions import Rendition, render_rendition
 from antiphon.audio.source import AudioSource
 from antiphon.errors import LostFileError
 from antiphon.files import is_intact, sha256_of
-from antiphon.phrases import some_of
 from antiphon.progress import Progress
 from antiphon.storage.site import Site
-from antiphon.storage.tables import lost_clips
 from antiphon.studies.design.version import Version
+from antiphon.studies.losses import audio_lost, note_losses
 from antiphon.studies.versions import load_version, opened_versions
 
 # Cutting holds a whole excerpt in memory, which is 420 MB at the limit.
@@ -84,21 +81,10 @@ def make_ready(site: Site, version: Version, progress: Progress) -> None:
         try:
             clip_file(site, version, key, encoding)
         except LostFileError:
-            lost.append(excerpt.file_name)
+            lost.append(excerpt)
         progress("Compressing clips" if encoding == "mp3" else "Checking clips", done, len(version.by_clip))
     if lost:
-        raise LostFileError(f"The stored audio of {some_of(lost)} is missing or damaged. Add it again.")
-
-
-def lost_excerpts(site: Site, study_id: int) -> list[str]:
-    """The excerpts that could not be played when they were last asked for, and still cannot."""
-    noted = select(lost_clips.c.item, lost_clips.c.clip, lost_clips.c.original).filter_by(study_id=study_id)
-    rows = site.database.all(noted.order_by(lost_clips.c.item))
-    if mended := [item for item, *keys in rows if any(map(site.store.is_intact, keys))]:
-        site.database.change(
-            delete(lost_clips).filter_by(study_id=study_id).where(lost_clips.c.item.in_(mended))
-        )
-    return [item for item, _, _ in rows if item not in mended]
+        raise audio_lost(lost)
 
 
 def forget_copies(site: Site, keys: Set[str]) -> None:
@@ -138,8 +124,7 @@ def _cut_again(site: Site, version: Version, key: str) -> bytes:
     try:
         original = stored_audio(site, excerpt.item, excerpt.file_name, excerpt.original)
     except LostFileError:
-        loss = site.database.upsert(lost_clips).values(item=excerpt.item, clip=key, original=excerpt.original)
-        site.database.change(loss.values(study_id=version.study_id).on_conflict_do_nothing())
+        note_losses(site, version.study_id, [excerpt])
         raise LostFileError("This clip is lost, and so is the file that it was cut from.") from None
     if excerpt.system:
         rendition = Rendition(excerpt.start, excerpt.seconds, excerpt.low_pass)

@@ -14,8 +14,8 @@ from antiphon.studies.authoring.material import material_of
 from antiphon.studies.authoring.opening import pending
 from antiphon.studies.authoring.readiness import hold_up
 from antiphon.studies.authoring.recruiting import exit_warnings, most_sittings
-from antiphon.studies.clips import lost_excerpts
 from antiphon.studies.collected.turnout import ConditionTurnout, condition_turnouts, turnouts
+from antiphon.studies.losses import lost_excerpts
 from antiphon.studies.meanings import Rewording, earlier_meanings
 from antiphon.studies.running.quotas import QuotaFill, quota_fills
 from antiphon.studies.standing import standing_of

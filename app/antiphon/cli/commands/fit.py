@@ -56,7 +56,7 @@ def fit(
         raise InputError("Give either --consensus or --participant, not both.")
     source.refuse_to_overwrite(out, plot, save)
     with progress_bars() as progress, threadpool_limits(1):
-        dataset = source.load(progress)
+        dataset = source.load(progress, with_features=not no_features)
         dataset = replace(dataset, method=method or dataset.method)
         dataset = replace(dataset, features=None) if no_features else dataset
         wanted = workflow.FitTable(table, not consensus, participant, not heard_only, excerpt or ())

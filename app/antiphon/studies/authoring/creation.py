@@ -29,6 +29,7 @@ from antiphon.studies.authoring.material import Material, Original, continued
 from antiphon.studies.authoring.preparation import build_version, check_excerpts
 from antiphon.studies.design.schema import Design
 from antiphon.studies.lookup import STUDIES, study_by_id
+from antiphon.studies.losses import forget_loss
 from antiphon.studies.study_file import as_given, read_study_file
 from antiphon.studies.versions import last_heard, last_prepared
 
@@ -142,9 +143,10 @@ def _store(
         last = last_prepared(site, study.id) if study else None
         version = build_version(site, material, sources, last, progress)
     for done, (source, original) in enumerate(zip(sources, files, strict=True), 1):
-        if not site.store.is_readable(original.sha256):
+        # This machine may have a copy of what a bucket has lost.
+        if not (site.store.has(original.sha256) and site.store.is_readable(original.sha256)):
             with source.open() as file:
-                site.store.put_file(file)
+                forget_loss(site, site.store.put_file(file))
         progress("Keeping the originals", done, len(sources))
     return material, version
 

@@ -25,6 +25,7 @@ from antiphon.studies.authoring.drafts import forget_starts
 from antiphon.studies.clips import stored_audio
 from antiphon.studies.design.patterns import FROM_DETAILS, Pattern
 from antiphon.studies.lookup import study_by_id
+from antiphon.studies.losses import forget_loss
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import load_version, opened_versions
 
@@ -218,7 +219,7 @@ def _add(
             "has the id of other audio that participants were given, and answers would mix. Rename it.",
         )
     with source.open() as file:
-        site.store.put_file(file)
+        forget_loss(site, site.store.put_file(file))
     row = {"item": source.id, "file_name": source.name, "sha256": key, "overview": asdict(measured)}
     added = site.database.upsert(originals).values(study_id=study_id, details={}, **row)
     same_id = library.filter_by(item=source.id)

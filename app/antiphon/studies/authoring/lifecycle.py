@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from antiphon.errors import ConflictError
+from antiphon.errors import ConflictError, LostFileError
 from antiphon.progress import Progress, silent
 from antiphon.storage.audit import log_entry
 from antiphon.storage.contents import drop_unused, lacks_files, stored_keys
@@ -23,6 +23,7 @@ from antiphon.studies.clips import forget_copies, make_ready, stored_audio
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
 from antiphon.studies.lookup import study_by_id
+from antiphon.studies.losses import require_audio
 from antiphon.studies.meanings import rewordings
 from antiphon.studies.study_file import as_given
 from antiphon.studies.trials.panels import queue_refit
@@ -128,6 +129,7 @@ def open_study(
     """Admit people to the present draft, as a new version if it changed. Those under way keep theirs."""
     version = prepare(site, study_id, approved=approval.approved if approval else None, progress=progress)
     make_ready(site, version, progress)
+    require_audio(site, version)  # this machine's copies can hide a loss
     _carry_over(site, version, progress)
     study = (
         update(studies)
@@ -162,6 +164,8 @@ def set_state(
 
     Pausing or closing overrules any opening that is under way. Return whether a job for one was cancelled.
     """
+    if state == "open" and (version_id := study_by_id(site, study_id).version_id):
+        _require_files(site, load_version(site, version_id))
     study, called_off = update(studies).filter_by(id=study_id), False
     with site.database.write() as connection:
         if state != "open":
@@ -200,6 +204,15 @@ def _carry_over(site: Site, version: Version, progress: Progress) -> None:
         progress("Fitting the panel", 0, 1)
         with suppress(ConflictError):  # an erasure overtook the fit, and opening queues another
             refit_version(site, version)
+
+
+def _require_files(site: Site, version: Version) -> None:
+    require_audio(site, version)
+    if not _has_features(site, version):
+        raise LostFileError(
+            "The stored table of features is missing or damaged. To make it again and admit participants, "
+            "run `antiphon study open`."
+        )
 
 
 def _has_features(site: Site, version: Version) -> bool:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from math import comb
-from typing import Any
 
 from sqlalchemy import Insert, insert
 
@@ -22,7 +21,7 @@ from antiphon.studies.authoring.material import Material
 from antiphon.studies.clips import stored_audio
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Excerpt, ExcerptSet, Version, cut_name
-from antiphon.studies.feature_table import StoredFeatures
+from antiphon.studies.version_features import make_features, own_table
 
 
 def check_excerpts(design: Design, items: tuple[str, ...]) -> None:
@@ -56,23 +55,21 @@ def build_version(
     material.check_grid()
     check_excerpts(design, items)
     encoder = Encoder.named(design.pretrained) if design.pretrained else None
-    table = _own_features(site, material, items) if design.has_own_features else None
+    own = own_table(site, design, material.own_features, items)
     cut = cut_versions if design.systems else cut_excerpts
     cuts = {
         cut_name(length): cut(site, material, sources, length, earlier, progress)
         for length in design.cut_lengths
     }
     heard = cuts[cut_name(design.excerpt.seconds)].excerpts
-    if design.features == "audio":
-        from antiphon.workflows.extract import clip_features
-
-        clips = [stored_audio(site, each.item, each.file_name, each.clip) for each in heard]
-        table = clip_features(clips, encoder, progress=progress)
-    elif table is not None:
-        of_file = {each.file_name: each.item for each in material.originals}
-        table = table.loc[[of_file[each.file_name] if each.low_pass else each.item for each in heard]]
-    ids = [each.item for each in heard]
-    stored = None if table is None else StoredFeatures(ids, list(table.columns), table.to_numpy(), encoder)
+    stored = make_features(
+        design,
+        heard,
+        lambda each: stored_audio(site, each.item, each.file_name, each.clip),
+        own,
+        encoder,
+        progress,
+    )
     return insert(versions).values(
         source_hash=material.source_hash(),
         fingerprint=fingerprint(
@@ -99,14 +96,3 @@ def fingerprint(
     public = design.hashed | {"recruiter": recruiter, "audio": None, "details": None}
     public.pop("features_model", None)  # its revision stands for it
     return json_hash([public, audio, own_features, software])
-
-
-def _own_features(site: Site, material: Material, items: tuple[str, ...]) -> Any:
-    from antiphon.formats.feature_table import read_every_row
-    from antiphon.formats.tables import Upload
-
-    name = material.design.features
-    if material.own_features is None:
-        raise InputError(f"features: the table “{name}” has not been added to this study.")
-    table, _ = read_every_row(Upload(name, site.store.get(material.own_features)), items)
-    return table.loc[list(items)]

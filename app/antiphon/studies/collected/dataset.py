@@ -11,6 +11,7 @@ from antiphon.analysis.dataset import Dataset, Procedure, with_conditions
 from antiphon.formats.details import typed_details
 from antiphon.judgements.facets import PEOPLE, Cohort, Facet
 from antiphon.phrases import listing
+from antiphon.progress import Progress, silent
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site, open_site
 from antiphon.storage.tables import participants
@@ -23,10 +24,11 @@ from antiphon.studies.design.dimensions import Dimension
 from antiphon.studies.design.entry import Entry
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Excerpt, Version
-from antiphon.studies.feature_table import StoredFeatures, load_feature_table
+from antiphon.studies.feature_table import StoredFeatures
 from antiphon.studies.lookup import find_study, study_by_id
 from antiphon.studies.meanings import earlier_dimensions
 from antiphon.studies.trials.task import compares
+from antiphon.studies.version_features import intact_features
 from antiphon.studies.versions import (
     condition_names,
     every_cell,
@@ -38,9 +40,13 @@ from antiphon.studies.versions import (
 T = TypeVar("T")
 
 
-def open_dataset(slug: str, cohort: Cohort = PEOPLE) -> Dataset:
+def open_dataset(
+    slug: str, cohort: Cohort = PEOPLE, *, with_features: bool = True, progress: Progress = silent
+) -> Dataset:
     site = open_site()
-    return study_dataset(site, find_study(site, slug), cohort=cohort)
+    return study_dataset(
+        site, find_study(site, slug), cohort=cohort, with_features=with_features, progress=progress
+    )
 
 
 def study_dataset(
@@ -50,6 +56,7 @@ def study_dataset(
     cohort: Cohort = PEOPLE,
     participant_id: int | None = None,
     with_features: bool = True,
+    progress: Progress = silent,
 ) -> Dataset:
     """The included people's answers, or the simulated listeners', or those of one participant of any kind."""
     version = newest_version(site, study)
@@ -78,9 +85,7 @@ def study_dataset(
             site, version, whose
         ),
     }
-    stored = (
-        load_feature_table(site, version.features_key) if with_features and version.features_key else None
-    )
+    stored = intact_features(site, version, progress) if with_features else None
     features, columns = _features(stored, design, items)
     columns |= {name: columns[each.name] for name, each in asked.items() if each.name in columns}
     planned, tests = named_hypotheses(site, version, whose)

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from antiphon.accounts.staff import Staff
 from antiphon.phrases import counted, roughly, share, some_of
 from antiphon.storage.workers import worker_health
-from antiphon.studies.clips import lost_excerpts
 from antiphon.studies.collected.uses import what_it_uses
+from antiphon.studies.losses import lost_excerpts
 from antiphon.studies.steps import step_title
 from antiphon.templating import templates
 from antiphon.web.admin.access import Access, csrf_token
