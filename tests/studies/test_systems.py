@@ -7,8 +7,9 @@ import pytest
 import antiphon
 from antiphon.errors import InputError
 from antiphon.judgements.origins import Origin
-from antiphon.studies.authoring.arranging import arrange
+from antiphon.studies.authoring.arranging import arrange, likely_grids
 from antiphon.studies.authoring.creation import apply_file
+from antiphon.studies.authoring.grid_view import grid_view
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.collected.dataset import open_dataset
 from antiphon.studies.lookup import find_study
@@ -46,6 +47,16 @@ def arranged(pattern, paths, reference=None, details=None):
         ("{system}/{source}", "baselines/a/1 b/1", ("a", "1")),
         ("{system}/{source}_*", "a/1_gen b/1_out", ("a", "1")),
         ("{system}/{system}-{source}", "a-1/a-1-s b/b-s", ("a-1", "s")),
+        ("{system}/{source}/{source}", "x/a/song/bass x/b/song/bass_est", ("a", "song/bass")),
+        ("{system}/{source}/{source}", "a/s/s b/s/s", ("a", "s")),
+        ("{source}/{system}/{source}", "song/a/bass song/b/bass", ("a", "song/bass")),
+        ("{system}/{system}/{source}", "opus/6k/1 opus/12k/1 ref/1", ("opus/6k", "1")),
+        ("{system}/{system}/{source}", "ref/1 opus/6k/1", ("ref", "1")),
+        ("{system}/{system}/{source}", "x/ref/1 x/opus/6k/1", ("ref", "1")),
+        ("{system}/{source}", "a/LJ-1_generated a/LJ-2_generated gt/LJ-1 gt/LJ-2", ("a", "LJ-1")),
+        ("{system}/{source}", "a/1_gen a/2_gen a/3_gen b/1_gen b/2_gen b/3_gen gt/1 gt/2", ("a", "1")),
+        ("{system}/{source}", "v2/v2_s_1_16k v2/v2_s_2_16k b/s_1.out b/s_2.out", ("v2", "s_1")),
+        ("{system}/{source}", "a/s_1_mic a/s_2_mic b/s_1_mic b/s_2_mic", ("a", "s_1_mic")),
         ("{system}_{source}", "opus_6_s1 opus_6_s2 ref_s1 ref_s2", ("opus_6", "s1")),
         ("{system}_{source}", "opus_6_p_1 opus_6_q_2_b ref_p_1 ref_q_2_b", ("opus_6", "p_1")),
         ("{system}_{source}", "a_stim_1 a_stim_2 b_stim_1 b_stim_2", ("a", "stim_1")),
@@ -65,6 +76,51 @@ def test_a_system_that_was_heard_keeps_the_name_of_its_folder():
     assert arrange("{system}/{source}", names, {}, None, heard)["1"] == heard["1"]
 
 
+def test_what_was_heard_keeps_its_names_when_files_join():
+    def after(pattern, heard, joining):
+        names = {path: f"{path}.wav" for path in heard.split()}
+        before = arrange(pattern, names, {}, None, {})
+        cells = arrange(pattern, names | {path: f"{path}.wav" for path in joining.split()}, {}, None, before)
+        assert before.items() <= cells.items()
+        return cells[joining.split()[0]]
+
+    vocoders = "a/1_gen a/2_gen b/1_out b/2_out"
+    assert after("{system}/{source}", vocoders, "c/c_1") == ("c", "1")
+    assert after("{system}/{source}", vocoders, "a/3 b/3") == ("a", "3")
+    assert after("{system}/{source}", "a/s_1 a/s_2 b/s_1 b/s_2", "c/s_1_x c/s_2_x") == ("c", "s_1")
+    assert after("{system}/{system}/{source}", "x/ref/1 x/opus/6k/1", "lyra/3k/1") == ("lyra/3k", "1")
+
+
+def test_trapping_clips_are_not_made_to_meet_a_source():
+    names = {path: f"{path}.wav" for path in ("a/1", "a/2", "b/1", "b/2", "traps/say_1", "traps/say_2")}
+    cells = arrange("{system}/{source}", names, {}, None, {}, ["traps/say_1", "traps/say_2"])
+    assert cells["traps/say_1"].source == "say_1"
+
+
+@pytest.mark.parametrize(
+    ("paths", "patterns"),
+    [
+        ("gt/1 gt/2 a/1_gen a/2_gen b/1_out b/2_out", ["{system}/{source}"]),
+        ("ref/1 ref/2 a/6k/1 a/6k/2 b/6k/1 b/6k/2", ["{system}/{system}/{source}"]),
+        ("gt/1 gt/2 gt/3 a/1 a/2", []),
+        ("a/1 a/2 b/3 b/4", []),
+        ("music/air music/gigue", []),
+        ("song/ref song/opus", ["{source}/{system}"]),
+    ],
+)
+def test_only_a_grid_that_looks_like_a_test_is_offered(paths, patterns):
+    assert list(dict(likely_grids({path: f"{path}.wav" for path in paths.split()}, {}))) == patterns
+
+
+def test_groups_that_never_meet_are_told_before_opening(site, tmp_path):
+    for group in "ab":
+        write_systems(tmp_path / "audio", 2, 1, 0.2, name=f"{group}{{system}}/{group}.wav")
+    (tmp_path / "s.yaml").write_text('{slug: s, audio: audio, systems: "{system}/{source}"}')
+    told = "2 groups that share no source, so they never meet: (asys0, asys1), (bsys0, bsys1)"
+    assert told in "".join(antiphon.apply_study(tmp_path / "s.yaml")["warnings"])
+    assert told in grid_view(site, find_study(site, "s")).problem
+
+
 TWO_WAYS = "a_p_1 a_p_2 a_q_1 a_q_2 b_p_1 b_p_2 b_q_1 b_q_2"
 
 
@@ -81,6 +137,14 @@ TWO_WAYS = "a_p_1 a_p_2 a_q_1 a_q_2 b_p_1 b_p_2 b_q_1 b_q_2"
         ("{system}/{source}", "a/1 b/1 b/2", None, "no other system has the source of b/2.wav"),
         ("{system}/{source}", "a/1 a/2", None, "every file is of the system “a”"),
         ("{system}/{source}", "x/a/1 y/a/1 x/b/1", None, "x/a/1.wav and y/a/1.wav are both"),
+        ("{system}/{source}", "a/p1_1 a/p1_2 b/p2_1 b/p2_2", None, "no other system has the source"),
+        (
+            "{system}/{source}",
+            "gt/x/bass gt/y/bass a/x/bass a/y/bass",
+            "gt",
+            r'named. "{system}/{source}/{source}" would fit, with the systems a, gt.$',
+        ),
+        ("{system}/{system}-{source}", "a/a-1 b/a-1", None, "does not fit b/a-1.wav"),
         ("{system}/{source}", "natural/1 b/1", "Natural", "no system “Natural”. Did you mean “natural”"),
         ("{system}/{source}", "1/ref 1/b 2/ref 2/b", "ref", "wrong way round"),
         ("{system}/{source}", "ref/1 a/1 a/2 b/2", "ref", "“ref” has no version of 2"),

@@ -46,6 +46,25 @@ def test_folders_in_a_study_of_music_are_offered_as_systems(admin, site, draft, 
     assert "look like" not in page and "badge warn" not in page
 
 
+def test_two_levels_of_folders_are_offered_their_pattern(admin, draft, upload):
+    admin.put(f"{API}/systems", json={"systems": "{system}/{source}"})
+    for number, path in enumerate(["gt/x/bass", "gt/y/bass", "a/x/bass", "a/y/bass"]):
+        upload(f"sep/{path}.wav", number)
+    page = admin.get(PAGE).text
+    assert "Systems: a, gt. Sources: x/bass, y/bass." in page and "Every system has" not in page
+    upload("notes.wav")
+    admin.put(f"{API}/systems", json={"systems": "{system}/{source}/{source}"})
+    assert "does not fit notes.wav" in admin.get(PAGE).text
+
+
+def test_a_file_too_many_is_named_and_the_grid_is_not_turned_round(admin, draft, upload):
+    admin.put(f"{API}/systems", json={"systems": "{system}/{source}"})
+    for path in ("a/1", "a/2", "b/1", "b/2", "b/3"):
+        upload(f"{path}.wav")
+    page = admin.get(PAGE).text
+    assert "No other system has the source of b/3.wav" in page and "look like" not in page
+
+
 def test_music_gets_no_offer(admin, draft, upload):
     for number, path in enumerate(["bach/air_1.wav", "bach/gigue_2.wav", "satie/gnossienne_3.wav"]):
         upload(path, number)

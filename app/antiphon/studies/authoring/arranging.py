@@ -11,9 +11,10 @@ from antiphon.errors import InputError, LimitError
 from antiphon.formats.audio_sources import without_ending
 from antiphon.judgements.origins import Origin
 from antiphon.phrases import some_of
-from antiphon.studies.design.grid import ANCHORS
+from antiphon.studies.authoring.affixes import without_affixes
+from antiphon.studies.design.grid import ANCHORS, Grid
 from antiphon.studies.design.options import plain_name, suggest
-from antiphon.studies.design.patterns import FROM_DETAILS, Pattern
+from antiphon.studies.design.patterns import FROM_DETAILS, PATTERNS, Pattern
 from antiphon.studies.design.schema import Design
 
 Cells = dict[str, Origin]
@@ -22,6 +23,7 @@ Names = Mapping[str, str]
 """Each file's path, by the excerpt's id."""
 Details = Mapping[str, Mapping[str, str]]
 _WRAPPER = re.compile(r"(?i)(wav|wave|audio|sample|clip|file|out|output|result)s?|data|test|eval|inference")
+_REFERENCE = re.compile(r"(?i)ref|reference|natural|original|clean|gt|ground[-_ ]?truth|recording")
 
 
 def arrange(
@@ -36,23 +38,63 @@ def arrange(
 
     A source whose files are all `apart` is never compared, so it needs no other version.
     """
-    cells, unfit = read_cells(systems, names, details, reference, heard)
+    cells, unfit = read_cells(systems, names, details, reference, heard, apart)
+    is_misread = not heard and (unfit or len(set(cells.values())) < len(cells))
+    advice = "".join(
+        f' "{pattern}" would fit, with the systems {some_of(grid.systems, 3)}.'
+        for pattern, grid in (likely_grids(names, details) if is_misread else ())
+        if reference in (None, *grid.systems)
+    )
     if unfit and systems == FROM_DETAILS:
         raise InputError(
             f"systems: the details give no system or no source for {some_of(unfit)}. Add a table with "
-            "the columns file, system and source."
+            f"the columns file, system and source.{advice}"
         )
     if unfit:
         raise InputError(
             f"systems: the pattern {systems} does not fit {some_of(unfit)}. "
-            "Rename or remove what does not belong, or change the pattern."
+            f"Rename or remove what does not belong, or change the pattern.{advice}"
         )
     compared = {cell.source for item, cell in cells.items() if item not in apart}
     for fault in faults(
         {item: cell for item, cell in cells.items() if cell.source in compared}, names, reference, heard
     ):
-        raise fault
+        raise InputError(f"{fault}{advice}") if advice else fault
     return cells
+
+
+def likely_grids(names: Names, details: Details) -> Iterator[tuple[str, Grid]]:
+    """The usual patterns under which the files look like a test of systems, and do not merely fit."""
+    seen: list[list[tuple[str, str]]] = []
+    for pattern in PATTERNS:
+        with suppress(InputError):
+            cells, unfit = read_cells(pattern, names, details, None, {})
+            if unfit or next(faults(cells, names, None, {}), None):
+                continue
+            grid, is_new = Grid.of(cells.values()), _groups(cells) not in seen
+            seen.append(_groups(cells))
+            # Any one folder of music is a single source, and a reference among the sources means a swap.
+            has_sources = len(grid.sources) > 1 and not likely_reference(grid.sources)
+            is_full = 2 * len(cells) > grid.index.size and len(grid.groups) == 1
+            if pattern == FROM_DETAILS or (
+                is_new and is_full and (has_sources or likely_reference(grid.systems))
+            ):
+                yield pattern, grid
+
+
+def likely_reference(systems: Collection[str]) -> str | None:
+    return next(filter(_REFERENCE.fullmatch, systems), None)
+
+
+def groups_notice(grid: Grid) -> str | None:
+    """Such a study may be meant, so it can open."""
+    if len(groups := grid.proper.groups) == 1:
+        return None
+    return (
+        f"The systems fall into {len(groups)} groups that share no source, so they never meet: "
+        f"{some_of((f'({some_of(each, 3)})' for each in groups), 3)}. Check how systems are named, or give "
+        "the groups a source in common."
+    )
 
 
 def with_anchors(cells: Cells, design: Design) -> Cells:
@@ -63,7 +105,12 @@ def with_anchors(cells: Cells, design: Design) -> Cells:
 
 
 def read_cells(
-    systems: str, names: Names, details: Details, reference: str | None, heard: Mapping[str, Origin]
+    systems: str,
+    names: Names,
+    details: Details,
+    reference: str | None,
+    heard: Mapping[str, Origin],
+    apart: Collection[str] = (),
 ) -> tuple[Cells, list[str]]:
     """The files that fit, and the paths of those that do not."""
     if systems == FROM_DETAILS:
@@ -73,18 +120,23 @@ def read_cells(
         paths = {item: without_ending(name) for item, name in names.items()}
         if systems.startswith("{system}/") and pattern.depth == 2:
             paths = _unwrapped(paths, {reference, *(cell.system for cell in heard.values())})
+        if systems.startswith("{system}/{system}/"):
+            paths = _deepened(paths, pattern.depth, {cell.system for cell in heard.values()})
         ways = {item: pattern.readings(path) for item, path in paths.items()}
     fitting = {
         item: [heard[item]] if heard.get(item) in each else each for item, each in ways.items() if each
     }
-    return _one_reading(fitting, names, reference), [names[item] for item in ways if item not in fitting]
+    cells = _one_reading(fitting, names, reference)
+    if systems.endswith("/{source}"):
+        cells |= without_affixes({item: cell for item, cell in cells.items() if item not in apart}, heard)
+    return cells, [names[item] for item in ways if item not in fitting]
 
 
 def sources_of(design: Design, names: Names, details: Details) -> dict[str, str]:
     """Each file's source, as far as that can be told."""
     if design.systems:
         with suppress(InputError):
-            cells, _ = read_cells(design.systems, names, details, design.reference, {})
+            cells, _ = read_cells(design.systems, names, details, design.reference, {}, design.set_apart)
             return {item: cell.source for item, cell in cells.items()}
     return {}
 
@@ -99,8 +151,8 @@ def faults(
         systems_of[cell.source].add(cell.system)
         if (other := first_in.setdefault(cell, item)) != item:
             yield InputError(
-                f"systems: {names[other]} and {names[item]} are both the system “{cell.system}” and the "
-                f"source “{cell.source}”. Remove one, or change how systems are named."
+                f"systems: the files {names[other]} and {names[item]} are both the system “{cell.system}” "
+                f"and the source “{cell.source}”. Remove one, or change how systems are named."
             )
         if (was := heard.get(item, cell)) != cell:
             yield InputError(
@@ -149,6 +201,21 @@ def _unwrapped(paths: Names, systems: Collection[str | None]) -> dict[str, str]:
     return {item: unwrapped(PurePosixPath(path)) for item, path in paths.items()}
 
 
+def _deepened(paths: Names, depth: int, heard: Collection[str]) -> dict[str, str]:
+    """Beside all/opus/6k/001, all/ref/001 is of the system ref, which has no variants."""
+    split = {item: path.split("/") for item, path in paths.items()}
+    outer = {tuple(parts[:-depth]) for parts in split.values()}
+
+    def deepened(parts: list[str]) -> str:
+        above, own = tuple(parts[: 1 - depth]), parts[1 - depth :]
+        is_known = own[0] in heard and "/".join(parts[-depth:][:2]) not in heard
+        return "/".join(
+            [own[0], *own] if len(own) == depth - 1 and (not above or above in outer or is_known) else parts
+        )
+
+    return {item: deepened(parts) for item, parts in split.items()}
+
+
 def _is_wrapper(folder: str, systems: Collection[str | None]) -> bool:
     return bool(_WRAPPER.fullmatch(folder)) and folder not in systems
 
@@ -191,8 +258,8 @@ def _one_reading(ways: Mapping[str, list[Origin]], names: Names, reference: str 
                 for each in (chosen, other)
             )
             raise InputError(
-                f"systems: {names[item]} could be {either}. Name the reference, write into the pattern "
-                "the words that every name has, or put each system in a folder of its own."
+                f"systems: the file {names[item]} could be {either}. Name the reference, write into the "
+                "pattern the words that every name has, or put each system in a folder of its own."
             )
     return chosen
 

@@ -7,24 +7,21 @@ from dataclasses import dataclass, replace
 from antiphon.errors import InputError
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.studies.authoring.arranging import Cells, arrange, read_cells
+from antiphon.studies.authoring.arranging import (
+    Cells,
+    groups_notice,
+    likely_grids,
+    likely_reference,
+    read_cells,
+)
 from antiphon.studies.authoring.copies import noted_copies
 from antiphon.studies.authoring.drafts import edit_draft, revision_of
 from antiphon.studies.authoring.library import library_size
 from antiphon.studies.authoring.material import Material, Original, material_of
 from antiphon.studies.design.dimensions import BUILT_IN
 from antiphon.studies.design.grid import Grid
-from antiphon.studies.design.patterns import FROM_DETAILS
 from antiphon.studies.study_file import as_given, parse_design
 
-PATTERNS = {
-    "{system}/{source}": "A folder for each system",
-    "{source}/{system}": "A folder for each source",
-    "{system}_{source}": "File names: system_source",
-    "{source}_{system}": "File names: source_system",
-    FROM_DETAILS: "Columns system and source of the details",
-}
-_REFERENCE = re.compile(r"(?i)ref|reference|natural|original|clean|gt|ground[-_ ]?truth|recording")
 _MOST_SOURCES_SHOWN = 40
 _MOST_SEARCHED = 2000  # a larger library of music is not searched for systems
 
@@ -69,9 +66,12 @@ def grid_view(site: Site, study: Study) -> GridView:
         cause = re.sub(r"^(systems|reference): ", "", str(error))
         problem = cause[0].upper() + cause[1:]
     grid = design.grid_of(cells).proper if cells else None
+    problem = problem or (groups_notice(grid) if grid else None)
     offer = None if material.heard else _best_offer(material)
-    if offer and grid and not problem:
-        own = Offer(design.systems or "", grid, design.reference or _likely_reference(grid.systems))
+    # A stray file stops one reading and not its mirror image, which is no better for that.
+    if offer and grid and (not problem or offer.grid.systems == grid.sources):
+        named = design.reference if design.reference in grid.systems else likely_reference(grid.systems)
+        own = Offer(design.systems or "", grid, named)
         offer = offer if offer.plausibility > own.plausibility else None
     elif offer and offer.pattern == design.systems and offer.reference in (None, design.reference):
         offer = None
@@ -113,30 +113,25 @@ def _names(material: Material) -> Mapping[str, str]:
 
 
 def _fitting(material: Material, pattern: str) -> Cells:
-    heard = material.heard.cells if material.heard else {}
+    design, heard = material.design, material.heard.cells if material.heard else {}
     try:
-        return read_cells(pattern, _names(material), material.details, material.design.reference, heard)[0]
+        return read_cells(
+            pattern, _names(material), material.details, design.reference, heard, design.set_apart
+        )[0]
     except InputError:
         return {}
 
 
 def _best_offer(material: Material) -> Offer | None:
-    return max(_offers(material), key=lambda offer: offer.plausibility, default=None)
+    own = material.design.systems
+    return max(_offers(material), key=lambda offer: (offer.plausibility, offer.pattern == own), default=None)
 
 
 def _offers(material: Material) -> Iterator[Offer]:
-    for pattern in PATTERNS:
-        try:
-            grid = Grid.of(arrange(pattern, _names(material), material.details, None, {}).values())
-        except InputError:
-            continue
+    for pattern, grid in likely_grids(_names(material), material.details):
         whole = [name for name, row in zip(grid.systems, grid.index, strict=True) if (row >= 0).all()]
         named = material.design.reference
-        yield Offer(pattern, grid, named if named in whole else _likely_reference(whole))
-
-
-def _likely_reference(systems: Collection[str]) -> str | None:
-    return next(filter(_REFERENCE.fullmatch, systems), None)
+        yield Offer(pattern, grid, named if named in whole else likely_reference(whole))
 
 
 def _stems(names: Collection[str]) -> float:

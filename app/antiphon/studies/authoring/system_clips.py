@@ -18,7 +18,7 @@ from antiphon.judgements.origins import Origin
 from antiphon.phrases import some_of
 from antiphon.progress import Progress
 from antiphon.storage.site import Site
-from antiphon.studies.authoring.arranging import Cells, with_anchors
+from antiphon.studies.authoring.arranging import Cells, groups_notice, with_anchors
 from antiphon.studies.design.grid import ANCHORS
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Excerpt, ExcerptSet, Levelling
@@ -100,6 +100,8 @@ def cut_systems(
         for flac, cut, gain in zip(clips, plan.cuts, gains, strict=True)
     )
     notices = [*plan.notices, *_padding_notice(plan.cuts, renditions)]
+    if apart := groups_notice(design.grid_of(cells)):
+        notices.append(apart)
     if levelling == "source" and recipe.loudness != "keep":
         notices += _loudness_notice(differences)
     return ExcerptSet(made_from, recipe.as_json(), notices, excerpts, sorted(files.starts), form, levelling)

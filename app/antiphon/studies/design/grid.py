@@ -72,6 +72,17 @@ class Grid:
         """What a compare step may pair."""
         return Cells(self.under_test[self.tested], len(self.system_of))
 
+    @cached_property
+    def groups(self) -> list[list[str]]:
+        """The systems that shared sources link, the largest group first."""
+        if (self.index >= 0).all(axis=1).any():
+            return [list(self.systems)]
+        from antiphon.judgements.table import connected_groups  # which loads pandas
+
+        n = len(self.systems)
+        group = connected_groups(n + len(self.sources), self.system_of, n + self.source_of)[:n]
+        return [[self.systems[each] for each in np.flatnonzero(group == one)] for one in np.unique(group)]
+
     def versions_of(self, source: int) -> Integers:
         """The excerpts of one source."""
         column = self.index[:, source]

@@ -3,10 +3,21 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from antiphon.judgements.origins import Origin
 
 FROM_DETAILS = "details"
+PATTERNS = {
+    "{system}/{source}": "A folder for each system",
+    "{source}/{system}": "A folder for each source",
+    "{system}/{source}/{source}": "Two levels: system, then song or speaker",
+    "{system}/{system}/{source}": "Two levels: system, then bitrate or variant",
+    "{system}_{source}": "File names: system_source",
+    "{source}_{system}": "File names: source_system",
+    FROM_DETAILS: "Columns system and source of the details",
+}
+"""The usual ones, with their names on the page."""
 _NAMES = ("{system}", "{source}")
 _TOKEN = re.compile(r"(\{system\}|\{source\}|\*)")
 
@@ -32,7 +43,10 @@ def tidy_pattern(typed: str) -> str:
 
 @dataclass(frozen=True)
 class Pattern:
-    """Fits the end of a path without its ending. `*` stands for any part of one name."""
+    """Fits the end of a path without its ending. `*` stands for any part of one name.
+
+    A placeholder that comes again repeats its name. Alone between slashes it may add to it, as in opus/6k.
+    """
 
     text: str
 
@@ -48,14 +62,23 @@ class Pattern:
         first, *rest = _TOKEN.split(self.text)
         tail = self.tail(path)
         ways: list[tuple[dict[str, str], int]] = [({}, len(first))] if tail.startswith(first) else []
-        for token, literal in zip(rest[::2], rest[1::2], strict=True):
+        around = [first, *rest[1:-1:2], f"{rest[-1]}/"]
+        for token, literal, (before, after) in zip(rest[::2], rest[1::2], pairwise(around), strict=True):
+            is_level = before.endswith("/") and after.startswith("/")
             ways = [
-                (names if token == "*" else names | {token: name}, end + len(literal))
+                (
+                    names if token == "*" else names | {token: _joined(names.get(token), name)},
+                    end + len(literal),
+                )
                 for names, at in ways
                 for end in range(at + 1, (tail + "/").index("/", at) + 1)
                 if tail.startswith(literal, end)
                 and (name := tail[at:end].strip())
-                and names.get(token, name) == name
+                and (is_level or names.get(token, name) == name)
             ]
         whole = (Origin(*map(names.__getitem__, _NAMES)) for names, at in ways if at == len(tail))
         return list(dict.fromkeys(whole))
+
+
+def _joined(so_far: str | None, name: str) -> str:
+    return name if so_far in (None, name) else f"{so_far}/{name}"

@@ -14,9 +14,10 @@ from antiphon.jobs import handlers
 from antiphon.storage.queue import Lane
 from antiphon.studies.authoring import library
 from antiphon.studies.authoring.drafts import use_own_features, without_paths
-from antiphon.studies.authoring.grid_view import PATTERNS, grid_view, use_systems
+from antiphon.studies.authoring.grid_view import grid_view, use_systems
 from antiphon.studies.authoring.library_view import PAGE_SIZE, audition, browse
 from antiphon.studies.clips import clip_file
+from antiphon.studies.design.patterns import PATTERNS
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import load_version, newest_version, opened_versions
 from antiphon.web.admin.access import AsEditor, AsReader, RowId
