@@ -87,3 +87,18 @@ def test_a_system_that_joins_is_waited_for_although_it_undid_the_target(
     assert take_part(site, client, study, points, 2) == ["open"] * 2
     now = standing(site, study)
     assert now.certainty > 0.9 and now.participants_needed == pytest.approx(20 / each - 2, abs=1.5)
+
+
+@pytest.mark.parametrize("before", [3, 6])
+def test_six_people_hear_a_system_that_joins_however_much_each_answers(
+    site, client, make_systems, tmp_path, before
+):
+    study = make_systems(2, 8, seconds=0.2, steps=[{"rating": {"count": 15, "training": 0}}], target=0.7)
+    points = {"sys0": 5, "sys1": 3, "sys2": 1}
+    take_part(site, client, study, points, before)
+    more = list_audio(write_systems(tmp_path / "more", 3, 8, seconds=0.2))
+    add_audio(site, study.id, [each for each in more if "sys2" in each.id])
+    open_study(site, study.id)
+    assert take_part(site, client, study, points, 4) == ["open"] * 4
+    assert standing(site, study).participants_needed == 2
+    assert take_part(site, client, study, points, 2) == ["open", "paused"]

@@ -28,7 +28,7 @@ from antiphon.studies.trials.compare import CompareStep
 from antiphon.studies.trials.ladders import load_ladder
 from antiphon.studies.trials.panels import load_panel, newest_fit, stored_fit
 from antiphon.studies.trials.rated_scales import Workload, fit_name, rated_scales, unpacked
-from antiphon.studies.versions import load_version
+from antiphon.studies.versions import load_version, opened_versions
 
 _TRACKS_IN_A_SYSTEM = 10
 """A system that joins must be heard as often as so many tracks."""
@@ -97,7 +97,7 @@ class Standing:
     hours_needed: float | None = None
     """Of participants' time."""
     awaiting_exposure: int = 0
-    """Tracks or systems that joined past the target, and must be heard before it pauses again."""
+    """Tracks or systems that joined, and must be heard before the target pauses the study."""
     least_participants: int = 1
     """There is no certainty before so many have answered."""
     dimensions: tuple[DimensionStanding, ...] = ()
@@ -122,7 +122,7 @@ class Standing:
         if self.certainty < self.target:
             return f"The needs are estimated for the target, {wanted}."
         if self.awaiting_exposure:
-            return f"It pauses again once the additions have been heard: {self.awaiting_exposure:,} to go."
+            return f"It pauses once the additions have been heard: {self.awaiting_exposure:,} to go."
         return "The target is reached." + " It runs on until you pause it or open a new version." * is_open
 
 
@@ -163,7 +163,8 @@ def standing_of(site: Site, study: Study) -> Standing:
         return Standing(target.certainty if target else None)
     version = load_version(site, study.version_id)
     exposures, joined = _exposures(site, study.id), _joined(site, study, version)
-    dimensions, blocks, awaiting = [], [], set[str]()
+    late, people_owed = _heard_by_few(site, study, version)
+    dimensions, blocks, awaiting = [], [], set(late)
     for order, reading in readings(site, version):
         facet, (excerpts, each_gives) = (
             Facet(order.name, condition=order.arm.condition).name,
@@ -178,6 +179,7 @@ def standing_of(site: Site, study: Study) -> Standing:
         for_additions = sum(owed.values())
         if owed and order.is_rated and version.grid:  # ratings are dealt to all systems alike
             for_additions = max(owed.values()) * len(version.grid.systems)
+        for_additions = max(for_additions, ceil(people_owed / len(version.arms)) * each_gives)
         if needed is not None:
             # Until a fit shows that the target is reached, something is left.
             needed = max(needed and max(reading.answers + needed - answers, 1), for_additions)
@@ -214,6 +216,25 @@ def _joined(site: Site, study: Study, version: Version) -> dict[str, set[str]]:
             if (name := each.system or each.item) not in known:
                 joined[name].add(each.item)
     return joined
+
+
+def _heard_by_few(site: Site, study: Study, version: Version) -> tuple[set[str], int]:
+    """The systems that joined, and the people still to answer until they have had as many as a fit takes."""
+    if version.grid is None:
+        return set(), 0
+    lacking = {
+        row.id: set(version.grid.systems) - {each.system for each in load_version(site, row.id).excerpts}
+        for row in opened_versions(site, study.id)
+    }
+    if not any(lacking.values()):
+        return set(), 0
+    people = (
+        select(func.count(participants.c.id.distinct()))
+        .join_from(participants, judgements)
+        .where(included(study.id), participants.c.version_id.in_(k for k in lacking if not lacking[k]))
+    )
+    owed = LEAST_PEOPLE * len(version.arms) - (site.database.scalar(people) or 0)
+    return (next(filter(None, lacking.values())), owed) if owed > 0 else (set(), 0)
 
 
 def _exposures(site: Site, study_id: int) -> dict[tuple[str, bool], Counter[str]]:
