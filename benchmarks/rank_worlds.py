@@ -109,6 +109,21 @@ def compared(world, truth, rng):
     return outcomes(ranked(who, source, a, b, grade=2 * won - 1).rankings[0], truth, worth, *plain)
 
 
+def grades_of(world, count, rng):
+    """Of the first system over the third, by random listeners on random sources."""
+    scores, noise = heard(world, rng)
+    who, source = rng.integers(world.listeners, size=count), rng.integers(world.sources, size=count)
+    lead = scores[who, source, 0] + noise(who) - scores[who, source, 2] - noise(who)
+    return who, source, np.clip(lead, -3, 3).round().astype(int)
+
+
+def cmos(world, truth, rng):
+    """Whether the interval of a pair's 30 grades covers."""
+    who, source, grade = grades_of(world, 30, rng)
+    row = ranked(who, source, 0 * who + 2, 0 * who, grade=grade).table("cmos").iloc[0]
+    return row["low_95"] <= (truth if row["system_a"] == "0" else -truth) <= row["high_95"]
+
+
 def abx(hearing, truth, rng):
     """Whether the group's interval covers. `hearing` draws the chances of some listeners on some sources."""
     chance = hearing(rng, 12, 5)
@@ -154,6 +169,10 @@ def main():
                 for at, (mine, theirs) in enumerate(zip(*cells, strict=True))
             ]
             print(f"{name:35}{run.__name__:9}", *shown, flush=True)
+        if np.isinf(world.ceiling):
+            truth = np.mean([grades_of(world, 30, np.random.default_rng(k))[2] for k in range(10**4)])
+            covered = np.mean([cmos(world, truth, np.random.default_rng(seed)) for seed in seeds])
+            print(f"{name:35}CMOS     {covered:7.1%} covered", flush=True)
     for name, hearing in HEARING.items():
         truth = hearing(np.random.default_rng(0), 4000, 4000).mean()
         covered = np.mean([abx(hearing, truth, np.random.default_rng(seed)) for seed in seeds])

@@ -242,3 +242,31 @@ def test_real_ratings_agree_with_lme4_and_with_their_authors_screening(real_data
     assert found.table("screening")["kept"].tolist() == table.groupby("participant")["kept"].all().tolist()
     usual = found.table().query("not widened and system != 'Reference'")
     assert (usual["high_95"] - usual["mean"]).tolist() == pytest.approx([8.2] * 7, rel=0.05)  # lmerTest's
+
+
+def test_systems_that_one_listener_judged_are_told():
+    table = ratings(means=(60, 50, 30), people=6)
+    own = table["participant"] == table["system"].map({"a": 0, "b": 1, "c": 2})
+    assert "Each system has a single listener" in antiphon.rank(table[own]).methods()
+    late = antiphon.rank(table[own | (table["system"] != "c")]).methods()
+    assert "For c there is a single listener" in late and "heard by 1 to 6 of them" in late
+    assert "single" not in antiphon.rank(table).methods()
+
+
+@pytest.mark.parametrize(("name", "mark"), [("utt", ""), ("Text ID", ""), ("Satz", "s"), ("prompt", "Say ")])
+def test_sources_are_found_under_any_name(name, mark):
+    for table in (ratings(), choices(0.5)):
+        beside = {"trial_no": np.arange(len(table)) % 7, "confidence": np.arange(len(table)) % 5, "sex": "f"}
+        renamed = table.assign(source=mark + table["source"].astype(str), **beside).rename(
+            columns={"source": name}
+        )
+        assert antiphon.rank(renamed).table().equals(antiphon.rank(table).table())
+
+
+def test_two_columns_that_could_name_the_sources_are_asked_about():
+    table = ratings().rename(columns={"source": "line_id"})
+    same = table.assign(words="text " + table["line_id"].astype(str))
+    same = same.assign(wav=same["system"] + same["words"])
+    assert set(antiphon.rank(same).table()["sources"]) == {10}
+    with pytest.raises(InputError, match="'line_id', 'slot_id' could each name the sentences"):
+        antiphon.rank(table.assign(slot_id=(table["line_id"] + table["participant"]) % 10))

@@ -181,15 +181,17 @@ def _grades(
 ) -> tuple[str, Integers]:
     """The column of answers, and each row's grade."""
     if layout.grade or layout.scale is not None:
-        column = table.require(layout.grade or layout.chosen or "grade")
+        column = table.require(layout.grade or layout.chosen or table.find(*usual_names.GRADES) or "grade")
         return column, read_grades(table, column, layout.scale, notes)
     usual = table.find(*usual_names.A_CHOSEN, *usual_names.CHOICES) or pressed_key(table)
     chosen = table.require(layout.chosen) if layout.chosen else usual
-    graded = None if layout.chosen else table.find("grade")
+    graded = None if layout.chosen else table.find(*usual_names.GRADES)
     is_vague = chosen != table.find("chosen", "choice", "winner", *usual_names.A_CHOSEN)
     if graded and is_vague and table.numeric_share(graded) == 1 and are_seven_points(table.numbers([graded])):
         chosen = None  # a `label` or `response` beside the grades is not the answer
     if chosen is None and graded:
+        if name_key(graded) != "grade":
+            notes.append(f"A positive {graded!r} favours {sides[1][0]!r}. If not, add --scale 3..-3.")
         return graded, read_grades(table, graded, None, notes)
     if chosen is None:
         raise InputError(

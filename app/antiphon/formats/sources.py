@@ -12,7 +12,12 @@ from antiphon.formats.tables import Table
 from antiphon.judgements.origins import Origin
 from antiphon.phrases import listing
 
-_FEWEST_SOURCES = 3
+_FEWEST_SOURCES, _MOST_REPEATS = 3, 0.25
+_NUMBERED = {"id", "idx", "index", "no", "nr", "number"}
+_NO_SOURCE = {
+    *("trial", "order", "position", "page", "block", "session", "rep", "repeat", "repetition", "row"),
+    *("time", "timestamp", "date", "comment", "comments", "question", "scale", "aspect", "measure"),
+}
 
 
 def source_columns(
@@ -24,7 +29,11 @@ def source_columns(
         return [] if set(named) <= set(facet) else named
     is_of_systems = system_columns(table, sides) or {"system", "model"} & {*words("_".join(sides[0]))}
     column = table.find(*usual_names.SOURCES, *(usual_names.PROMPTS if is_of_systems else ()))
-    if column is None or column in (*sides[0], *sides[1], *facet):
+    if column is None:
+        is_of_rated_systems = not sides[1] and sides[0] == [table.find(*usual_names.SYSTEMS)]
+        is_sought = is_of_systems or is_of_rated_systems
+        return _by_their_values(table, layout, rows, sides, facet, notes) if is_sought else []
+    if column in (*sides[0], *sides[1], *facet):
         return []
     given = table.frame.loc[rows.index, column]
     if is_of_systems:
@@ -35,6 +44,39 @@ def source_columns(
         f"Read as systems, compared on the sentences or pieces in {column!r}. If not, add --source none."
     )
     return [column]
+
+
+def _by_their_values(
+    table: Table, layout: Layout, rows: pd.DataFrame, sides: Sides, facet: list[str], notes: list[str]
+) -> list[str]:
+    """Under any name, sources recur among systems and people, and tell one person's answers apart."""
+    frame, read = table.frame.loc[rows.index], {*sides[0], *sides[1], *facet, *layout.columns}
+    asked = frame[facet].assign(**{f"\n{key}": rows[key] for key in ("participant", "item_a", "item_b")})
+    twins = usual_names.twins(frame.columns)
+    read.update(column for a, b in twins if not frame[a].equals(frame[b]) for column in (a, b))
+    is_named = rows["participant"].nunique() > 1
+    found = [
+        column
+        for column in frame.columns
+        if column not in read
+        and _NO_SOURCE.isdisjoint(words(column))
+        and not any(table.find(*names) == column for names in (usual_names.ANSWERS, usual_names.DIMENSIONS))
+        and (table.numeric_share(column) < 1 or _NUMBERED.intersection(words(column)))
+        and frame[column].nunique() <= len(frame) / 2
+        and _is_crossed(frame[column], rows.assign(item_b=rows["item_b"].fillna("")))
+        and not (is_named and asked.assign(**{"\n": frame[column]}).duplicated().mean() > _MOST_REPEATS)
+    ]
+    # A sentence's text, and the file of each version, follow its id.
+    found.sort(key=lambda column: frame[column].nunique())
+    if found and all(frame.groupby(column)[found[0]].nunique().max() == 1 for column in found[1:]):
+        notes.append(f"Read {found[0]!r} as the sentences or pieces. If it is not, add --source none.")
+        return found[:1]
+    if found:
+        raise InputError(
+            f"{table.name}: {listing(found)} could each name the sentences or pieces. Say which with "
+            "--source, or add --source none."
+        )
+    return []
 
 
 def _is_crossed(given: "pd.Series[str]", rows: pd.DataFrame) -> bool:

@@ -26,7 +26,7 @@ SYSTEMS = (
     *("system", "system_id", "system_name", "model", "codec", "algorithm", "method", "condition"),
     *("condition_num", "condition_name"),
 )
-SOURCES = ("source", "source_id", "sentence", "sentence_id", "utterance", "utterance_id")
+SOURCES = ("source", "source_id", "sentence", "sentence_id", "utterance", "utterance_id", "utt", "utt_id")
 PROMPTS = ("prompt_id", "question_id")
 """Sources too, but only beside systems: elsewhere they number a survey's questions."""
 FILES = ("file", "file_name", "short_file_name", "file_url", "audio_url", "sound")
@@ -42,7 +42,7 @@ OF_FILES_AND_ANSWERS = {
     *("q", "question", "answer", "response", "familiarity", "familiar", "liking"),
 }
 """Words for what a side played, or for how it was answered."""
-SCORES = ("score", "rating", "mos", "dmos", "opinion_score")
+SCORES = ("score", "rating", "mos", "dmos", "cmos", "opinion_score")
 PERHAPS_SCORES = ("vote", "response", "answer")
 REFERENCES = ("reference", "hidden_reference", "ref", "hidden_ref", "original", "orig")
 """Names of a system."""
@@ -51,7 +51,8 @@ CHOICES = (
     *("preference", "outcome", "result", "label", "vote", "button_pressed", "key_press"),
 )
 A_CHOSEN = ("is_a_selected", "a_selected", "selected_a", "a_chosen", "chose_a", "a_won")
-ANSWERS = (*CHOICES, *A_CHOSEN, "grade")
+GRADES = ("grade", "cmos")
+ANSWERS = (*CHOICES, *A_CHOSEN, *GRADES)
 WINS = [
     *((f"{word}_{a}", f"{word}_{b}") for word in ("win", "wins", "votes") for a, b in SIDES.items()),
     *((f"{a}_{word}", f"{b}_{word}") for word in ("wins", "votes") for a, b in SIDES.items()),

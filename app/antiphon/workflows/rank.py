@@ -8,6 +8,7 @@ from scipy.special import stdtr
 
 from antiphon.analysis.figures.page import Block, DataTable, Heading, Paragraph
 from antiphon.analysis.ranking import wording
+from antiphon.analysis.ranking.methods import methods
 from antiphon.analysis.ranking.results import Rankings
 from antiphon.analysis.ranking.scores import ALPHA, Ranking
 from antiphon.analysis.scores import CONSENSUS
@@ -36,6 +37,8 @@ def blocks(found: Rankings, *, plays: bool = False) -> Iterator[Block]:
                 f"Pairs that differ at 5% after Holm's correction: {differing}. Intervals are not corrected."
             )
             yield DataTable(wording.pairs_table(each), caption)
+        if each.answers.is_graded:
+            yield from (Heading("CMOS", 2 + is_one_of_several), DataTable(*wording.cmos_table(each)))
     for abx in found.discriminations:
         title = f"ABX on {abx.answers.title}" if len(found.discriminations) > 1 else "ABX"
         yield from (Heading(title), abx_plot(abx), DataTable(*wording.abx_table(abx)))
@@ -49,21 +52,22 @@ def blocks(found: Rankings, *, plays: bool = False) -> Iterator[Block]:
 def rank_page(found: Rankings, first: Sequence[Block] = ()) -> str:
     from antiphon.formats.pages import html_page
 
-    every = [*first, *blocks(found), Heading("Methods"), *map(Paragraph, wording.methods(found))]
+    every = [*first, *blocks(found), Heading("Methods"), *map(Paragraph, methods(found))]
     who = "simulated listeners" if found.dataset.cohort.simulated else ""
     return html_page(found.dataset.name, every, found.dataset.cohort, subtitle=who and f"Answers of {who}.")
 
 
 def methods_text(found: Rankings) -> str:
-    return "\n\n".join(wording.methods(found)) + "\n"
+    return "\n\n".join(methods(found)) + "\n"
 
 
 def latex(found: Rankings) -> str:
-    """A table for each scale."""
+    """A table for each scale, and one more of its mean grades."""
     cohort = found.dataset.cohort
     marked = f" Condition: {cohort.condition}." * bool(cohort.condition)
     marked += " The listeners were simulated." * cohort.simulated
     tables = [wording.systems_table(each, narrow=True) for each in found.rankings]
+    tables += (wording.cmos_table(each) for each in found.rankings if each.answers.is_graded)
     tables += map(wording.abx_table, found.discriminations)
     return NEEDS + "\n".join(
         latex_table(list(table), table.to_numpy().tolist(), caption + marked) for table, caption in tables

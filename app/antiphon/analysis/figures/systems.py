@@ -50,7 +50,7 @@ def ranking_plot(ranking: Ranking) -> Chart:
         figure.add_hline(last + 0.5, line=DOTTED)
     if ranking.group.any():
         caption += " Each group between dotted lines has a scale of its own."
-    return Chart(f"systems-{dimension}", f"Systems on {ranking.answers.title}", caption, figure, table)
+    return Chart(f"systems-{dimension}", f"Systems{ranking.answers.on_title}", caption, figure, table)
 
 
 def source_plot(ranking: Ranking, *, plays: bool) -> Chart:
@@ -99,7 +99,7 @@ def source_plot(ranking: Ranking, *, plays: bool) -> Chart:
     caption += f" Only the {_MOST_SOURCES} most heard sources are shown." * (len(shown) < len(table))
     caption += " Empty cells have no answers." * (len(shown) < len(systems) * len(sources))
     caption += " Click a cell to listen." * plays
-    title = f"Each system by source, on {ranking.answers.title}"
+    title = f"Each system by source{',' * ranking.answers.is_named}{ranking.answers.on_title}"
     return Chart(f"sources-{dimension}", title, caption, figure, shown)
 
 

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc, betainc, betaincinv, ndtri, stdtrit
+from scipy.special import bdtrc, betainc, betaincinv, ndtri
 
 from antiphon.analysis.many_tests import holm
 from antiphon.analysis.ranking.answers import SystemAnswers
+from antiphon.analysis.ranking.plain_means import reach_of_mean
 from antiphon.arrays import Floats
-from antiphon.engine.crossed.systems import Occasions, fit_rated
+from antiphon.engine.crossed.systems import Occasions
 
 _PAIR = ["dimension", "system_a", "system_b"]
 
@@ -84,8 +85,5 @@ def _share(correct: Floats, occasions: Occasions) -> tuple[float, float]:
         return float(correct.mean()), len(correct)
     if not np.ptp(correct):  # The trials cannot show how much listeners differ, so each counts once.
         return float(correct[0]), len(np.unique(np.array(occasions), axis=1).T)
-    found = fit_rated(1, np.zeros(len(correct), np.intp), correct, occasions).contrasts(np.ones((1, 1)))
-    share = float(correct.mean())
-    # Where listeners gave unequal numbers of trials, the plain proportion errs by more than the model's.
-    reach = np.hypot(found.sd[0], share - found.mean[0]) * stdtrit(found.freedom[0], 0.975)
-    return share, min(correct.var() * (ndtri(0.975) / reach) ** 2, len(correct))
+    reach = reach_of_mean(correct, occasions)
+    return float(correct.mean()), min(correct.var() * (ndtri(0.975) / reach) ** 2, len(correct))

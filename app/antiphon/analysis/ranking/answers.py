@@ -19,6 +19,7 @@ from antiphon.judgements.table import MUSHRA, POOLED, Judgements
 AnswerForm = Literal["comparisons", "ratings", "ABX trials"]
 _MOSTLY_NEW = 0.95
 _ACRONYMS = ("mos", "dmos", "cmos", "mushra", "abx")
+_UNNAMED = ("preference", "rating", "abx")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,19 @@ class SystemAnswers:
     @property
     def title(self) -> str:
         return self.dimension.upper() if self.dimension in _ACRONYMS else self.dimension
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the title says more than the form of the answers does."""
+        return self.dimension not in _UNNAMED
+
+    @property
+    def on_title(self) -> str:
+        return f" on {self.title}" * self.is_named
+
+    @property
+    def is_graded(self) -> bool:
+        return self.form == "comparisons" and self.table.scale == "graded"
 
     @property
     def asked_as(self) -> str:
@@ -68,6 +82,10 @@ class SystemAnswers:
     def excerpts(self) -> Integers:
         """Like `sides`."""
         return np.array([self.table.a, self.table.b][: len(self.sides)])
+
+    def distinct(self, groups: Integers) -> Integers:
+        """For each system, how many of these groups of the answers it is in."""
+        return np.asarray(pd.Series(np.tile(groups, len(self.sides))).groupby(self.sides.ravel()).nunique())
 
 
 def origins_of(dataset: Dataset) -> dict[str, Origin]:

@@ -18,7 +18,7 @@ from antiphon.judgements.table import MUSHRA
 from antiphon.phrases import counted, listing, some_of
 from antiphon.progress import Progress, silent
 
-RankTable = Literal["systems", "pairs", "sources", "abx", "listeners", "screening"]
+RankTable = Literal["systems", "pairs", "cmos", "sources", "abx", "listeners", "screening"]
 _FEW = 5
 
 
@@ -39,6 +39,8 @@ class Rankings:
     def kinds(self) -> list[RankTable]:
         """The tables that these answers give."""
         ranked: list[RankTable] = ["systems", "pairs", "sources"] if self.rankings else []
+        if any(each.answers.is_graded for each in self.rankings):
+            ranked.insert(2, "cmos")
         abx: list[RankTable] = ["abx", "listeners"] if self.discriminations else []
         return [*ranked, *abx, "screening"] if self.screenings else [*ranked, *abx]
 
@@ -49,7 +51,7 @@ class Rankings:
             lack = (
                 _NO_MUSHRA
                 if kind == "screening"
-                else f"{{}} gives the tables {listing(self.kinds, 6)}, not {kind!r}."
+                else f"{{}} gives the tables {listing(self.kinds, 7)}, not {kind!r}."
             )
             raise InputError(lack.replace("{}", self.dataset.name, 1))
         if kind == "screening":
@@ -61,6 +63,8 @@ class Rankings:
             table = pd.concat(
                 each.group if kind == "abx" else each.listeners for each in self.discriminations
             )
+        elif kind == "cmos":
+            table = pd.concat(each.cmos for each in self.rankings if each.answers.is_graded)
         else:
             table = pd.concat(
                 each.systems if kind == "systems" else each.pairs if kind == "pairs" else each.by_source
@@ -112,9 +116,20 @@ def reach_of(answers: SystemAnswers) -> Iterator[str]:
         yield "There is one listener, so the intervals hold for that listener alone."
     if len(answers.sources) == 1:
         yield "No sources are told apart, so the intervals hold for these excerpts and not for new material."
-    for count, noun in ((answers.listeners or 0, "listeners"), (len(answers.sources), "sources")):
-        if 1 < count < _FEW:
-            yield f"With only {count} {noun}, how much {noun} differ rests partly on a prior assumption."
+    for groups, noun in ((answers.table.who, "listener"), (answers.source, "source")):
+        if 1 < (count := groups.max() + 1) < _FEW:
+            yield f"With only {count} {noun}s, how much {noun}s differ rests partly on a prior assumption."
+        alone = np.array(answers.systems, object)[answers.distinct(groups) == 1]
+        if count > 1 and len(alone) == len(answers.systems):
+            yield (
+                f"Each system has a single {noun}, so how much {noun}s differ cannot be measured, and the "
+                "intervals rest on a prior assumption."
+            )
+        elif count > 1 and len(alone):
+            yield (
+                f"For {some_of(alone)} there is a single {noun}, so the intervals assume that {noun}s "
+                "differ there as they do elsewhere."
+            )
 
 
 def rank_dataset(

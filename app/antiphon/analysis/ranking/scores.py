@@ -9,6 +9,7 @@ import pandas as pd
 
 from antiphon.analysis.many_tests import holm
 from antiphon.analysis.ranking.answers import SystemAnswers
+from antiphon.analysis.ranking.plain_means import mean_grades
 from antiphon.arrays import Booleans, Floats, Integers
 from antiphon.engine.crossed.fitting import Contrasts, CrossedFit
 from antiphon.engine.crossed.systems import (
@@ -140,6 +141,10 @@ class Ranking:
         )
 
     @cached_property
+    def cmos(self) -> pd.DataFrame:
+        return mean_grades(self.answers, self.pairs)
+
+    @cached_property
     def systems(self) -> pd.DataFrame:
         """From the best. A system's ranks are those that no corrected test rules out."""
         answers, found, (wins, ties) = self.answers, self.scores, self._record
@@ -149,10 +154,6 @@ class Ranking:
             for side in ("system_a", "system_b")
         )
         mean, low, high = np.clip([found.mean, *found.interval()], *answers.ends)
-
-        def distinct(groups: Integers) -> Integers:
-            both = pd.Series(np.tile(groups, len(answers.sides))).groupby(answers.sides.ravel())
-            return np.asarray(both.nunique())
 
         table = {
             "dimension": answers.dimension,
@@ -168,8 +169,8 @@ class Ranking:
             "wins": wins.sum(1),
             "ties": ties.sum(1),
             "losses": wins.sum(0),
-            "participants": distinct(answers.table.who) if answers.listeners else None,
-            "sources": distinct(answers.source),
+            "participants": answers.distinct(answers.table.who) if answers.listeners else None,
+            "sources": answers.distinct(answers.source),
             "group": self.group + 1,
             "widened": found.widened,
         }

@@ -15,10 +15,10 @@ def rank(
     source: DataSource,
     out: TableFile = None,
     table: Annotated[
-        Literal["systems", "pairs", "sources", "abx", "listeners", "screening"] | None,
+        Literal["systems", "pairs", "cmos", "sources", "abx", "listeners", "screening"] | None,
         typer.Option(
-            help="The systems' scores, which is the default; a test of each pair; each system by source; "
-            "ABX for the group; ABX for each listener; or MUSHRA's screening."
+            help="The systems' scores, which is the default; a test of each pair; each pair's mean grade; "
+            "each system by source; ABX for the group; ABX for each listener; or MUSHRA's screening."
         ),
     ] = None,
     plot: FiguresFile = None,
@@ -42,7 +42,8 @@ def rank(
 
     source.refuse_to_overwrite(out, plot, latex, methods)
     with progress_bars() as progress, threadpool_limits(1):
-        found = rank_dataset(source.load(progress), reference=reference, screen=screen, progress=progress)
+        dataset = source.load(progress, with_features=False)
+        found = rank_dataset(dataset, reference=reference, screen=screen, progress=progress)
         remark(*found.remarks())
         if table is None and found.rankings and found.discriminations:
             remark("There are ABX trials too. See --table abx.")

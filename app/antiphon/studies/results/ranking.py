@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from antiphon.analysis.ranking.methods import methods
 from antiphon.analysis.ranking.results import rank_dataset
-from antiphon.analysis.ranking.wording import methods
 from antiphon.formats.spreadsheets import csv_chunks, frame_rows
 from antiphon.studies.results.fitted import fitted
 from antiphon.studies.results.request import ResultKind, ResultScope

@@ -140,7 +140,7 @@ class CompareStep(PairStep[Comparison], Task[Comparison, PairAnswer]):
 
     def aids(self, design: Design) -> dict[str, str]:
         had = ["heard the reference first"] * self.plays_reference
-        had += [f"saw each source's “{self.show_text}”"] * bool(self.show_text)
+        had += [f"saw each source's {(self.show_text or '').replace('_', ' ')}"] * bool(self.show_text)
         had += ["could switch between the clips in place"] * self.switching
         return dict.fromkeys(self.names(design), f"They {joined(had)}." if had else "")
 
