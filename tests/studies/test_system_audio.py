@@ -139,6 +139,14 @@ def test_systems_that_are_no_copies_of_the_reference_are_equally_loud(opened, an
     assert heard["anchor35"].gain == heard["ref"].gain
 
 
+def test_an_anchor_that_removes_nothing_from_the_reference_is_refused(opened):
+    files = {"ref/s.wav": (noise(0.5, 8000), 8000), "a/s.wav": noise(0.5, seed=1)}
+    with pytest.raises(InputError, match=r"anchor70/s cannot differ .* rate of 8 kHz .* `add_anchors: low`"):
+        opened(files, reference="ref", steps=["mushra"])
+    version = opened(files, reference="ref", steps=[{"mushra": {"add_anchors": "low"}}])
+    assert version.grid.systems == ("a", "anchor35", "ref")
+
+
 def test_a_studys_own_anchor_is_used(opened, anchored):
     files = {"ref/s.wav": noise(1), "anchor35/s.wav": noise(1, seed=1), "a/s.wav": noise(1, seed=2)}
     heard = by_system(opened(files, reference="ref"))

@@ -59,6 +59,7 @@ def cut_systems(
         item: Rendition(*windows[cell.source], None if item in infos else hertz[cell.system])
         for item, cell in cells.items()
     }
+    unfiltered = _check_anchors(renditions, {item: infos[file_of[item]].rate for item in cells}, files.heard)
     tasks = [(replace(files.audio[file_of[item]], id=item), renditions[item], recipe) for item in cells]
     found = {
         cut.id: cut
@@ -99,7 +100,7 @@ def cut_systems(
         )
         for flac, cut, gain in zip(clips, plan.cuts, gains, strict=True)
     )
-    notices = [*plan.notices, *_padding_notice(plan.cuts, renditions)]
+    notices = [*plan.notices, *unfiltered, *_padding_notice(plan.cuts, renditions)]
     if apart := groups_notice(design.grid_of(cells)):
         notices.append(apart)
     if levelling == "source" and recipe.loudness != "keep":
@@ -146,6 +147,28 @@ def source_windows(
             )
         windows[source] = start, seconds
     return windows
+
+
+def _check_anchors(
+    renditions: Mapping[str, Rendition], rates: Mapping[str, int], heard: ExcerptSet | None
+) -> list[str]:
+    """Refuse an anchor that would be a second hidden reference. One that was heard stays, with a notice."""
+    idle = {
+        item: each.low_pass
+        for item, each in renditions.items()
+        if each.low_pass and 2 * each.low_pass >= rates[item]
+    }
+    if not idle:
+        return []
+    first = min(idle, key=idle.__getitem__)
+    fault = (
+        f"{some_of(idle, 3)} cannot differ from the reference, which at a rate of {rates[first] / 1000:g} "
+        f"kHz holds nothing above the cut-off of {idle[first] / 1000:g} kHz. Give the mushra step "
+        f"`add_anchors: {'low' if idle[first] > min(ANCHORS) else 'none'}`."
+    )
+    if heard is None or idle.keys() - heard.lengths.keys():
+        raise InputError(f"steps: mushra: {fault}")
+    return [fault]
 
 
 def _usual_starts(cut: ExcerptSet) -> dict[str | None, float]:
