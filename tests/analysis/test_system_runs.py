@@ -33,6 +33,30 @@ def test_simulated_listeners_resemble_a_pilots_ratings(tmp_path):
     settings = settings_like(load_dataset(tmp_path / "pilot.csv"), None)
     assert settings.test == "rating" and settings.agreement > 0.95
     assert (settings.signal, settings.source_spread) == pytest.approx((2, 0.8), rel=0.2)
+    assert settings.rating_noise == pytest.approx(0.25, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("test", "pilots", "noise"), [("rating", None, 0.7), ("mushra", None, 17.5), ("mushra", 9, 9)]
+)
+def test_the_detectable_difference_is_the_textbooks_in_the_ratings_units(test, pilots, noise):
+    sizes = {"comparisons": [60], "participants": [10], "repeats": 6}
+    plan = plan_systems(
+        Cells.complete(2, 30), PlanSettings(test=test, agreement=1, signal=4, rating_noise=pilots, **sizes)
+    )
+    # A paired t-test over 30 sources, each rated by all 10, has 80% power at 2.9 standard errors.
+    error = noise * np.sqrt(2 * (0.5**2 + 1 / 10) / 30)
+    assert plan.curves["detectable"].tolist() == pytest.approx([2.9 * error] * 2, rel=0.15)
+
+
+def test_a_plan_of_systems_says_what_it_assumes_and_what_a_study_would_refuse(antiphon):
+    sizes = "--sources", "3", "--participants", "3", "--answers", "3", "--repeats", "1"
+    full, over = (antiphon("simulate", "--systems", n, "--test", "mushra", *sizes).err for n in ("10", "11"))
+    assert "drawn at random" in full and "of the time, in points from 0 to 100" in full
+    assert "signals" not in full and "make 13 signals" in over
+    assert (
+        "not for a difference between systems" in antiphon("simulate", "--systems", "2", "--effect", "10").err
+    )
 
 
 @pytest.mark.parametrize(("spread", "signal"), [(0.5, 0.5), (100, 6)])

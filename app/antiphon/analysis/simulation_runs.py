@@ -18,6 +18,8 @@ from antiphon.errors import InputError
 from antiphon.planned_tests import COMPARE, PlannedTest
 
 SECONDS_TO_DECIDE = 3.0
+POWER = 0.8
+"""The chance of finding a true difference that a plan aims for."""
 _PEOPLE_SCORED = 12
 
 
@@ -46,6 +48,8 @@ class PlanSettings:
     """Among systems, `comparisons` may count ratings, MUSHRA's pages or ABX trials instead."""
     source_spread: float = 0.5
     """The standard deviation of a system's score from source to source."""
+    rating_noise: float | None = None
+    """The standard deviation of a listener's noise in a pilot's ratings, in their units."""
     correct: float = 0.65
     """In ABX, the smallest proportion of right answers that matters."""
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
+from scipy.special import stdtrit
 
 from antiphon.analysis.dataset import Dataset
 from antiphon.analysis.many_tests import holm
@@ -15,7 +16,7 @@ from antiphon.analysis.ranking.answers import SystemAnswers
 from antiphon.analysis.ranking.scores import ALPHA, ranking_of
 from antiphon.analysis.rehearsal import Rehearsal
 from antiphon.analysis.simulation import Listener, listeners_of_systems, standardised
-from antiphon.analysis.simulation_runs import PlanSettings, ordered_right
+from antiphon.analysis.simulation_runs import POWER, PlanSettings, ordered_right
 from antiphon.arrays import Floats, Integers
 from antiphon.engine.crossed.fitting import CrossedFit
 from antiphon.engine.crossed.systems import BY_PERSON, BY_SOURCE, Occasions, fit_rated
@@ -48,20 +49,41 @@ def most_trials(cells: Cells, test: str) -> int:
     return int({COMPARE: cells.pairs.sum(), "rating": cells.present.sum(), "mushra": len(cells.pairs)}[test])
 
 
-def run_systems(cells: Cells, study: PlanSettings) -> list[tuple[int, float, float]]:
-    """For each size of panel: the size, and the shares of pairs of systems rightly ordered and told apart."""
+def run_systems(cells: Cells, study: PlanSettings) -> list[tuple[float, ...]]:
+    """For each size of panel: the size, and the shares of pairs of systems rightly ordered and told apart.
+
+    Ratings add the smallest difference that a typical pair's own test detects, in their units.
+    """
     rng, n = np.random.default_rng(study.seed), len(cells.index)
     truth = standardised(rng.normal(size=n))
     shared, own = study.signal * np.sqrt([study.agreement, 1 - study.agreement])
     listeners = listeners_of_systems(cells, shared * truth, study.source_spread, own, rng)
     fits = (_compared if study.test == COMPARE else _rated)(cells, study, listeners, rng)
     i, j = all_pairs(n)
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for people, fit in zip(study.participants, fits, strict=True):
         found = fit.contrasts(np.eye(n)[i] - np.eye(n)[j], cautious=True)
         apart = (holm(found.p) < ALPHA) & (found.mean * (truth[i] - truth[j]) > 0)
         rows.append((people, ordered_right(fit.mean, truth), float(apart.mean())))
-    return rows
+    if study.test == COMPARE:
+        return rows
+    # The ends of the simulated scale would hide noise, and a pilot's scale is another.
+    exact = _rated(cells, study, listeners, rng, on_scale=False)
+    return [
+        (*row, _detectable(fit) * rating_noise(study) / _NOISE_IN_POINTS)
+        for row, fit in zip(rows, exact, strict=True)
+    ]
+
+
+def _detectable(fit: CrossedFit) -> float:
+    """δ = (t(1 − α/2) + t(power)) · se, averaged over neighbouring systems."""
+    found = fit.contrasts(np.diff(np.eye(len(fit.mean)), axis=0), cautious=True)
+    return float(np.mean((stdtrit(found.freedom, 1 - ALPHA / 2) + stdtrit(found.freedom, POWER)) * found.sd))
+
+
+def rating_noise(study: PlanSettings) -> float:
+    """A pilot's, or else the usual one. MUSHRA's 100 points span the four steps of a five-point scale."""
+    return study.rating_noise or _NOISE_IN_POINTS * (25 if study.test == "mushra" else 1)
 
 
 def run_abx(n_sources: int, study: PlanSettings) -> list[tuple[int, float, float]]:
@@ -94,10 +116,15 @@ def _compared(
 
 
 def _rated(
-    cells: Cells, study: PlanSettings, listeners: Iterator[Listener], rng: np.random.Generator
+    cells: Cells,
+    study: PlanSettings,
+    listeners: Iterator[Listener],
+    rng: np.random.Generator,
+    *,
+    on_scale: bool = True,
 ) -> Iterator[CrossedFit]:
     [count] = study.comparisons
-    turns = rate_in_turn(cells, study.test, count, listeners, rng)
+    turns = rate_in_turn(cells, study.test, count, listeners, rng, on_scale=on_scale)
     for people, (excerpts, who, ratings) in enumerate(islice(turns, max(study.participants)), 1):
         if people in study.participants:
             occasions = Occasions(cells.source_of[excerpts], who)
@@ -105,11 +132,18 @@ def _rated(
 
 
 def rate_in_turn(
-    cells: Cells, test: str, count: int, listeners: Iterator[Listener], rng: np.random.Generator
+    cells: Cells,
+    test: str,
+    count: int,
+    listeners: Iterator[Listener],
+    rng: np.random.Generator,
+    *,
+    on_scale: bool = True,
 ) -> Iterator[tuple[Integers, Integers, Floats]]:
     """After each listener, the excerpt, listener and value of every rating so far.
 
-    Everybody gets the excerpts, or in MUSHRA the sources, that have been rated least.
+    Everybody gets the excerpts, or in MUSHRA the sources, that have been rated least. Unless `on_scale`,
+    ratings are neither bounded nor rounded.
     """
     trial_of = cells.source_of if test == "mushra" else np.arange(len(cells.source_of))
     dealt = np.zeros(trial_of.max() + 1)
@@ -120,8 +154,10 @@ def rate_in_turn(
         dealt[trials] += 1
         heard.append(np.flatnonzero(np.isin(trial_of, trials)))
         scores = next(listeners).scores[heard[-1]] + rng.normal(size=len(heard[-1]))
-        points = np.clip(3 + _NOISE_IN_POINTS * scores + rng.normal(0, _BIAS_IN_POINTS), 1, 5)
-        ratings.append(points if test == "mushra" else points.round())
+        points = 3 + _NOISE_IN_POINTS * scores + rng.normal(0, _BIAS_IN_POINTS)
+        if on_scale:
+            points = np.clip(points if test == "mushra" else points.round(), 1, 5)
+        ratings.append(points)
         who = np.repeat(np.arange(len(heard)), list(map(len, heard)))
         yield np.concatenate(heard), who, np.concatenate(ratings)
 
@@ -140,6 +176,7 @@ def like_pilot(settings: PlanSettings, pilot: SystemAnswers) -> PlanSettings:
     by_source, own = (fit.variances.get(name, 0) / noise for name in (BY_SOURCE, BY_PERSON))
     return replace(
         settings,
+        rating_noise=noise**0.5 if pilot.form == "ratings" else None,
         agreement=round(shared / (shared + own), 2),
         signal=max(round((shared + own) ** 0.5, 2), 0.01),
         source_spread=round(by_source**0.5, 2) if BY_SOURCE in fit.variances else settings.source_spread,

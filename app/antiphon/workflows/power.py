@@ -18,13 +18,11 @@ from antiphon.analysis.effects.power import (
 )
 from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.effects import power_chart
-from antiphon.analysis.simulation_runs import PlanSettings
+from antiphon.analysis.simulation_runs import POWER, PlanSettings
 from antiphon.errors import InputError, LimitError
 from antiphon.parallel import fan_out
 from antiphon.progress import Progress, silent
 from antiphon.workflows.simulate import as_newcomers_get_it
-
-WANTED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,7 @@ class PowerPlan:
     """participants, comparisons, hours_in_all, power."""
 
     def charts(self) -> list[Chart]:
-        return [power_chart(self.curves, WANTED)]
+        return [power_chart(self.curves, POWER)]
 
     def sentences(self) -> list[str]:
         points, signal = self.sought.points, self.settings.signal
@@ -45,11 +43,11 @@ class PowerPlan:
         if self.sought.between_groups:
             effect = f"two equal groups that differ by {points:g} points in how often a property is chosen"
             assumed += f", and groups' scores for an excerpt with one of {BY_GROUP * signal:.2g}"
-        enough = self.curves[self.curves["power"] >= WANTED]
+        enough = self.curves[self.curves["power"] >= POWER]
         best = (
             enough.nsmallest(1, "hours_in_all") if len(enough) else self.curves.nlargest(1, "power")
         ).iloc[0]
-        more = "" if len(enough) else f" That is short of {WANTED:.0%}: try more people, or more excerpts."
+        more = "" if len(enough) else f" That is short of {POWER:.0%}: try more people, or more excerpts."
         size = f"{best['participants']:.0f} × {best['comparisons']:.0f} (participants × comparisons)"
         return [
             f"For {effect}, the power is {best['power']:.0%} with {size}, "
@@ -62,7 +60,11 @@ class PowerPlan:
 def plan_power(
     dataset: Dataset, sought: SoughtEffect, settings: PlanSettings, progress: Progress = silent
 ) -> PowerPlan:
-    dataset.refuse_sources()
+    if dataset.has_sources:
+        raise InputError(
+            "--effect is for a property of excerpts, not for a difference between systems. Leave it out: "
+            "with --test rating or mushra, the plan gives the smallest difference that each size detects."
+        )
     n_items = len(as_newcomers_get_it(dataset).items)
     own = dataset.design.comparisons if dataset.design else 30
     people, pairs = sorted(set(settings.participants or (12, 24, 48, 96))), n_items * (n_items - 1) // 2

@@ -1,6 +1,6 @@
 """Planning a study: how many participants, comparisons and minutes a given accuracy needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,12 +15,20 @@ from antiphon.analysis.figures.base import Chart
 from antiphon.analysis.figures.planning import GOALS, plan_charts
 from antiphon.analysis.ranking.answers import system_answers
 from antiphon.analysis.simulation_runs import (
+    POWER,
     SECONDS_TO_DECIDE,
     PlanSettings,
     pilot_tastes,
     run_study,
 )
-from antiphon.analysis.system_runs import cells_of, like_pilot, most_trials, run_abx, run_systems
+from antiphon.analysis.system_runs import (
+    cells_of,
+    like_pilot,
+    most_trials,
+    rating_noise,
+    run_abx,
+    run_systems,
+)
 from antiphon.arrays import Floats
 from antiphon.engine.ladder.cells import Cells
 from antiphon.engine.panel import Panel
@@ -29,7 +37,7 @@ from antiphon.judgements.facets import Facet, facets_named
 from antiphon.judgements.origins import Origin
 from antiphon.judgements.table import Judgements
 from antiphon.parallel import fan_out
-from antiphon.phrases import counted
+from antiphon.phrases import counted, roughly
 from antiphon.planned_tests import COMPARE, TRIALS, PlannedTest
 from antiphon.progress import Progress, silent
 from antiphon.workflows.load import load_dataset
@@ -43,7 +51,10 @@ class StudyPlan:
     settings: PlanSettings
     """With every default resolved."""
     curves: pd.DataFrame
-    """goal, participants, comparisons, minutes_each, hours_in_all, accuracy, standard_error."""
+    """goal, participants, comparisons, minutes_each, hours_in_all, accuracy, standard_error.
+
+    Plans of ratings add `detectable`.
+    """
     needs: pd.DataFrame
     """A row of `curves` per goal, with `reached`: the cheapest that meets the target, or else the best."""
 
@@ -110,7 +121,33 @@ def plan_systems(cells: Cells, settings: PlanSettings, progress: Progress = sile
         f"These systems and sources make only {counted(most, TRIALS[settings.test])}",
         n if is_mushra else 1,
     )
-    return _plan(partial(run_systems, cells), ("ranking", "significance"), settings, usual, progress)
+    plan = _plan(partial(run_systems, cells), ("ranking", "significance"), settings, usual, progress)
+    return replace(plan, notes=(*plan.notes, *_notes_on_systems(plan, cells)))
+
+
+def _notes_on_systems(plan: StudyPlan, cells: Cells) -> Iterator[str]:
+    n, sources = cells.index.shape
+    yield (
+        "The systems' true scores are drawn at random, as widely spread as the signal says. A pilot sets "
+        "that spread, but the shares of pairs are not for its own gaps."
+    )
+    if "detectable" in plan.curves:
+        sizes = plan.curves.drop_duplicates(["participants", "comparisons"]).itertuples()
+        each = (f"{roughly(size.detectable)} with {size.participants} × {size.comparisons}" for size in sizes)
+        scale = "0 to 100" if plan.settings.test == "mushra" else "1 to 5"
+        units = "the pilot's units" if plan.settings.rating_noise else f"points from {scale}"
+        yield (
+            f"The smallest difference between two systems that is detected {POWER:.0%} of the time, "
+            f"in {units}: {', '.join(each)}. That is for one pair's test at 5%, without Holm's correction, "
+            f"where a listener's noise is {roughly(rating_noise(plan.settings))}. If more listeners hardly "
+            f"lower it, use more than {counted(sources, 'source')}."
+        )
+    if plan.settings.test == "mushra" and n + 2 > limits.MUSHRA_SIGNALS:
+        yield (
+            f"With both anchors, these {n} systems (the hidden reference among them) make {n + 2} signals, "
+            f"and a study refuses over {limits.MUSHRA_SIGNALS} on a page. This plan has them all on one. "
+            "A study needs fewer, or several mushra steps, which take longer."
+        )
 
 
 def _plan_abx(n_sources: int, settings: PlanSettings, progress: Progress) -> StudyPlan:
@@ -153,7 +190,7 @@ class _Sizes(NamedTuple):
 
 
 def _plan(
-    run: Callable[[PlanSettings], list[tuple[int, float, float]]],
+    run: Callable[[PlanSettings], Sequence[tuple[float, ...]]],
     goals: tuple[str, str],
     asked: PlanSettings,
     usual: _Sizes,
@@ -180,14 +217,17 @@ def _plan(
     ]
     results = fan_out(run, studies, what="Simulating studies", progress=progress)
     rows = [
-        (goal, people, *study.comparisons, accuracy)
+        (goal, people, *study.comparisons, accuracy, *detectable)
         for study, result in zip(studies, results, strict=True)
-        for people, *accuracies in result
-        for goal, accuracy in zip(goals, accuracies, strict=True)
+        for people, first, second, *detectable in result
+        for goal, accuracy in zip(goals, (first, second), strict=True)
     ]
     keys = ["goal", "participants", "comparisons"]
-    runs = pd.DataFrame(rows, columns=[*keys, "accuracy"]).groupby(keys)["accuracy"]
-    curves = runs.agg(accuracy="mean", standard_error="sem").round(4).reset_index()
+    columns = [*keys, "accuracy", "detectable"][: len(rows[0])]
+    runs = pd.DataFrame(rows, columns=columns).groupby(keys)
+    curves = runs.mean()
+    curves.insert(1, "standard_error", runs["accuracy"].sem())
+    curves = curves.round(4).reset_index()
     minutes = curves["comparisons"] * settings.dimensions * settings.seconds_per_comparison / 60
     curves.insert(3, "minutes_each", minutes.round(1))
     curves.insert(4, "hours_in_all", (minutes * curves["participants"] / 60).round(2))

@@ -7,6 +7,7 @@ from pydantic import Field, StrictInt
 
 from antiphon.arrays import Integers
 from antiphon.errors import InputError
+from antiphon.limits import MUSHRA_SIGNALS
 from antiphon.phrases import counted, joined
 from antiphon.studies import Json
 from antiphon.studies.design.entry import Lengths
@@ -24,7 +25,6 @@ from antiphon.studies.trials.pairs import Count, Milliseconds
 from antiphon.studies.trials.rated_scales import Rater, Workload
 from antiphon.studies.trials.task import OwnQuestion, Task, Verdict
 
-MOST_SIGNALS = 12
 _CUT_OFFS = {"both": (3500, 7000), "low": (3500,), "mid": (7000,), "none": ()}
 _LISTENS, _SLIDING_SECONDS, _READING_SECONDS = 1.5, 3.0, 40.0
 
@@ -38,7 +38,7 @@ class Signals(Content):
 
 class Sliders(Reply):
     scores: list[Annotated[StrictInt, Field(ge=0, le=100)]] = Field(
-        max_length=MOST_SIGNALS, description="One for each clip, in their order."
+        max_length=MUSHRA_SIGNALS, description="One for each clip, in their order."
     )
     response_ms: Milliseconds | None = None
     interruptions: Count | None = None
@@ -158,11 +158,11 @@ class MushraStep(Rater, OwnQuestion, Captioned, Task[Signals, Sliders]):
         require_reference(design)
 
     def check_grid(self, grid: Grid) -> None:
-        if (signals := len(self._systems(grid))) > MOST_SIGNALS:
+        if (signals := len(self._systems(grid))) > MUSHRA_SIGNALS:
             raise InputError(
                 f"steps: mushra: with the hidden reference and anchors there are {signals} signals, and "
-                f"a page holds at most {MOST_SIGNALS}. Name fewer under `systems`, and give the rest a step "
-                "of their own."
+                f"a page holds at most {MUSHRA_SIGNALS}. Name fewer under `systems`, and give the rest a "
+                "step of their own."
             )
         if not self._tested(grid):
             raise InputError("steps: mushra: systems: name at least one beside the reference.")
