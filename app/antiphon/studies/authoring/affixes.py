@@ -48,7 +48,9 @@ def _shortenings(system: str, names: list[str]) -> list[_Renaming]:
 
 def _shared_names(systems: Collection[list[_Renaming]]) -> set[str]:
     """The fullest system's, shortened only if more systems then have most of them: a few meet by chance."""
-    fullest = max(systems, key=lambda ways: (len(ways[0]), -sum(map(len, ways[0]))), default=[{}])
+    fullest: list[_Renaming] = max(
+        systems, key=lambda ways: (len(ways[0]), -sum(map(len, ways[0]))), default=[{}]
+    )
     return max(
         (set(way.values()) for way in fullest if len(way) > 1 or way is fullest[0]),
         key=lambda names: sum(any(2 * _overlap(way, names) > len(names) for way in ways) for ways in systems),

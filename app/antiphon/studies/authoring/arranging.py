@@ -69,7 +69,7 @@ def likely_grids(names: Names, details: Details) -> Iterator[tuple[str, Grid]]:
     for pattern in PATTERNS:
         with suppress(InputError):
             cells, unfit = read_cells(pattern, names, details, None, {})
-            if unfit or next(faults(cells, names, None, {}), None):
+            if unfit or any(faults(cells, names, None, {})):
                 continue
             grid, is_new = Grid.of(cells.values()), _groups(cells) not in seen
             seen.append(_groups(cells))

@@ -11,8 +11,8 @@ FROM_DETAILS = "details"
 PATTERNS = {
     "{system}/{source}": "A folder for each system",
     "{source}/{system}": "A folder for each source",
-    "{system}/{source}/{source}": "Two levels: system, then song or speaker",
-    "{system}/{system}/{source}": "Two levels: system, then bitrate or variant",
+    "{system}/{source}/{source}": "Folders: system/song/stem",
+    "{system}/{system}/{source}": "Folders: codec/bitrate/source",
     "{system}_{source}": "File names: system_source",
     "{source}_{system}": "File names: source_system",
     FROM_DETAILS: "Columns system and source of the details",
