@@ -270,3 +270,28 @@ def test_two_columns_that_could_name_the_sources_are_asked_about():
     assert set(antiphon.rank(same).table()["sources"]) == {10}
     with pytest.raises(InputError, match="'line_id', 'slot_id' could each name the sentences"):
         antiphon.rank(table.assign(slot_id=(table["line_id"] + table["participant"]) % 10))
+
+
+@pytest.mark.parametrize("between", ["/", "_"])
+def test_a_pattern_splits_the_names_of_files(between):
+    table, pattern = ratings(), f"{{system}}{between}{{source}}"
+    table = table.assign(system="x_" + table["system"])
+    files = table.assign(file=table["system"] + between + table["source"].astype(str) + ".wav")
+    long = files.drop(columns=["system", "source"])
+    wide = long.pivot(index="participant", columns="file", values="score").reset_index()
+    for given in (long, wide):
+        with pytest.warns(antiphon.Remark, match=f'on 10 sources, add --system "{pattern}"'):
+            antiphon.load_comparisons(given)
+        assert antiphon.rank(given, system=pattern).table().equals(antiphon.rank(table).table())
+
+
+def test_a_pattern_splits_both_sides_of_a_comparison():
+    table = choices(0.5)
+    named = {
+        side: table[side] + "/" + table["source"].astype(str) for side in ("system_a", "system_b", "chosen")
+    }
+    files = table.assign(**named).drop(columns="source")
+    assert antiphon.rank(files, system="{system}/{source}").table().equals(antiphon.rank(table).table())
+    for pattern, problem in (("{source}/{system}", "share no source"), ("{system}-{source}", "does not fit")):
+        with pytest.raises(InputError, match=problem):
+            antiphon.rank(files, system=pattern)

@@ -81,7 +81,9 @@ class DataSource:
     count: Annotated[str | None, _column("how often each answer was given, or none")] = None
     winner: Annotated[str | None, _column("winners")] = None
     loser: Annotated[str | None, _column("losers")] = None
-    system: Annotated[str | None, _column("the system that was rated")] = None
+    system: Annotated[str | None, _column("the system that was rated, or a pattern: {system}/{source}")] = (
+        None
+    )
     source_column: Annotated[str | None, _column("the source that systems rendered, or none", "--source")] = (
         None
     )

@@ -17,6 +17,7 @@ from antiphon.formats.cells import name_key
 from antiphon.formats.choices import BLANK
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS, spelled_alike, usual_spellings
 from antiphon.formats.layout import NONE, Layout
+from antiphon.formats.named_cells import notes_on_names, pattern_apart, split_by
 from antiphon.formats.own_exports import descriptions, is_own_export, without_descriptions
 from antiphon.formats.platforms import as_written_by_its_tool, only_responses
 from antiphon.formats.ratings import are_few_groups, as_ratings, read_ratings
@@ -34,7 +35,7 @@ _REFERENCES = set(map(name_key, usual_names.REFERENCES))
 
 
 def read_comparisons(source: Source, layout: Layout | None = None) -> Dataset:
-    layout = layout or Layout()
+    pattern, layout = pattern_apart(layout or Layout())
     whole = read_table(source, expect=[*usual_names.EXPECTED, *layout.columns], sheet=layout.sheet)
     table = without_descriptions(whole, layout)
     table, layout = as_written_by_its_tool(
@@ -54,7 +55,12 @@ def read_comparisons(source: Source, layout: Layout | None = None) -> Dataset:
         return np.asarray(answered.names(columns)) if columns else unnamed
 
     rows = rows.assign(participant=names(who, POOLED))
-    if columns := source_columns(table, layout, rows, sides, facet, notes):
+    columns = [] if pattern else source_columns(table, layout, rows, sides, facet, notes)
+    if pattern:
+        rows = split_by(pattern, rows, table.name)
+    elif rated and not (columns or layout.source or is_own_export(table)):
+        notes += notes_on_names(rows["item_a"])
+    elif columns:
         systems = zip(("system_a", "system_b"), system_columns(table, sides), strict=False)
         rows = rows.assign(source=names(columns, ""), **{side: names([own], "") for side, own in systems})
     if not (layout.dimension or table.find(*usual_names.DIMENSIONS)):
@@ -64,7 +70,7 @@ def read_comparisons(source: Source, layout: Layout | None = None) -> Dataset:
     is_export = is_own_export(table)
     if (reason := table.find("reason")) and reasons.intersection(table.frame[reason].unique()):
         rows["reason"], is_export = table.frame.loc[rows.index, reason].to_numpy(), True
-    if sides[1] and not is_export:
+    if sides[1] and not (is_export or pattern):
         notes += notes_on_variants(table, layout, rows, sides, facet, [*who, *columns])
     rows[CONDITION] = _conditions(table, rows, [*who, *facet, *sides[0]], is_export)
     if (rows[CONDITION] != "").any():  # the export for pwcmp has it in the scene too
@@ -205,7 +211,7 @@ def _merge_spellings(rows: pd.DataFrame, notes: list[str]) -> None:
         ["source"],
         ["system_a", "system_b"],
     )
-    for columns in (columns for columns in names if columns[0] in rows):
+    for columns in filter(None, ([column for column in each if column in rows] for each in names)):
         usual = usual_spellings(pd.concat([rows[column] for column in columns]).value_counts().to_dict())
         if not usual:
             continue

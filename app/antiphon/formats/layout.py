@@ -40,7 +40,7 @@ class Layout:
     match_case: bool = False
     """Keep names apart that differ only in letter case."""
     system: Columns | None = None
-    """What was rated."""
+    """What was rated, or a pattern such as `{system}/{source}` by which its name holds both."""
     source: Columns | None = None
     """What the systems rendered, or `none` to take all answers for repeats."""
     score: Columns | None = None

@@ -10,11 +10,11 @@ from antiphon import limits
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.audio_sources import without_ending
 from antiphon.judgements.origins import Origin
+from antiphon.judgements.patterns import FROM_DETAILS, PATTERNS, Pattern
 from antiphon.phrases import some_of
 from antiphon.studies.authoring.affixes import without_affixes
 from antiphon.studies.design.grid import ANCHORS, Grid
 from antiphon.studies.design.options import plain_name, suggest
-from antiphon.studies.design.patterns import FROM_DETAILS, PATTERNS, Pattern
 from antiphon.studies.design.schema import Design
 
 Cells = dict[str, Origin]

@@ -14,6 +14,7 @@ from antiphon.audio.overview import Overview, overview
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError, LimitError, NotFoundError
 from antiphon.formats.audio_sources import without_ending
+from antiphon.judgements.patterns import FROM_DETAILS, Pattern
 from antiphon.progress import Progress, silent
 from antiphon.storage.contents import drop_unused
 from antiphon.storage.rows import LibraryFile, columns_of
@@ -23,7 +24,6 @@ from antiphon.studies.authoring.arranging import sources_of
 from antiphon.studies.authoring.copies import note_copy
 from antiphon.studies.authoring.drafts import forget_starts
 from antiphon.studies.clips import stored_audio
-from antiphon.studies.design.patterns import FROM_DETAILS, Pattern
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.losses import forget_loss
 from antiphon.studies.study_file import parse_design

@@ -10,6 +10,7 @@ from antiphon import limits
 from antiphon.engine.observations import AnswerScale
 from antiphon.judgements.facets import CONDITION
 from antiphon.judgements.origins import Origin
+from antiphon.judgements.patterns import tidy_pattern
 from antiphon.studies import Json
 from antiphon.studies.design.conditions import Condition, by_name
 from antiphon.studies.design.dimensions import QUALITY, Dimension
@@ -17,7 +18,6 @@ from antiphon.studies.design.entry import Entry, Length, Lengths
 from antiphon.studies.design.grid import Grid
 from antiphon.studies.design.hypotheses import NamedTest
 from antiphon.studies.design.options import Options, plain_name, problem_at, suggest
-from antiphon.studies.design.patterns import tidy_pattern
 from antiphon.studies.design.recruiters import Recruiter
 from antiphon.studies.design.sections import Checks, Excerpts, Sittings, Stop, Target, is_off
 from antiphon.studies.design.wording import DIMENSION, Asked, Wording, wording

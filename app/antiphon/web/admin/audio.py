@@ -11,13 +11,13 @@ from antiphon.audio.encode import MEDIA_TYPES
 from antiphon.errors import NotFoundError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS, ids_of, list_audio
 from antiphon.jobs import handlers
+from antiphon.judgements.patterns import PATTERNS
 from antiphon.storage.queue import Lane
 from antiphon.studies.authoring import library
 from antiphon.studies.authoring.drafts import use_own_features, without_paths
 from antiphon.studies.authoring.grid_view import grid_view, use_systems
 from antiphon.studies.authoring.library_view import PAGE_SIZE, audition, browse
 from antiphon.studies.clips import clip_file
-from antiphon.studies.design.patterns import PATTERNS
 from antiphon.studies.study_file import parse_design
 from antiphon.studies.versions import load_version, newest_version, opened_versions
 from antiphon.web.admin.access import AsEditor, AsReader, RowId
