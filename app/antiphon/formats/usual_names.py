@@ -113,5 +113,4 @@ def twins(columns: Iterable[str], sides: Mapping[str, str] = SIDES) -> list[tupl
 
 def has_a_third(second: str, columns: Iterable[str]) -> bool:
     """As system_b has in system_c."""
-    *thing, side = words(second)
-    return (*thing, {"b": "c", "2": "3"}.get(side, "")) in map(words, columns)
+    return second in dict(twins(columns, {"b": "c", "2": "3"}))

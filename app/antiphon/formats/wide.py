@@ -91,7 +91,8 @@ def _numbered_pairs(table: Table, layout: Layout) -> list[_Part]:
     for series in _series(table):
         stems = list(dict(series))
         named = [(a, b) for a in stems if a == layout.item_a for b in stems if b == layout.item_b]
-        if pairs := named or _item_twins(stems):
+        # Beside a C, A and B are systems that were rated.
+        if pairs := named or [(a, b) for a, b in _item_twins(stems) if not usual_names.has_a_third(b, stems)]:
             columns = [column for _, each in series for column in each]
             sides = {_NUMBER.sub("", stem) for pair in pairs for stem in pair}
             has_answer = any(_NUMBER.sub("", stem) not in sides for stem in stems)
