@@ -13,13 +13,13 @@ from tests.web.admin.support import admin_page, sign_in_page  # noqa: F401
 
 
 def test_the_ranking_plays_each_excerpt_and_gives_its_latex(admin_page, server, site, make_systems):
-    page, study = admin_page, make_systems(3, 3)
+    page, study = admin_page, make_systems(3, 3, answers="graded")
     page.goto(f"{server}/admin/studies/test/ranking")
     expect(page.get_by_text("No answers yet")).to_be_visible()
     grid = newest_version(site, study).grid
     trials = product(range(6), grid.sources, combinations(grid.systems, 2))
-    rows = "".join(f"p{who},{source},{a},{b},{b}\n" for who, source, (a, b) in trials)
-    table = Upload("t.csv", f"participant,source,system_a,system_b,chosen\n{rows}".encode())
+    rows = "".join(f"p{who},{source},{b},{a},-2\n" for who, source, (a, b) in trials)
+    table = Upload("t.csv", f"participant,source,system_a,system_b,grade\n{rows}".encode())
     import_answers(site, study, table, dimension="quality")
     page.get_by_role("link", name="Ranking").click()
     drawn(page, "systems-quality")
@@ -32,6 +32,7 @@ def test_the_ranking_plays_each_excerpt_and_gives_its_latex(admin_page, server, 
     expect(page.locator(".now-playing strong")).to_have_text(f"{grid.systems[-1]}/{grid.sources[0]}")
     page.wait_for_function("() => document.querySelector('.now-playing audio').currentTime > 0")
     assert b"\\toprule" in saved(page, page.get_by_role("link", name="LaTeX table"))
+    assert b"sys2,sys1,2" in saved(page, page.get_by_role("link", name="CMOS (CSV)"))
     expect(page.locator(".for-a-paper")).to_contain_text("54 comparisons of 3 systems on 3 sources")
     assert_accessible(page)
 

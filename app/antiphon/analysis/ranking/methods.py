@@ -33,9 +33,10 @@ def _collected(found: Rankings, answers: SystemAnswers) -> Iterator[str]:
     listener = "simulated listener" if dataset.cohort.simulated else "listener"
     who = counted(answers.listeners, listener) if answers.listeners else f"unidentified {listener}s"
     sources = f" on {counted(len(answers.sources), 'source')}" if any(answers.sources) else ""
+    we = f"For {answers.title}, we" if answers.is_named else "We"
     yield (
-        f"We analysed {counted(len(table), answers.form[:-1])} of {counted(len(answers.systems), 'system')}"
-        f"{sources} by {who}{f' ({answers.title})' * answers.is_named}."
+        f"{we} analysed {counted(len(table), answers.form[:-1])} of {counted(len(answers.systems), 'system')}"
+        f"{sources} by {who}."
     )
     if np.ptp(each := answers.distinct(table.who)):
         yield f"A system was heard by {each.min()} to {each.max()} of them."
