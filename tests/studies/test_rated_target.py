@@ -93,12 +93,14 @@ def test_a_system_that_joins_is_waited_for_although_it_undid_the_target(
 def test_six_people_hear_a_system_that_joins_however_much_each_answers(
     site, client, make_systems, tmp_path, before
 ):
-    study = make_systems(2, 8, seconds=0.2, steps=[{"rating": {"count": 15, "training": 0}}], target=0.7)
+    study = make_systems(2, 8, seconds=0.2, steps=[{"rating": {"count": 15, "training": 1}}], target=0.7)
     points = {"sys0": 5, "sys1": 3, "sys2": 1}
     take_part(site, client, study, points, before)
     more = list_audio(write_systems(tmp_path / "more", 3, 8, seconds=0.2))
     add_audio(site, study.id, [each for each in more if "sys2" in each.id])
     open_study(site, study.id)
+    for _ in range(2):  # they leave after the training
+        Run(client).answer({"answers": {"mos": 3}})
     assert take_part(site, client, study, points, 4) == ["open"] * 4
     assert standing(site, study).participants_needed == 2
     assert take_part(site, client, study, points, 2) == ["open", "paused"]

@@ -32,6 +32,8 @@ from antiphon.studies.versions import load_version, opened_versions
 
 _TRACKS_IN_A_SYSTEM = 10
 """A system that joins must be heard as often as so many tracks."""
+_MOST_NAMED = 5000
+"""Excerpts in a query, which names them twice."""
 
 
 class SoughtOrder(NamedTuple):
@@ -220,21 +222,29 @@ def _joined(site: Site, study: Study, version: Version) -> dict[str, set[str]]:
 
 def _heard_by_few(site: Site, study: Study, version: Version) -> tuple[set[str], int]:
     """The systems that joined, and the people still to answer until they have had as many as a fit takes."""
+    from antiphon.judgements.table import UNCOUNTED
+
     if version.grid is None:
         return set(), 0
     lacking = {
-        row.id: set(version.grid.systems) - {each.system for each in load_version(site, row.id).excerpts}
+        row.id: set(version.grid.proper.systems) - {e.system for e in load_version(site, row.id).excerpts}
         for row in opened_versions(site, study.id)
     }
-    if not any(lacking.values()):
+    if not (late := next(filter(None, lacking.values()), None)):
         return set(), 0
+    theirs = [each.item for each in version.excerpts if each.system in late][:_MOST_NAMED]
+    heard = judgements.c.item_a.in_(theirs) | judgements.c.item_b.in_(theirs)
+    # Whoever finished counts too, or a system that is clearly placed and no longer dealt would wait for ever.
+    counts = (heard & judgements.c.reason.not_in(UNCOUNTED)) | (participants.c.outcome == "completed")
     people = (
         select(func.count(participants.c.id.distinct()))
         .join_from(participants, judgements)
-        .where(included(study.id), participants.c.version_id.in_(k for k in lacking if not lacking[k]))
+        .where(
+            included(study.id), counts, participants.c.version_id.in_(k for k in lacking if not lacking[k])
+        )
     )
     owed = LEAST_PEOPLE * len(version.arms) - (site.database.scalar(people) or 0)
-    return (next(filter(None, lacking.values())), owed) if owed > 0 else (set(), 0)
+    return (late, owed) if owed > 0 else (set(), 0)
 
 
 def _exposures(site: Site, study_id: int) -> dict[tuple[str, bool], Counter[str]]:
