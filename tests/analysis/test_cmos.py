@@ -51,6 +51,13 @@ def test_a_column_may_be_called_cmos():
     assert found.table("cmos").equals(antiphon.rank(table).table("cmos"))
 
 
+def test_a_column_cmos_never_overrules_the_choices():
+    table = graded(6, 6)[1].query("grade != 0")
+    choices = table.assign(preference=np.where(table["grade"] > 0, "B", "A")).drop(columns="grade")
+    with pytest.warns(antiphon.Remark, match="'cmos' was not used"):
+        assert antiphon.rank(choices.assign(cmos=-table["grade"])).table()["system"][0] == "ours"
+
+
 def test_choices_have_none():
     table = graded(6, 6)[1]
     with pytest.raises(InputError, match="not 'cmos'"):

@@ -263,13 +263,19 @@ def test_sources_are_found_under_any_name(name, mark):
         assert antiphon.rank(renamed).table().equals(antiphon.rank(table).table())
 
 
-def test_two_columns_that_could_name_the_sources_are_asked_about():
-    table = ratings().rename(columns={"source": "line_id"})
-    same = table.assign(words="text " + table["line_id"].astype(str))
-    same = same.assign(wav=same["system"] + same["words"])
-    assert set(antiphon.rank(same).table()["sources"]) == {10}
-    with pytest.raises(InputError, match="'line_id', 'slot_id' could each name the sentences"):
-        antiphon.rank(table.assign(slot_id=(table["line_id"] + table["participant"]) % 10))
+def test_of_several_columns_that_name_the_sources_the_coarsest_is_read():
+    table = ratings().rename(columns={"source": "text_id"})
+    table.insert(0, "wav", table["system"] + table["text_id"].astype(str))
+    table.insert(0, "slot_id", (table["text_id"] + table["participant"]) % 10)
+    assert antiphon.rank(table).table().equals(antiphon.rank(ratings()).table())
+
+
+@pytest.mark.parametrize("sources", [1, 2, 10])
+def test_a_column_about_the_answer_is_no_source(sources):
+    table = ratings(sources=sources).drop(columns="source")
+    words = pd.qcut(table["score"], 5, ["one", "two", "three", "four", "five"])
+    sure = np.random.default_rng(0).choice(["low", "medium", "high"], len(table))
+    assert antiphon.rank(table.assign(verdict=words, sure=sure)).table().equals(antiphon.rank(table).table())
 
 
 @pytest.mark.parametrize("between", ["/", "_"])

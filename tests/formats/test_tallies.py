@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from itertools import product
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -56,3 +57,30 @@ def test_a_cross_table_keeps_what_never_won_or_never_lost(without, margins):
     table = pd.crosstab(rows.winner, rows.loser)
     table = table.assign(All=table.sum(axis=1)) if margins else table
     assert wins(read(table.to_csv())) == counts + counts
+
+
+@pytest.mark.parametrize("others", ["age", "room_size", "plays,evoi_bits"])
+def test_a_few_repeats_that_differ_make_no_tally(others):
+    pairs = [("x", "y", 1), ("x", "y", -2), ("x", "z", 3), ("y", "z", 0), ("w", "z", -1)]
+    rows = [
+        f"p{who},{a},{b},{grade}"
+        + f",{20 + who * (1 if others == 'age' else grade**2)}" * len(others.split(","))
+        for who in range(4)
+        for a, b, grade in pairs
+    ]
+    assert len(read(" / ".join([f"participant,a,b,grade,{others}", *rows])).judgements) == 20
+
+
+def test_a_header_that_is_merged_over_two_rows_is_no_answer():
+    sheet = (book := openpyxl.Workbook()).active
+    for row in (
+        ["a", "b", "chosen", "time"],
+        [None, None, None, "ms"],
+        ["x", "y", "x", 5],
+        ["y", "z", "y", 6],
+    ):
+        sheet.append(row)
+    for column in "ABC":
+        sheet.merge_cells(f"{column}1:{column}2")
+    book.save(file := io.BytesIO())
+    assert wins(read_comparisons(Upload("t.xlsx", file.getvalue()))) == {("x", "y"): 1, ("y", "z"): 1}

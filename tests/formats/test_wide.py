@@ -144,7 +144,14 @@ def test_words_before_the_pair_may_be_its_question():
 
 
 @pytest.mark.parametrize(
-    "titles", [("big x vs x", "big y vs y"), ("our model vs x (32k)", "our model vs y (64k)")]
+    "titles",
+    [
+        ("big x vs x", "big y vs y"),
+        ("bass x vs y", "grand y vs x"),
+        ("ours vs x 2", "x vs y 2"),
+        ("gt vs ours small", "tuned ours vs base"),
+        ("our model vs x (32k)", "our model vs y (64k)"),
+    ],
 )
 def test_names_of_several_words_stay_whole(titles):
     assert set(wins(read(f"Timestamp,{','.join(titles)} / 1,A,A"))) == {
@@ -170,3 +177,12 @@ def test_places_in_a_ranking_are_not_taken_for_ratings():
     with pytest.raises(InputError, match=r"as a ranking does. If 1 is the best, add --scale 3\.\.1"):
         read(text)
     assert read(text, scale="3..1").judgements.score.tolist() == [3, 2, 1, 3, 1, 2, 3, 2, 1]
+
+
+def test_ratings_with_gaps_are_no_ranking():
+    assert len(read("subject,x,y,z / a,1,2,3 / b,2,1,3 / c,3,1,2 / d,5,,4").judgements) == 11
+
+
+def test_a_third_excerpt_beside_numbered_pairs_and_their_answers_is_passed_over():
+    columns = ",".join(f"{name}_{n}" for n in (1, 2) for name in ("item_a", "item_b", "item_c", "choice"))
+    assert wins(read(f"{columns} / x,y,z,A,y,z,x,A")) == {("x", "y"): 1, ("y", "z"): 1}

@@ -185,7 +185,9 @@ def _grades(
         return column, read_grades(table, column, layout.scale, notes)
     usual = table.find(*usual_names.A_CHOSEN, *usual_names.CHOICES) or pressed_key(table)
     chosen = table.require(layout.chosen) if layout.chosen else usual
-    graded = None if layout.chosen else table.find(*usual_names.GRADES)
+    graded = None if layout.chosen else table.find("grade") if chosen else table.find(*usual_names.GRADES)
+    if chosen and not (graded or layout.chosen) and (cmos := table.find(*usual_names.GRADES)):
+        notes.append(f"Column {quoted(cmos)} was not used. If it holds the answers, give its --scale.")
     is_vague = chosen != table.find("chosen", "choice", "winner", *usual_names.A_CHOSEN)
     if graded and is_vague and table.numeric_share(graded) == 1 and are_seven_points(table.numbers([graded])):
         chosen = None  # a `label` or `response` beside the grades is not the answer
@@ -203,7 +205,8 @@ def _grades(
     )
     choices = read_choices(table, chosen, pairs, titles := (sides[0][0], sides[1][0]), choice)
     if not layout.chosen and (rival := rival_of(table, chosen, choices, pairs, titles)):
-        settle(table, chosen, rival, notes, is_vague=is_vague)
+        is_given = name_key(chosen) == "response" or table.frame[chosen].eq(pairs["item_a"]).any()
+        settle(table, chosen, rival, notes, is_vague=is_vague and not is_given)
     return chosen, _strengthened(table, choices, chosen, graded, notes) if graded else choices
 
 

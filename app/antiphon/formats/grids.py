@@ -119,10 +119,12 @@ def _as_input_error(name: str) -> Iterator[None]:
 def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a wrong size
     with _as_input_error(name):
-        merged, held = _merged_downward(sheet), dict[int, tuple[str, int]]()
+        merged, held, has_header = _merged_downward(sheet), dict[int, tuple[str, int]](), False
         for line, row in enumerate(sheet.iter_rows(), 1):
             cells = [_as_shown(cell) for cell in row]
-            held |= {at: (cells[at], last) for at, last in merged.get(line, {}).items() if at < len(cells)}
+            starting = merged.get(line, {}) if has_header else {}  # a merged header is no value
+            held |= {at: (cells[at], last) for at, last in starting.items() if at < len(cells)}
+            has_header = has_header or sum(map(bool, cells)) > 1
             if any(cells):
                 for at, (text, last) in held.items():
                     if line <= last and at < len(cells):

@@ -130,7 +130,8 @@ def refuse_rank_orders(table: Table, values: pd.DataFrame, cells: pd.DataFrame) 
     questions = cells.assign(system="")
     for _, question in questions.groupby(list(questions.columns)):
         given, n = np.sort(values[question.index].dropna().to_numpy()), len(question)
-        if len(given) * n > _FEWEST_PLACES and (given == np.arange(1, n + 1)).all():
+        is_within = values[question.index].max(axis=None) <= n
+        if len(given) * n > _FEWEST_PLACES and is_within and (given == np.arange(1, n + 1)).all():
             raise InputError(
                 f"{table.name}: every row numbers {listing(question.index)} from 1 to {n}, as a ranking "
                 f"does. If 1 is the best, add --scale {n}..1. If it is the worst, add --scale 1..{n}."

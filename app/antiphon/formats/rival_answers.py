@@ -6,8 +6,10 @@ from antiphon.arrays import Integers
 from antiphon.errors import InputError
 from antiphon.formats import usual_names
 from antiphon.formats.choices import BLANK, read_choices
+from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.platforms import pressed_key
 from antiphon.formats.tables import Table
+from antiphon.judgements.tasks import CHOICES
 from antiphon.phrases import quoted
 
 
@@ -22,15 +24,20 @@ def rival_of(
         try:
             theirs = read_choices(table, column, pairs, titles, "auto")
             differs = ((theirs != choices) & (theirs != BLANK) & (choices != BLANK)).any()
-        except InputError:  # whatever a key means, it means the same each time
-            is_given = (choices != BLANK) & (table.frame[column] != "").to_numpy()
-            meanings = (
-                pd.Series(choices[is_given]).groupby(table.frame[column].to_numpy()[is_given]).nunique()
-            )
-            differs = column in recorded and len(meanings) > 1 and meanings.max() > 1
+        except InputError:
+            differs = column in recorded and _keys_differ(table, table.frame[column], choices)
         if differs:
             return column
     return None
+
+
+def _keys_differ(table: Table, keys: pd.Series, choices: Integers) -> bool:
+    """Whatever a key means, it means the same to one person each time. Many keys answer something else."""
+    who = table.find(*PARTICIPANT_COLUMNS)
+    given = pd.DataFrame({"who": table.frame[who] if who else "", "key": keys, "choice": choices})
+    given = given[(choices != BLANK) & (keys != "")]
+    meanings = given.groupby(["who", "key"])["choice"].nunique()
+    return bool(1 < given["key"].nunique() <= len(CHOICES) and meanings.max() > 1)
 
 
 def settle(table: Table, chosen: str, rival: str, notes: list[str], *, is_vague: bool) -> None:

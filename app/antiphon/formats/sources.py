@@ -12,11 +12,16 @@ from antiphon.formats.tables import Table
 from antiphon.judgements.origins import Origin
 from antiphon.phrases import listing
 
-_FEWEST_SOURCES, _MOST_REPEATS = 3, 0.25
+_FEWEST_SOURCES, _MANY_REPEATS, _FEW_REPEATS = 3, 0.4, 0.02
+_OF_SOURCES = {
+    *("source", "src", "sentence", "sent", "utterance", "utt", "text", "transcript", "prompt", "piece"),
+    *("mixture", "segment", "stim", "audio", "wav", *usual_names.RATED),
+}
 _NUMBERED = {"id", "idx", "index", "no", "nr", "number"}
 _NO_SOURCE = {
     *("trial", "order", "position", "page", "block", "session", "rep", "repeat", "repetition", "row"),
     *("time", "timestamp", "date", "comment", "comments", "question", "scale", "aspect", "measure"),
+    *("node", "loser", *usual_names.CHOICES, *usual_names.SCORES, *usual_names.DIMENSIONS),
 }
 
 
@@ -32,7 +37,7 @@ def source_columns(
     if column is None:
         is_of_rated_systems = not sides[1] and sides[0] == [table.find(*usual_names.SYSTEMS)]
         is_sought = is_of_systems or is_of_rated_systems
-        return _by_their_values(table, layout, rows, sides, facet, notes) if is_sought else []
+        return _under_another_name(table, layout, rows, sides, facet, notes) if is_sought else []
     if column in (*sides[0], *sides[1], *facet):
         return []
     given = table.frame.loc[rows.index, column]
@@ -46,37 +51,34 @@ def source_columns(
     return [column]
 
 
-def _by_their_values(
+def _under_another_name(
     table: Table, layout: Layout, rows: pd.DataFrame, sides: Sides, facet: list[str], notes: list[str]
 ) -> list[str]:
-    """Under any name, sources recur among systems and people, and tell one person's answers apart."""
+    """A column that recurs among systems and people, if its name hints at sources or it explains repeats."""
     frame, read = table.frame.loc[rows.index], {*sides[0], *sides[1], *facet, *layout.columns}
-    asked = frame[facet].assign(**{f"\n{key}": rows[key] for key in ("participant", "item_a", "item_b")})
     twins = usual_names.twins(frame.columns)
     read.update(column for a, b in twins if not frame[a].equals(frame[b]) for column in (a, b))
-    is_named = rows["participant"].nunique() > 1
-    found = [
-        column
-        for column in frame.columns
-        if column not in read
-        and _NO_SOURCE.isdisjoint(words(column))
-        and not any(table.find(*names) == column for names in (usual_names.ANSWERS, usual_names.DIMENSIONS))
-        and (table.numeric_share(column) < 1 or _NUMBERED.intersection(words(column)))
-        and frame[column].nunique() <= len(frame) / 2
-        and _is_crossed(frame[column], rows.assign(item_b=rows["item_b"].fillna("")))
-        and not (is_named and asked.assign(**{"\n": frame[column]}).duplicated().mean() > _MOST_REPEATS)
-    ]
-    # A sentence's text, and the file of each version, follow its id.
-    found.sort(key=lambda column: frame[column].nunique())
-    if found and all(frame.groupby(column)[found[0]].nunique().max() == 1 for column in found[1:]):
-        notes.append(f"Read {found[0]!r} as the sentences or pieces. If it is not, add --source none.")
-        return found[:1]
-    if found:
-        raise InputError(
-            f"{table.name}: {listing(found)} could each name the sentences or pieces. Say which with "
-            "--source, or add --source none."
-        )
-    return []
+    asked = rows[["participant", "item_a", "item_b"]].fillna("")
+    trials = pd.concat([asked, frame[facet]], axis=1, ignore_index=True)
+    has_repeats = asked["participant"].nunique() > 1 and trials.duplicated().mean() > _MANY_REPEATS
+
+    def is_source(column: str) -> bool:
+        given, named = frame[column], set(words(column))
+        is_text = table.numeric_share(column) < 1 or named & _NUMBERED
+        if named & _NO_SOURCE or not is_text or not (named & _OF_SOURCES or has_repeats):
+            return False
+        explains = named & _OF_SOURCES or trials.assign(own=given).duplicated().mean() < _FEW_REPEATS
+        return bool(explains) and given.nunique() <= len(given) / 2 and _is_crossed(given, asked)
+
+    found = [column for column in frame.columns if column not in read and is_source(column)]
+    # Of an id, its text and each version's file, the one with the fewest values leaves out no doubt.
+    found.sort(key=lambda column: (_OF_SOURCES.isdisjoint(words(column)), frame[column].nunique()))
+    notes += (
+        f"Read {column!r} as the sentences or pieces. If it is not, name them with --source, or add "
+        "--source none."
+        for column in found[:1]
+    )
+    return found[:1]
 
 
 def _is_crossed(given: "pd.Series[str]", rows: pd.DataFrame) -> bool:

@@ -1,6 +1,7 @@
 """The pair that a column's title names, as in `Which is warmer? harp vs oboe`."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from antiphon.formats.tables import Table
@@ -73,6 +74,10 @@ def _shortened(text: str, *, end: bool) -> list[str]:
 
 
 def _names(sides: list[dict[str, str]], on_both: set[str]) -> list[str]:
-    """Each side has its possible names, with what they leave over. The same is left over in other titles."""
-    usual = {next((side[name] for name in side if name in on_both), None) for side in sides} - {""}
+    """Each side has its possible names, with what they leave over, which other titles must have too."""
+    left = {next((side[name] for name in side if name in on_both), "") for side in sides}
+    times = Counter(words for side in sides for words in set(side.values()))
+    usual = {words for words in left if words and times[words] > 1 and not re.search(r"\d", words)}
+    if not all(usual.intersection(side.values()) for side in sides):
+        usual = set()
     return [next((name for name in side if side[name] in usual), next(iter(side))) for side in sides]

@@ -20,7 +20,7 @@ TEXT_MARK = "id:"
 """Before names in pwcmp's layout, where MATLAB would read them as numbers."""
 DIMENSIONS = ("dimension", "attribute", "criterion")
 PERHAPS_DIMENSIONS = ("question", "scale", "aspect", "measure")
-SCALES = {"naturalness", "similarity", "intelligibility", "quality", "effort", "sig", "bak", "ovrl"}
+SCALES = {"naturalness", "similarity", "intelligibility", "quality", "effort", "sig", "bak", "ovrl", "cmos"}
 """Names of dimensions that are often rated side by side."""
 SYSTEMS = (
     *("system", "system_id", "system_name", "model", "codec", "algorithm", "method", "condition"),
@@ -42,7 +42,7 @@ OF_FILES_AND_ANSWERS = {
     *("q", "question", "answer", "response", "familiarity", "familiar", "liking"),
 }
 """Words for what a side played, or for how it was answered."""
-SCORES = ("score", "rating", "mos", "dmos", "cmos", "opinion_score")
+SCORES = ("score", "rating", "mos", "dmos", "opinion_score")
 PERHAPS_SCORES = ("vote", "response", "answer")
 REFERENCES = ("reference", "hidden_reference", "ref", "hidden_ref", "original", "orig")
 """Names of a system."""

@@ -10,7 +10,7 @@ import pandas as pd
 from antiphon import limits
 from antiphon.errors import InputError, LimitError
 from antiphon.formats import usual_names
-from antiphon.formats.cells import name_key
+from antiphon.formats.cells import name_key, words
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import Layout
 from antiphon.formats.matrices import matrix_in
@@ -91,8 +91,12 @@ def _numbered_pairs(table: Table, layout: Layout) -> list[_Part]:
     for series in _series(table):
         stems = list(dict(series))
         named = [(a, b) for a in stems if a == layout.item_a for b in stems if b == layout.item_b]
-        # Beside a C, A and B are systems that were rated.
-        if pairs := named or [(a, b) for a, b in _item_twins(stems) if not usual_names.has_a_third(b, stems)]:
+        is_answered = any(word in usual_names.ANSWERS for stem in stems for word in words(stem))
+        # Beside a C and no answer, A and B are systems that were rated.
+        twins = [
+            (a, b) for a, b in _item_twins(stems) if is_answered or not usual_names.has_a_third(b, stems)
+        ]
+        if pairs := named or twins:
             columns = [column for _, each in series for column in each]
             sides = {_NUMBER.sub("", stem) for pair in pairs for stem in pair}
             has_answer = any(_NUMBER.sub("", stem) not in sides for stem in stems)

@@ -11,7 +11,7 @@ from antiphon.arrays import Floats
 from antiphon.errors import InputError, LimitError
 from antiphon.formats import usual_names
 from antiphon.formats.cells import MISSING, name_key, words
-from antiphon.formats.choices import TIE, A, B
+from antiphon.formats.choices import BLANK, TIE, A, B
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import NONE
 from antiphon.formats.tables import Table
@@ -20,7 +20,7 @@ from antiphon.phrases import quoted
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 _NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
 _COUNTS_RATINGS = {"count", "counts", "n", "votes", "nvotes"}
-_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "obs", "wt", "proportion", "prop", "percent", "share")
+_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "n_obs", "wt", "proportion", "prop", "percent", "share")
 _FEWEST_SPLIT_PAIRS = 3
 _SHORT_SCALE = 10
 """On a longer one, single ratings all differ by chance, and look like a tally."""
@@ -70,8 +70,8 @@ def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str], who:
         "grade": grade.where(a < b, -grade),
     }
     own = rows.assign(who=table.frame[who] if who else "")
-    # Somebody who hears a few pairs twice may answer them all differently.
-    least = _FEWEST_SPLIT_PAIRS if who else 1
+    # Somebody who hears a few pairs twice may answer them all differently, above all with grades.
+    least = max(_FEWEST_SPLIT_PAIRS, len(rows) / 10) * grade[grade != BLANK].abs().max() if who else 1
     if not any(
         each.drop(columns="grade").duplicated().sum() >= least and not each.duplicated().any()
         for each in (own, own.assign(**either_way))
@@ -98,14 +98,14 @@ def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str 
     # A tally has each answer once, and nothing but its number.
     is_tally = len(others) == 1 and not table.frame.duplicated([*read, *filter(None, [who])]).any()
     is_pooled = is_tally and not who
-    telling = {"weight", "weights", *_ONLY_IN_A_TALLY * is_tally}
-    telling.update((*usual_names.COUNTS, *usual_names.PERHAPS_COUNTS) * is_pooled)
+    telling = {*usual_names.COUNTS, *usual_names.PERHAPS_COUNTS} if is_pooled else {"weight", "weights"}
     sure, likely = table.find(*usual_names.COUNTS), table.find(*usual_names.PERHAPS_COUNTS)
     column = sure or likely or next((other for other in others if telling.intersection(words(other))), None)
     people = table.frame.groupby(table.frame[who] if who else np.zeros(len(table.frame)))
     # The same number in all of somebody's rows is the length of their session.
     column = column or next((c for c in _numbers_of_answers(others) if people[c].nunique().max() > 1), None)
-    if column is None and others:
+    column = column or (table.find(*_ONLY_IN_A_TALLY) if is_tally else None)
+    if column is None and others and (not who or (is_tally and people[others[0]].nunique().max() > 1)):
         column = _unnamed_count(table, rows, others, who)
     if column is None or not table.numeric_share(column) > 0.5:
         return None
