@@ -166,7 +166,7 @@ def test_qualtrics_respondents_who_each_had_one_pair():
         ("task", "Training", "test"),
         ("phase", "practice_1", "main"),
         ("practice_trial", "TRUE", "FALSE"),
-        ("pracLoop.thisN,trials.thisN", "0,", ",0"),
+        ("pracLoop.thisN,TRIALS.THISN", "0,", ",0"),
         ("StartDate,ResponseId,DistributionChannel", "1,R1,preview", "1,R2,anonymous"),
     ],
 )

@@ -57,6 +57,7 @@ def test_a_cross_table_keeps_what_never_won_or_never_lost(without, margins):
     table = pd.crosstab(rows.winner, rows.loser)
     table = table.assign(All=table.sum(axis=1)) if margins else table
     assert wins(read(table.to_csv())) == counts + counts
+    assert wins(read(table.where(table > 0).to_csv())) == counts + counts
 
 
 @pytest.mark.parametrize("others", ["age", "room_size", "plays,evoi_bits"])

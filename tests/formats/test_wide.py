@@ -124,6 +124,7 @@ def test_other_tables_with_such_names_stay_as_they_are(text, winner, loser):
     [
         "Compare {} vs {}",
         "Warmer? ({} vs {})",
+        "Warmer？（{} vs {}）",
         "Which is warmer, {} vs. {}?",
         "Hear {} vs {} and pick",
         "Try {} vs {}.",

@@ -62,8 +62,8 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     a, b = (table.frame[side[0]] for side in sides)
     nothing = [cell for cell in a.unique() if cell.lower() in (*MISSING, "undefined")]
     table = table.without((a == b) & a.isin(nothing), "Rows that name no excerpts")
-    if "Freq" in table.frame and layout.count in (None, "Freq"):  # R's table() lists the impossible too
-        table = table.without(table.frame["Freq"] == "0", "Rows whose 'Freq' is 0")
+    if (freq := table.find("Freq")) and layout.count in (None, freq):  # R's table() lists the impossible too
+        table = table.without(table.frame[freq].isin(["0", "0.0"]), f"Rows whose {freq!r} is 0")
     pairs = pd.DataFrame({"item_a": table.names(sides[0]), "item_b": table.names(sides[1])})
     if wins := _columns_of_wins(table, layout, played=bool(played)):
         _refuse_scale(table, layout, "counts of wins")

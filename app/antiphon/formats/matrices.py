@@ -1,5 +1,6 @@
 """Recognising a matrix of wins."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from antiphon.formats.cells import name_key
 from antiphon.formats.tables import Table
 
 _MARGINS = {"all", "sum", "total", "wins", "n", "score", "rank"}
+_NONE, _COUNT = re.compile(r"0|0\.0|NA|"), re.compile(r"\d+(\.0)?|NA|")
 _ORDERS: tuple[Callable[[str], str], ...] = (str, str.casefold, lambda number: number.zfill(9))
 
 
@@ -42,6 +44,10 @@ def _cross_tabulated(table: Table) -> dict[str, str]:
     counts = table.frame.set_index(first)[[title for title in rest if name_key(title) not in _MARGINS]]
     titles, both = list(counts.columns), counts.index.intersection(counts.columns)
     is_sorted = any(titles == sorted(titles, key=key) for key in _ORDERS)
-    if not is_sorted or 2 * len(both) < max(counts.shape) or any(counts[name][name] != "0" for name in both):
+    if (
+        not is_sorted
+        or 2 * len(both) < max(counts.shape)
+        or not all(_NONE.fullmatch(counts[n][n]) for n in both)
+    ):
         return {}
-    return {title: title for title in titles} if counts.map(str.isdecimal).all(axis=None) else {}
+    return {title: title for title in titles} if counts.map(_COUNT.fullmatch).all(axis=None) else {}

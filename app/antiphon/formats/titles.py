@@ -7,8 +7,8 @@ from typing import NamedTuple
 from antiphon.formats.tables import Table
 
 _VERSUS = r"[ _](?i:vs\.?|versus)[ _]"
-_BRACKETED = re.compile(rf"\((?=[^()]*\))([^()]*?{_VERSUS}[^()]*)\)")
-_BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n]")
+_BRACKETED = re.compile(rf"[(（](?=[^()（）]*[)）])([^()（）]*?{_VERSUS}[^()（）]*)[)）]")
+_BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n？：]")
 _MOST_WORDS = 12
 """Of a name."""
 

@@ -18,7 +18,7 @@ _KEPT = {"keep", "kept", "ok", "include", "included", "accept", "accepted", "app
 _PREVIEW_WORDS, _PREVIEW_BITS = re.compile("(?i)preview|survey test|spam"), 1 | 2 | 8
 _PHASES = {"phase", "task", "block", "stage", "part", "testpart", "display", "trialtype"}
 _PRACTICE = re.compile(r"(prac|practi[cs]e|training|warmup)(trials?|block|phase|round|loop)?\d*")
-_LOOP = ".thisN"
+_LOOP = "thisn"
 """PsychoPy counts a loop's trials in the column NAME.thisN."""
 
 
@@ -55,8 +55,8 @@ def without_rejected(table: Table, layout: Layout) -> Table:
             void = _within_people(table, layout, cells.str.lower().isin(YES))
         elif key in _PHASES:
             void = _within_people(table, layout, cells.isin([*filter(_is_practice, cells.unique())]))
-        elif column.endswith(_LOOP) and _is_practice(column.removesuffix(_LOOP)):
-            loops = table.frame.filter(like=_LOOP)[cells == ""]
+        elif key.endswith(_LOOP) and _is_practice(key.removesuffix(_LOOP)):
+            loops = table.frame.loc[cells == "", [c for c in table.frame if name_key(c).endswith(_LOOP)]]
             void = (cells != "") & (loops != "").any(axis=None)
         elif column.startswith("GOLDEN:"):
             void = cells != ""
