@@ -7,9 +7,10 @@ import pytest
 import antiphon
 from antiphon.errors import InputError
 from antiphon.judgements.origins import Origin
-from antiphon.studies.authoring.arranging import arrange, likely_grids
+from antiphon.studies.authoring.arranging import arrange
 from antiphon.studies.authoring.creation import apply_file
 from antiphon.studies.authoring.grid_view import grid_view
+from antiphon.studies.authoring.guessing import likely_grids
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.collected.dataset import open_dataset
 from antiphon.studies.lookup import find_study
@@ -47,7 +48,7 @@ def arranged(pattern, paths, reference=None, details=None):
         ("{system}/{source}", "baselines/a/1 b/1", ("a", "1")),
         ("{system}/{source}_*", "a/1_gen b/1_out", ("a", "1")),
         ("{system}/{system}-{source}", "a-1/a-1-s b/b-s", ("a-1", "s")),
-        ("{system}/{source}/{source}", "x/a/song/bass x/b/song/bass_est", ("a", "song/bass")),
+        ("{system}/{source}/{source}", "x/a/song/bass x/b/song/bass_pred", ("a", "song/bass")),
         ("{system}/{source}/{source}", "a/s/s b/s/s", ("a", "s")),
         ("{source}/{system}/{source}", "song/a/bass song/b/bass", ("a", "song/bass")),
         ("{system}/{system}/{source}", "opus/6k/1 opus/12k/1 ref/1", ("opus/6k", "1")),
@@ -55,7 +56,7 @@ def arranged(pattern, paths, reference=None, details=None):
         ("{system}/{system}/{source}", "x/ref/1 x/opus/6k/1", ("ref", "1")),
         ("{system}/{source}", "a/LJ-1_generated a/LJ-2_generated gt/LJ-1 gt/LJ-2", ("a", "LJ-1")),
         ("{system}/{source}", "a/1_gen a/2_gen a/3_gen b/1_gen b/2_gen b/3_gen gt/1 gt/2", ("a", "1")),
-        ("{system}/{source}", "v2/v2_s_1_16k v2/v2_s_2_16k b/s_1.out b/s_2.out", ("v2", "s_1")),
+        ("{system}/{source}", "v2/v2_s_1_gen_e2e v2/v2_s_2_gen_e2e b/s_1.out b/s_2.out", ("v2", "s_1")),
         ("{system}/{source}", "a/s_1_mic a/s_2_mic b/s_1_mic b/s_2_mic", ("a", "s_1_mic")),
         ("{system}_{source}", "opus_6_s1 opus_6_s2 ref_s1 ref_s2", ("opus_6", "s1")),
         ("{system}_{source}", "opus_6_p_1 opus_6_q_2_b ref_p_1 ref_q_2_b", ("opus_6", "p_1")),
@@ -87,14 +88,37 @@ def test_what_was_heard_keeps_its_names_when_files_join():
     vocoders = "a/1_gen a/2_gen b/1_out b/2_out"
     assert after("{system}/{source}", vocoders, "c/c_1") == ("c", "1")
     assert after("{system}/{source}", vocoders, "a/3 b/3") == ("a", "3")
-    assert after("{system}/{source}", "a/s_1 a/s_2 b/s_1 b/s_2", "c/s_1_x c/s_2_x") == ("c", "s_1")
+    assert after("{system}/{source}", "a/s_1 a/s_2 b/s_1 b/s_2", "c/s_1_gen c/s_2_gen") == ("c", "s_1")
+    assert after("{system}/{source}", "a/s b/s", "c/s_drums d/s_drums") == ("c", "s_drums")
     assert after("{system}/{system}/{source}", "x/ref/1 x/opus/6k/1", "lyra/3k/1") == ("lyra/3k", "1")
 
 
+@pytest.mark.parametrize(
+    "paths",
+    [
+        "a/s_vocals b/s_vocals c/s_drums d/s_drums",
+        "a/male_1 a/male_2 b/male_1 b/male_2 c/female_1 c/female_2 d/female_1 d/female_2",
+        "a/1 a/2 a/3 b/1 b/2 b/long_1 b/long_2 c/long_1 c/long_2 d/3",
+        "a/1 b/1 c/1_out d/1_out",
+    ],
+)
+def test_sources_that_meet_as_written_keep_their_names(paths):
+    assert ["/".join(cell) for cell in arranged("{system}/{source}", paths)] == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"), [("en_#", "de_#"), ("#_p225", "#_p226"), ("s#_0dB", "s#_10dB"), ("#", "#_general")]
+)
+def test_other_words_tell_sources_apart(usual, other):
+    paths = " ".join(f"a/{usual} b/{usual} c/{other}".replace("#", number) for number in "12")
+    with pytest.raises(InputError, match=r"no other system has the source of c/.*Rename them"):
+        arranged("{system}/{source}", paths)
+
+
 def test_trapping_clips_are_not_made_to_meet_a_source():
-    names = {path: f"{path}.wav" for path in ("a/1", "a/2", "b/1", "b/2", "traps/say_1", "traps/say_2")}
-    cells = arrange("{system}/{source}", names, {}, None, {}, ["traps/say_1", "traps/say_2"])
-    assert cells["traps/say_1"].source == "say_1"
+    names = {path: f"{path}.wav" for path in ("a/1", "a/2", "b/1", "b/2", "traps/traps_1", "traps/traps_2")}
+    cells = arrange("{system}/{source}", names, {}, None, {}, ["traps/traps_1", "traps/traps_2"])
+    assert cells["traps/traps_1"].source == "traps_1"
 
 
 @pytest.mark.parametrize(

@@ -1,61 +1,44 @@
-"""Leaving out what a system adds to the names of all its files, as in 001_generated."""
+"""Leaving out the words that mark a system's output, as in 001_generated."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping
-from os.path import commonprefix
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 from antiphon.judgements.origins import Origin
 
-_BREAK = re.compile(r"[-_. ]+")
-_Renaming = dict[str, str]
+# Any other word may tell sources apart, as vocals and drums do, and a wrong pairing would go unseen.
+_MARKS = (
+    "generated gen synth synthesized synthesised pred predicted out output recon reconstructed decoded "
+    "enhanced converted e2e gt ref"
+)
 
 
 def without_affixes(cells: Mapping[str, Origin], heard: Mapping[str, Origin]) -> dict[str, Origin]:
-    """Each system loses as little as makes its sources meet the others', or those that were heard."""
-    names = defaultdict(list)
-    for cell in cells.values():
-        names[cell.system].append(cell.source)
-    ways = {system: _shortenings(system, own) for system, own in names.items()}
-    wanted = {cell.source for cell in heard.values()} or _shared_names(ways.values())
-    chosen = {system: max(own, key=lambda way: _overlap(way, wanted)) for system, own in ways.items()}
-
-    def shortened(item: str, cell: Origin) -> Origin:
-        # A file that joins may lack the affix that its system's others lost.
-        if (was := heard.get(item)) and was.system == cell.system and was.source in cell.source:
-            return was
-        return Origin(cell.system, chosen[cell.system][cell.source])
-
-    return {item: shortened(item, cell) for item, cell in cells.items()}
-
-
-def _shortenings(system: str, names: list[str]) -> list[_Renaming]:
-    """From the least, which changes nothing. Only whole words go."""
-    head, tail = (commonprefix([name[::way] for name in names])[::way] for way in (1, -1))  # noqa: RUF071
-    # A number in front, as in p225_001, tells sources apart, unless it is the system's own.
-    starts = [
-        at.end() for at in _BREAK.finditer(head) if not re.search(r"\d", head[: at.end()].replace(system, ""))
-    ]
-    ends = [len(tail) - at.start() for at in _BREAK.finditer(tail)]
-    cuts = sorted(((start, end) for start in (0, *starts) for end in (0, *ends)), key=sum)
-    shortest = min(map(len, names))
-    return [
-        {name: name[start : len(name) - end] for name in names}
-        for start, end in cuts
-        if start + end < shortest
-    ]
+    """Files that were heard keep their sources. The others lose marks only if some source is alone."""
+    kept = {
+        item: was
+        for item, cell in cells.items()
+        if (was := heard.get(item)) and was.system == cell.system and was.source in cell.source
+    }
+    found = {**cells, **kept}
+    if 1 not in Counter(cell.source for cell in found.values()).values():
+        return found
+    new: dict[str, dict[str, str]] = defaultdict(dict)
+    for item, cell in cells.items():
+        if item not in kept:
+            new[cell.system][item] = cell.source
+    known = {cell.source for cell in heard.values()}
+    for system, sources in new.items():
+        if known.isdisjoint(sources.values()):
+            found |= {item: Origin(system, name) for item, name in _unmarked(system, sources).items()}
+    return found
 
 
-def _shared_names(systems: Collection[list[_Renaming]]) -> set[str]:
-    """The fullest system's, shortened only if more systems then have most of them: a few meet by chance."""
-    fullest: list[_Renaming] = max(
-        systems, key=lambda ways: (len(ways[0]), -sum(map(len, ways[0]))), default=[{}]
-    )
-    return max(
-        (set(way.values()) for way in fullest if len(way) > 1 or way is fullest[0]),
-        key=lambda names: sum(any(2 * _overlap(way, names) > len(names) for way in ways) for ways in systems),
-    )
-
-
-def _overlap(way: _Renaming, names: set[str]) -> int:
-    return len(names.intersection(way.values()))
+def _unmarked(system: str, names: dict[str, str]) -> dict[str, str]:
+    """A mark goes only if all these names begin with it, or all end with it."""
+    for word in map(re.escape, _MARKS.split() + [system] * (not system.isdecimal())):
+        for place in (rf"(?<![^/]){word}[-_. ]+(?=[^/]+$)", rf"(?<=[^/])[-_. ]+{word}$"):
+            mark = re.compile(place, re.IGNORECASE)
+            if all(map(mark.search, names.values())):
+                return _unmarked(system, {item: mark.sub("", name) for item, name in names.items()})
+    return names

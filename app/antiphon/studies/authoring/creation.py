@@ -21,7 +21,7 @@ from antiphon.storage.contents import drop_unused, lacks_files
 from antiphon.storage.rows import LibraryFile, Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals, studies
-from antiphon.studies.authoring.arranging import sources_of
+from antiphon.studies.authoring.cell_reading import sources_of
 from antiphon.studies.authoring.drafts import changed_keys
 from antiphon.studies.authoring.library import heard_before, library_files
 from antiphon.studies.authoring.lifecycle import insert_study, matching_version, require_free_slug

@@ -92,7 +92,7 @@ def cut_versions(
     earlier: Version | None,
     progress: Progress,
 ) -> ExcerptSet:
-    design, cells, heard = material.design, material.cells(), material.heard
+    design, cells, heard = material.design, material.cells, material.heard
     recipe, name = recipe_for(design, length, earlier), cut_name(length)
     keys = {each.item: each.sha256 for each in material.originals}
     made_from = json_hash([recipe.as_json(), material.starts, keys, cells, _VERSIONS(design), design.anchors])

@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from antiphon.errors import InputError
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
-from antiphon.studies.authoring.arranging import (
-    Cells,
-    groups_notice,
-    likely_grids,
-    likely_reference,
-    read_cells,
-)
+from antiphon.studies.authoring.cell_reading import Cells, read_cells
 from antiphon.studies.authoring.copies import noted_copies
 from antiphon.studies.authoring.drafts import edit_draft, revision_of
+from antiphon.studies.authoring.grid_faults import groups_notice
+from antiphon.studies.authoring.guessing import likely_grids, likely_reference
 from antiphon.studies.authoring.library import library_size
 from antiphon.studies.authoring.material import Material, Original, material_of
 from antiphon.studies.design.dimensions import BUILT_IN
@@ -58,7 +55,7 @@ def grid_view(site: Site, study: Study) -> GridView:
         searched = study.state == "draft" and library_size(site, study.id) <= _MOST_SEARCHED
         return GridView(None, None, _best_offer(_with_copies(site, study)) if searched else None)
     material = material_of(site, study)
-    design, cells, problem = material.design, _fitting(material, material.design.systems or ""), None
+    design, cells, problem = material.design, _fitting(material), None
     try:
         if material.originals:
             material.check_grid()
@@ -112,14 +109,20 @@ def _names(material: Material) -> Mapping[str, str]:
     return {each.item: each.file_name for each in material.originals}
 
 
-def _fitting(material: Material, pattern: str) -> Cells:
+def _fitting(material: Material) -> Cells:
+    with suppress(InputError):
+        return material.cells
     design, heard = material.design, material.heard.cells if material.heard else {}
-    try:
+    with suppress(InputError):
         return read_cells(
-            pattern, _names(material), material.details, design.reference, heard, design.set_apart
+            design.systems or "",
+            _names(material),
+            material.details,
+            design.reference,
+            heard,
+            design.set_apart,
         )[0]
-    except InputError:
-        return {}
+    return {}
 
 
 def _best_offer(material: Material) -> Offer | None:

@@ -20,7 +20,7 @@ from antiphon.storage.contents import drop_unused
 from antiphon.storage.rows import LibraryFile, columns_of
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals
-from antiphon.studies.authoring.arranging import sources_of
+from antiphon.studies.authoring.cell_reading import sources_of
 from antiphon.studies.authoring.copies import note_copy
 from antiphon.studies.authoring.drafts import forget_starts
 from antiphon.studies.clips import stored_audio

@@ -14,7 +14,8 @@ from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.storage.tables import originals
 from antiphon.storage.tokens import json_hash
-from antiphon.studies.authoring.arranging import Cells, Details, arrange, with_anchors
+from antiphon.studies.authoring.arranging import arrange, with_anchors
+from antiphon.studies.authoring.cell_reading import Cells, Details
 from antiphon.studies.design.entry import Length
 from antiphon.studies.design.grid import Grid
 from antiphon.studies.design.schema import Design
@@ -44,6 +45,7 @@ class Material:
     """The newest version that somebody has begun."""
     details: Details = field(default_factory=dict)
 
+    @cached_property
     def cells(self) -> Cells:
         """Each file's system and source. Raise InputError if they make no study of systems."""
         if not self.design.systems:
@@ -61,15 +63,14 @@ class Material:
         return cells
 
     def grid(self) -> Grid | None:
-        cells = with_anchors(self.cells(), self.design)
+        cells = with_anchors(self.cells, self.design)
         return self.design.grid_of(cells) if cells else None
 
     def check_grid(self) -> None:
         if grid := self.grid():
-            cells = self.cells()
             for step in self.design.resolved().every_step:
                 step.check_grid(grid)
-                step.check_details(cells, self.frozen_details)
+                step.check_details(self.cells, self.frozen_details)
 
     @cached_property
     def frozen_details(self) -> dict[str, dict[str, str]]:

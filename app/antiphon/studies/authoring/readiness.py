@@ -132,7 +132,7 @@ def hold_up(site: Site, study: Study, design: Design) -> str | None:
 def _check_systems(material: Material, files: Sequence[FileLength]) -> None:
     material.check_grid()
     design, lengths = material.design, {each.item: each.seconds for each in files if each.seconds}
-    cells = {item: cell for item, cell in material.cells().items() if item in lengths}
+    cells = {item: cell for item, cell in material.cells.items() if item in lengths}
     for length in design.cut_lengths:
         source_windows(cells, lengths, recipe_for(design, length, None), material.starts, design.reference)
 

@@ -18,7 +18,9 @@ from antiphon.judgements.origins import Origin
 from antiphon.phrases import some_of
 from antiphon.progress import Progress
 from antiphon.storage.site import Site
-from antiphon.studies.authoring.arranging import Cells, groups_notice, with_anchors
+from antiphon.studies.authoring.arranging import with_anchors
+from antiphon.studies.authoring.cell_reading import Cells
+from antiphon.studies.authoring.grid_faults import groups_notice
 from antiphon.studies.design.grid import ANCHORS
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Excerpt, ExcerptSet, Levelling
