@@ -4,13 +4,15 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy import insert, update
 
 from antiphon.accounts.staff import insert_staff
 from antiphon.files import whole_file
 from antiphon.jobs.worker import run_pending
 from antiphon.storage.backup import back_up
 from antiphon.storage.site import open_site
-from antiphon.storage.spare_tables import SPARE_TABLES
+from antiphon.storage.spare_tables import SPARE_TABLES, guard_against_loss
+from antiphon.storage.tables import judgements, panel_fits
 from antiphon.studies.authoring.lifecycle import delete_study
 from antiphon.studies.versions import newest_version
 from antiphon.web.app import create_app
@@ -98,7 +100,7 @@ def test_a_study_that_is_deleted_meanwhile_stops_no_backup(
     Run(client).finish()
     other = make_study(2, slug="other", seconds=1.5)
     before = exports(antiphon, tmp_path / "before")
-    lacking = back_up(site, tmp_path / "backup.zip", progress=lambda *_: delete_study(site, other.id))
+    _, lacking = back_up(site, tmp_path / "backup.zip", progress=lambda *_: delete_study(site, other.id))
     assert {name.partition(":")[0] for name in lacking.files} == {"other"}
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
     assert antiphon("restore", tmp_path / "backup.zip").code == 0
@@ -159,6 +161,21 @@ def test_tables_that_are_damaged_in_a_backup_cost_no_answer(
     assert tables_named(antiphon("restore", path)) == {*damaged, *with_them}
     assert antiphon("export", "test").out == before
     assert f"is {state}" in antiphon("study", "status", "test").out
+    assert "has accounts already" in antiphon("user", "setup").err
+    assert antiphon("user", "list").out == "manager\tmanager\tno password yet\n"
+    assert "/admin/welcome#" in antiphon("user", "reset", "manager").out
+
+
+@pytest.mark.both_databases
+def test_new_fits_do_not_take_the_ids_of_lost_ones(site, client, make_study):
+    version = newest_version(site, make_study())
+    Run(client).finish()
+    fit = {"dimension": "d", "members": [], "n_comparisons": 0, "panel": b"", "created_at": 0}
+    with site.database.write() as connection:
+        connection.execute(update(judgements).values(panel_fit_id=7))
+        guard_against_loss(connection, {"panel_fits"})
+        new = insert(panel_fits).values(version_id=version.id, **fit)
+        assert connection.scalar(new.returning(panel_fits.c.id)) > 7
 
 
 def zero_first_pages(site, *tables):
@@ -180,7 +197,12 @@ def test_tables_that_are_damaged_in_the_database_cost_no_answer(
     Run(client).finish()
     before, damaged = antiphon("export", "test").out, {"audit_log", "jobs", "originals"}
     zero_first_pages(site, *damaged)
-    assert tables_named(antiphon("backup", path := tmp_path / "backup.zip")) == damaged
+    path = tmp_path / "backup.zip"
+    assert tables_named(antiphon("backup", path)) == damaged
+    earlier, again = path.read_bytes(), antiphon("backup", path)
+    [beside] = tmp_path.glob("backup-*.zip")
+    assert again.code != 0 and "was not replaced" in again.err and beside.name in again.out
+    assert path.read_bytes() == earlier
     zero_first_pages(site, "judgements")
     assert "“judgements”, which cannot be read" in antiphon("backup", path).err
 
@@ -194,12 +216,13 @@ def test_a_table_that_cannot_be_read_stops_no_later_one(site, make_study, tmp_pa
     make_study()
     with site.database.write() as connection:
         connection.exec_driver_sql("DROP TABLE audit_log")
-    assert back_up(site, tmp_path / "backup.zip") == ([f"audit_log: {SPARE_TABLES['audit_log']}"], [])
+    assert back_up(site, tmp_path / "backup.zip")[1] == ([f"audit_log: {SPARE_TABLES['audit_log']}"], [])
 
 
 @pytest.mark.parametrize("slash", ["/", "\\"])
 def test_a_backup_that_was_zipped_again_in_a_folder(make_study, antiphon, tmp_path, monkeypatch, slash):
     make_study()
+    (tmp_path / "first.zip").write_text("an earlier one, which a whole backup replaces")
     antiphon("backup", tmp_path / "first.zip")
     with (
         zipfile.ZipFile(tmp_path / "first.zip") as first,

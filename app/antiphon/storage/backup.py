@@ -49,14 +49,18 @@ class LeftOut(NamedTuple):
     files: list[str]
 
 
-def back_up(site: Site, path: Path, *, progress: Progress = silent) -> LeftOut:
-    """Write a backup, and name what could not be saved intact. Servers may go on running."""
+def back_up(site: Site, path: Path, *, progress: Progress = silent) -> tuple[Path, LeftOut]:
+    """Write a backup, and return where it is and what could not be saved intact. Servers may go on running.
+
+    One that lacks a table never replaces a file, which may hold the last copy of that table.
+    """
     lost: set[str] = set()
+    written = path.with_stem(f"{path.stem}-{time.strftime('%Y%m%d-%H%M%S')}") if path.exists() else path
     with site.database.read() as connection:
         if _contents(connection) is None:
             raise InputError(f"There is nothing to back up in {site.database.address}. {WHICH_SITE}")
     with (
-        whole_file(path) as file,
+        whole_file(written) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         with site.database.snapshot() as connection:
@@ -67,7 +71,8 @@ def back_up(site: Site, path: Path, *, progress: Progress = silent) -> LeftOut:
                     lost.add(table.name)
                 progress("Saving tables", done, len(metadata.tables))
             keys, names = stored_keys(connection, without=lost), file_names(connection, without=lost)
-        return _named(lost, keys - _write_files(archive, site.store, sorted(keys), progress), names)
+        lacking = keys - _write_files(archive, site.store, sorted(keys), progress)
+    return written if lost else written.replace(path), _named(lost, lacking, names)
 
 
 def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> LeftOut:

@@ -3,18 +3,20 @@
 No answer is in them. Any other table, a new one too, is needed whole.
 """
 
+import time
 from collections.abc import Set
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection, func, insert, select, text, update
 
-from antiphon.storage.tables import studies
+from antiphon.storage.tables import judgements, staff, studies
 
+_FITS_SKIPPED = 100_000  # a pair that is still unanswered may name a later fit than any answer does
 _REPEATS = "Someone who took part or withdrew could start again, so restoring pauses the open studies."
 SPARE_TABLES = {
     "secrets": f"The site's secret. {_REPEATS}",
     "identities": f"Recruiters' ids, which the payment list needs. {_REPEATS}",
-    "staff": "Staff accounts. The set-up link works again until there is one, so run "
-    "`antiphon user add NAME --manager` before you serve the restored site.",
+    "staff": "Staff accounts. Restoring adds one, “manager”, without a password. Run "
+    "`antiphon user reset manager` on the restored site to choose one.",
     "roles": "Staff's roles in studies. Give them again with `antiphon user role`.",
     "staff_tokens": "Sign-ins, API tokens and password links. All of them end.",
     "sign_in_attempts": "Recent attempts to sign in. The limit on them starts afresh.",
@@ -32,6 +34,16 @@ SPARE_TABLES = {
 
 
 def guard_against_loss(connection: Connection, lost: Set[str]) -> None:
-    """Most tables only grant access. These two keep people out, so nobody is admitted without them."""
+    """Most tables only grant access. The loss of these would let people in, or give an id a new meaning."""
     if lost & {"secrets", "identities"}:
         connection.execute(update(studies).filter_by(state="open").values(state="paused"))
+    if "staff" in lost:  # the spent set-up link would work again on a site without accounts
+        manager = {"name": "manager", "password_hash": "", "manages_site": True, "created_at": time.time()}
+        connection.execute(insert(staff), manager)
+    if "panel_fits" in lost:
+        last = (connection.scalar(select(func.max(judgements.c.panel_fit_id))) or 0) + _FITS_SKIPPED
+        if connection.dialect.name == "postgresql":
+            connection.execute(select(func.setval(func.pg_get_serial_sequence("panel_fits", "id"), last)))
+        else:
+            connection.execute(text("DELETE FROM sqlite_sequence WHERE name = 'panel_fits'"))
+            connection.execute(text("INSERT INTO sqlite_sequence VALUES ('panel_fits', :id)"), {"id": last})
