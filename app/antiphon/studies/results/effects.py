@@ -9,7 +9,7 @@ from antiphon.analysis.effects.reporting import effects_table
 from antiphon.analysis.effects.testing import find_effects
 from antiphon.analysis.effects.variables import testable
 from antiphon.analysis.figures.page import Paragraph
-from antiphon.errors import InputError
+from antiphon.errors import InputError, LostFileError
 from antiphon.formats.spreadsheets import csv_chunks, frame_rows
 from antiphon.judgements.facets import CONDITION, Cohort
 from antiphon.storage.results import Stamp
@@ -86,11 +86,15 @@ def _groupings(site: Site, stamp: Stamp, cohort: Cohort, asked: frozenset[str]) 
 def properties(scope: ResultScope, version: Version) -> list[str]:
     """The details that vary, then the features."""
     details = testable(study_details(scope.site, scope.study))
-    return list(dict.fromkeys([*details, *_features(scope, version)[:_MOST_FEATURES_OFFERED]]))
+    return list(dict.fromkeys([*details, *(feature_names(scope, version) or [])[:_MOST_FEATURES_OFFERED]]))
 
 
-def _features(scope: ResultScope, version: Version) -> list[str]:
-    return load_feature_table(scope.site, version.features_key).columns if version.features_key else []
+def feature_names(scope: ResultScope, version: Version) -> list[str] | None:
+    """None if their table is lost, since making it again is too slow for a page."""
+    try:
+        return load_feature_table(scope.site, version.features_key).columns if version.features_key else []
+    except LostFileError:
+        return None
 
 
 def has_tests(scope: ResultScope, version: Version) -> bool:
@@ -100,9 +104,9 @@ def has_tests(scope: ResultScope, version: Version) -> bool:
 def unknown_names(scope: ResultScope, version: Version) -> list[str]:
     """What the study's tests name and it lacks, to be mended before anybody answers."""
     tests = version.design.tests
-    if not tests:
+    if not tests or (features := feature_names(scope, version)) is None:
         return []
-    of = {name.casefold() for name in (*study_details(scope.site, scope.study), *_features(scope, version))}
+    of = {name.casefold() for name in (*study_details(scope.site, scope.study), *features)}
     by = {name.casefold() for name in (CONDITION, *_questions(version))}
     lacking = [name for test in tests for name in test.of if name.casefold() not in of]
     return sorted({*lacking, *(test.by for test in tests if test.by and test.by.casefold() not in by)})

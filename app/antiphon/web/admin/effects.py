@@ -21,18 +21,22 @@ Properties = Annotated[list[str] | None, Query(max_length=10)]
 
 @router.get("/admin/studies/{slug}/effects", include_in_schema=False)
 def effects(view: ThisView, of: Properties = None, by: str = "") -> HTMLResponse:
-    from antiphon.studies.results.effects import has_tests, properties, unknown_names
+    from antiphon.studies.results.effects import feature_names, has_tests, properties, unknown_names
 
     view = view.across_conditions
     if not ((view.has_answers or view.tally.ratings) and view.version):
         return view.page("effects", unknown=unknown_names(view.scope, view.version) if view.version else [])
     offered, wanted = properties(view.scope, view.version), _wanted(view, of, by)
     named = [name for name in of or () if name]
+    if is_lost := feature_names(view.scope, view.version) is None:
+        offered = list(dict.fromkeys([*offered, *named]))  # the job makes the features again, and checks
     for name in {*named}.difference(offered) | {by}.difference(["", *view.columns]):
         raise NotFoundError(f"This study has nothing to test under “{name[:100]}”.")
     tests = has_tests(view.scope, view.version)
     found = latest(wanted) if named or by or tests else None
-    return view.page("effects", latest=found, properties=offered, of=named, by=by, has_tests=tests)
+    return view.page(
+        "effects", latest=found, properties=offered, of=named, by=by, has_tests=tests, features_lost=is_lost
+    )
 
 
 @router.get("/api/admin/studies/{slug}/effects.csv")
