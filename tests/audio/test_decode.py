@@ -149,9 +149,12 @@ def test_a_chained_ogg_is_read_to_its_end(codec):
     assert levels == pytest.approx([1, 0.5, 0.25], rel=0.1)
 
 
-def test_a_chained_ogg_that_changes_its_rate_is_not_cut_short():
-    chain = b"".join(file_bytes(sweep(1, rate), "OGG", rate) for rate in (48_000, 22_050))
-    with pytest.raises(InputError, match=r"^a\.ogg "):
+@pytest.mark.parametrize(("rate", "codec"), [(22_050, "VORBIS"), (48_000, "OPUS")])
+def test_a_chained_ogg_that_changes_is_refused_for_that(rate, codec):
+    chain = file_bytes(sweep(1, 48_000), "OGG", 48_000) + file_bytes(
+        sweep(1, rate), "OGG", rate, subtype=codec
+    )
+    with pytest.raises(InputError, match=r"^a\.ogg changes its rate, channels or codec"):
         probe(AudioSource.of_bytes("a.ogg", chain))
 
 

@@ -226,12 +226,13 @@ def test_being_named_after_audio_hides_no_other_audio(tmp_path, pack):
     audio = dict.fromkeys(
         ["take.wav", "take.1", "take.wav.1", "take.left", "take", "sad/a.wav", "sad.2"], wave
     )
-    unusable = dict.fromkeys(["take.3", "take.raw", "take.m4p", "take.7z", "sad.pcm", "sad.zip"], b"\1\2")
+    unusable = dict.fromkeys(
+        ["take.3", "take.raw", "take.m4p", "take.7z", "sad.pcm", "sad.zip", "sad.tar.gz"], b"\1\2"
+    )
     repeats = {
         "take.wav~": wave,
         "take.BAK": wave,
         "take.mid": b"MThd",
-        "sad.tar.xz": b"\1",
         "take.pkf": b"\1",
     }
     found = list_audio(pack(tmp_path, audio | unusable | repeats), unique=False)

@@ -42,7 +42,7 @@ _SCORES = ".mid .midi .mod .xm .s3m"
 _ARCHIVES = ".rar .7z .tar .tgz .tbz .tbz2 .txz .tzst .zipx .cab .cpio .lha .lzh .arj .sit .sitx .iso .dmg"
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst|lz|lz4|lzma|lzo|br|z)$", re.IGNORECASE)
 _BACKUP = re.compile(r"(\.bak|\.orig|~)$", re.IGNORECASE)
-_PACKED = "is an archive among the audio. Unpack it"
+_PACKED = "is an archive among the audio. Unpack and remove it"
 _WHY_UNUSABLE = {
     ending: reason
     for endings, reason in {
@@ -122,7 +122,6 @@ def _audio_among(files: Sequence[_File]) -> list[AudioSource]:
     """What has audio's ending or content, and what may hold sound but refuses when it is opened."""
     named = {PurePosixPath(file.name) for file in files if _has_ending(file.name)}
     titles = named | {path.with_suffix("") for path in named}
-    folders = {folder for path in named for folder in path.parents}
     sources = []
     for file in files:
         if _has_ending(file.name):
@@ -131,11 +130,9 @@ def _audio_among(files: Sequence[_File]) -> list[AudioSource]:
         unpacked_name, is_compressed = _COMPRESSED.subn("", file.name)
         path = PurePosixPath(unpacked_name)
         ending, title = path.suffix.lower(), path.parent / path.stem
-        # Only what is known to repeat the audio beside it: a backup, a score, or a folder's archive.
-        if (
-            (_BACKUP.search(file.name) and PurePosixPath(_BACKUP.sub("", file.name)) in titles)
-            or (ending in _SCORES.split() and title in titles)
-            or (ending in _ARCHIVES.split() and title in folders)
+        # Only what is known to repeat the audio beside it: a backup or a score.
+        if (_BACKUP.search(file.name) and PurePosixPath(_BACKUP.sub("", file.name)) in titles) or (
+            ending in _SCORES.split() and title in titles
         ):
             continue
         head, has_no_ending = file.head(), not re.fullmatch(r"\.\d*[a-z][a-z\d]*", ending)

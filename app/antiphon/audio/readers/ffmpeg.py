@@ -1,5 +1,6 @@
 """FFmpeg, through PyAV, which is slow to import and so is imported on first use."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, groupby
@@ -31,6 +32,7 @@ def open_with_ffmpeg(file: IO[bytes], name: str, *, truncated: bool) -> Iterator
     import av
 
     unreadable = InputError(f"{name} is damaged, or is not {USUAL_FORMATS} audio.")
+    kind = None
     try:
         with _container(file) as container:
             streams = container.streams.audio
@@ -44,7 +46,12 @@ def open_with_ffmpeg(file: IO[bytes], name: str, *, truncated: bool) -> Iterator
                 yield _SeekingReader(container, truncated)
             else:
                 yield _CountingReader(container, file)
-    except av.FFmpegError:
+    except av.FFmpegError as error:
+        # FFmpeg's two answers to a link of a chain that is unlike the first.
+        if kind == "ogg" and (isinstance(error, av.error.PatchWelcomeError) or error.errno == errno.EINVAL):
+            raise InputError(
+                f"{name} changes its rate, channels or codec part of the way through. Save it as WAV."
+            ) from None
         raise unreadable from None
 
 
