@@ -34,6 +34,7 @@ def test_simulated_listeners_resemble_a_pilots_ratings(tmp_path):
     assert settings.test == "rating" and settings.agreement > 0.95
     assert (settings.signal, settings.source_spread) == pytest.approx((2, 0.8), rel=0.2)
     assert settings.rating_noise == pytest.approx(0.25, rel=0.1)
+    assert 2 < settings.rating_range / settings.rating_noise < 30
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,15 @@ def test_the_detectable_difference_is_the_textbooks_in_the_ratings_units(test, p
     # A paired t-test over 30 sources, each rated by all 10, has 80% power at 2.9 standard errors.
     error = noise * np.sqrt(2 * (0.5**2 + 1 / 10) / 30)
     assert plan.curves["detectable"].tolist() == pytest.approx([2.9 * error] * 2, rel=0.15)
+
+
+def test_no_detectable_difference_is_given_for_one_listener_or_beyond_the_scale():
+    sizes = {"test": "rating", "comparisons": [20], "participants": [1, 8], "repeats": 1}
+    [table] = plan_systems(Cells.complete(2, 10), PlanSettings(**sizes)).tables()
+    assert list(table.frame) == ["Participants", "Ratings", "Detectable"]
+    assert table.frame["Detectable"].isna().tolist() == [True, False]
+    narrow = plan_systems(Cells.complete(2, 10), PlanSettings(rating_range=0.1, **sizes))
+    assert narrow.curves["detectable"].isna().all() and narrow.tables()
 
 
 def test_a_plan_of_systems_says_what_it_assumes_and_what_a_study_would_refuse(antiphon):

@@ -50,6 +50,8 @@ class PlanSettings:
     """The standard deviation of a system's score from source to source."""
     rating_noise: float | None = None
     """The standard deviation of a listener's noise in a pilot's ratings, in their units."""
+    rating_range: float | None = None
+    """From the lowest to the highest of a pilot's scale, or of its ratings if the scale is unknown."""
     correct: float = 0.65
     """In ABX, the smallest proportion of right answers that matters."""
 

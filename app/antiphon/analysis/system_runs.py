@@ -86,6 +86,10 @@ def rating_noise(study: PlanSettings) -> float:
     return study.rating_noise or _NOISE_IN_POINTS * (25 if study.test == "mushra" else 1)
 
 
+def rating_range(study: PlanSettings) -> float:
+    return study.rating_range or (100 if study.test == "mushra" else 4)
+
+
 def run_abx(n_sources: int, study: PlanSettings) -> list[tuple[int, float, float]]:
     """For each size of panel: the size, whether a pair was told apart, and an identical one shown alike."""
     rng, [count] = np.random.default_rng(study.seed), study.comparisons
@@ -177,7 +181,12 @@ def like_pilot(settings: PlanSettings, pilot: SystemAnswers) -> PlanSettings:
     return replace(
         settings,
         rating_noise=noise**0.5 if pilot.form == "ratings" else None,
+        rating_range=_range_of(pilot) if pilot.form == "ratings" else None,
         agreement=round(shared / (shared + own), 2),
         signal=max(round((shared + own) ** 0.5, 2), 0.01),
         source_spread=round(by_source**0.5, 2) if BY_SOURCE in fit.variances else settings.source_spread,
     )
+
+
+def _range_of(pilot: SystemAnswers) -> float:
+    return float(np.ptp(pilot.ends if np.isfinite(pilot.ends).all() else pilot.table.score))

@@ -12,6 +12,7 @@ import pandas as pd
 from antiphon import limits
 from antiphon.analysis.dataset import Dataset, Procedure
 from antiphon.analysis.figures.base import Chart
+from antiphon.analysis.figures.page import DataTable
 from antiphon.analysis.figures.planning import GOALS, plan_charts
 from antiphon.analysis.ranking.answers import system_answers
 from antiphon.analysis.simulation_runs import (
@@ -26,6 +27,7 @@ from antiphon.analysis.system_runs import (
     like_pilot,
     most_trials,
     rating_noise,
+    rating_range,
     run_abx,
     run_systems,
 )
@@ -53,7 +55,7 @@ class StudyPlan:
     curves: pd.DataFrame
     """goal, participants, comparisons, minutes_each, hours_in_all, accuracy, standard_error.
 
-    Plans of ratings add `detectable`.
+    Plans of ratings add `detectable`, which is NaN where a size is too small to tell.
     """
     needs: pd.DataFrame
     """A row of `curves` per goal, with `reached`: the cheapest that meets the target, or else the best."""
@@ -62,6 +64,17 @@ class StudyPlan:
 
     def charts(self) -> list[Chart]:
         return plan_charts(self.curves, self.settings.target, TRIALS[self.settings.test])
+
+    def tables(self) -> list[DataTable]:
+        if "detectable" not in self.curves:
+            return []
+        sizes = self.curves.drop_duplicates(["participants", "comparisons"])
+        each = f"{TRIALS[self.settings.test]}s"
+        columns = {"Participants": "participants", each[0].upper() + each[1:]: "comparisons"}
+        table = pd.DataFrame({title: sizes[name].astype(str) for title, name in columns.items()})
+        table["Detectable"] = sizes["detectable"].map(roughly, na_action="ignore")
+        caption = f"The detectable difference in {_units(self.settings)}, by participants and {each} each"
+        return [DataTable(table, caption)]
 
     def sentences(self) -> list[str]:
         needs = [
@@ -122,6 +135,10 @@ def plan_systems(cells: Cells, settings: PlanSettings, progress: Progress = sile
         n if is_mushra else 1,
     )
     plan = _plan(partial(run_systems, cells), ("ranking", "significance"), settings, usual, progress)
+    for rows in (plan.curves, plan.needs) if "detectable" in plan.curves else ():
+        # One listener shows nothing of how listeners differ.
+        is_blank = (rows["participants"] < 2) | (rows["detectable"] > rating_range(settings))
+        rows["detectable"] = rows["detectable"].mask(is_blank)
     return replace(plan, notes=(*plan.notes, *_notes_on_systems(plan, cells)))
 
 
@@ -129,18 +146,15 @@ def _notes_on_systems(plan: StudyPlan, cells: Cells) -> Iterator[str]:
     n, sources = cells.index.shape
     yield (
         "The systems' true scores are drawn at random, as widely spread as the signal says. A pilot sets "
-        "that spread, but the shares of pairs are not for its own gaps."
+        "only that spread, so your own systems may be easier or harder to tell apart."
     )
     if "detectable" in plan.curves:
-        sizes = plan.curves.drop_duplicates(["participants", "comparisons"]).itertuples()
-        each = (f"{roughly(size.detectable)} with {size.participants} × {size.comparisons}" for size in sizes)
-        scale = "0 to 100" if plan.settings.test == "mushra" else "1 to 5"
-        units = "the pilot's units" if plan.settings.rating_noise else f"points from {scale}"
         yield (
-            f"The smallest difference between two systems that is detected {POWER:.0%} of the time, "
-            f"in {units}: {', '.join(each)}. That is for one pair's test at 5%, without Holm's correction, "
-            f"where a listener's noise is {roughly(rating_noise(plan.settings))}. If more listeners hardly "
-            f"lower it, use more than {counted(sources, 'source')}."
+            f"The detectable difference is the smallest between two systems that is found {POWER:.0%} of the "
+            f"time, in {_units(plan.settings)}. It is for one pair's test at 5%, without Holm's correction, "
+            f"where a listener's noise is {roughly(rating_noise(plan.settings))}. It is left blank for one "
+            "listener, or where it exceeds the scale. If more listeners hardly lower it, use more than "
+            f"{counted(sources, 'source')}."
         )
     if plan.settings.test == "mushra" and n + 2 > limits.MUSHRA_SIGNALS:
         yield (
@@ -148,6 +162,11 @@ def _notes_on_systems(plan: StudyPlan, cells: Cells) -> Iterator[str]:
             f"and a study refuses over {limits.MUSHRA_SIGNALS} on a page. This plan has them all on one. "
             "A study needs fewer, or several mushra steps, which take longer."
         )
+
+
+def _units(settings: PlanSettings) -> str:
+    scale = "0 to 100" if settings.test == "mushra" else "1 to 5"
+    return "the pilot's units" if settings.rating_noise else f"points from {scale}"
 
 
 def _plan_abx(n_sources: int, settings: PlanSettings, progress: Progress) -> StudyPlan:

@@ -64,9 +64,10 @@ def plan(scope: ResultScope, *, dimension: str, settings: PlanChanges) -> PlanRe
     dataset = planned_dataset(scope)
     whole = replace(settings_like(dataset, dimension, settings.get("test")), **settings)
     found = plan_dataset(dataset, dimension, whole, scope.progress)
-    needs = found.needs.drop(columns="standard_error").to_dict("records")
+    needs = found.needs.drop(columns=["standard_error", "detectable"], errors="ignore").to_dict("records")
     blocks = shown(
-        [*(Paragraph(note, note=True) for note in found.notes), *found.charts()], Cohort(simulated=True)
+        [*(Paragraph(note, note=True) for note in found.notes), *found.tables(), *found.charts()],
+        Cohort(simulated=True),
     )
     asked, spread = PlanAsked(dimension, settings), whole.source_spread if dataset.origins else None
     return PlanResult(
