@@ -196,19 +196,28 @@ def test_tables_that_are_damaged_in_the_database_cost_no_answer(
     make_study()
     Run(client).finish()
     before, damaged = antiphon("export", "test").out, {"audit_log", "jobs", "originals"}
+    antiphon("backup", path := tmp_path / "backup.zip")
+    whole = path.read_bytes()
     zero_first_pages(site, *damaged)
-    path = tmp_path / "backup.zip"
     assert tables_named(antiphon("backup", path)) == damaged
-    earlier, again = path.read_bytes(), antiphon("backup", path)
-    [beside] = tmp_path.glob("backup-*.zip")
-    assert again.code != 0 and "was not replaced" in again.err and beside.name in again.out
-    assert path.read_bytes() == earlier
+    assert "is kept as" not in antiphon("backup", path).err
+    [beside] = tmp_path.glob("backup-before-*.zip")
+    assert beside.read_bytes() == whole
     zero_first_pages(site, "judgements")
     assert "“judgements”, which cannot be read" in antiphon("backup", path).err
 
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
     assert tables_named(antiphon("restore", path)) == damaged
     assert antiphon("export", "test").out == before
+
+
+def test_the_last_copy_of_a_lost_file_is_not_overwritten(site, make_study, tmp_path):
+    clip, path = newest_version(site, make_study()).excerpts[0].clip, tmp_path / "backup.zip"
+    assert [back_up(site, path)[0] for _ in range(2)] == [None, None]
+    whole = path.read_bytes()
+    site.store.local_path(clip).unlink()
+    kept, again = (back_up(site, path)[0] for _ in range(2))
+    assert kept.read_bytes() == whole and again is None
 
 
 @pytest.mark.both_databases

@@ -49,18 +49,18 @@ class LeftOut(NamedTuple):
     files: list[str]
 
 
-def back_up(site: Site, path: Path, *, progress: Progress = silent) -> tuple[Path, LeftOut]:
-    """Write a backup, and return where it is and what could not be saved intact. Servers may go on running.
+def back_up(site: Site, path: Path, *, progress: Progress = silent) -> tuple[Path | None, LeftOut]:
+    """Write a backup, and return what could not be saved intact. Servers may go on running.
 
-    One that lacks a table never replaces a file, which may hold the last copy of that table.
+    An earlier one at `path` may hold the last copy of that. It is then kept, and its new path comes first.
     """
     lost: set[str] = set()
-    written = path.with_stem(f"{path.stem}-{time.strftime('%Y%m%d-%H%M%S')}") if path.exists() else path
+    earlier, kept = _checksums(path), None
     with site.database.read() as connection:
         if _contents(connection) is None:
             raise InputError(f"There is nothing to back up in {site.database.address}. {WHICH_SITE}")
     with (
-        whole_file(written) as file,
+        whole_file(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         with site.database.snapshot() as connection:
@@ -72,7 +72,19 @@ def back_up(site: Site, path: Path, *, progress: Progress = silent) -> tuple[Pat
                 progress("Saving tables", done, len(metadata.tables))
             keys, names = stored_keys(connection, without=lost), file_names(connection, without=lost)
         lacking = keys - _write_files(archive, site.store, sorted(keys), progress)
-    return written if lost else written.replace(path), _named(lost, lacking, names)
+        differing = {name for name, _ in earlier - {(each.filename, each.CRC) for each in archive.infolist()}}
+        if differing & {*(f"tables/{name}.jsonl" for name in lost), *(f"store/{key}" for key in lacking)}:
+            kept = path.replace(path.with_stem(f"{path.stem}-before-{time.strftime('%Y%m%d-%H%M%S')}"))
+    return kept, _named(lost, lacking, names)
+
+
+def _checksums(path: Path) -> set[tuple[str, int]]:
+    """Of the members of a zip, if there is one."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {(each.filename, each.CRC) for each in archive.infolist()}
+    except (OSError, zipfile.BadZipFile):
+        return set()
 
 
 def restore(settings: Settings, path: Path, *, progress: Progress = silent) -> LeftOut:

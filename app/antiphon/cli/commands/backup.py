@@ -5,7 +5,7 @@ import typer
 
 from antiphon.cli.installation import log, this_site
 from antiphon.cli.terminal import progress_bars, remark
-from antiphon.errors import ConflictError, InputError
+from antiphon.errors import InputError
 
 if TYPE_CHECKING:
     from antiphon.storage.backup import LeftOut
@@ -23,15 +23,15 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.", d
         raise InputError(f"There is nothing to back up in {settings.home}. {WHICH_SITE}")
     site = this_site()
     with progress_bars() as progress:
-        saved, left_out = back_up(site, file, progress=progress)
-    typer.echo(f"Saved {saved}. It holds personal data and the site's secret: keep it safe.")
+        kept, left_out = back_up(site, file, progress=progress)
+    typer.echo(f"Saved {file}. It holds personal data and the site's secret: keep it safe.")
     _name(left_out, "saved, being missing, damaged or deleted meanwhile")
     try:
         log(site, "made a backup")
     except DBAPIError:
         remark("The site's log could not record this backup.")
-    if saved != file:
-        raise ConflictError(f"{file} was not replaced, since the new backup lacks tables. Keep both files.")
+    if kept:
+        remark(f"The earlier backup holds some of what this one lacks, so it is kept as {kept}.")
 
 
 def restore(
