@@ -72,9 +72,7 @@ def test_damaged_features_keep_no_answer_from_being_exported(site, client, make_
     study = make_study(features="audio")
     Run(client, study.slug).finish()
     whole = json.loads(antiphon("export", "test", "--format", "json").out)
-    version = newest_version(site, study)
-    for key in (version.features_key, version.excerpts[0].clip, version.excerpts[0].original):
-        DAMAGE["truncated"](site.store.local_path(key))
+    DAMAGE["truncated"](site.store.local_path(newest_version(site, study).features_key))
     load_feature_table.cache_clear()
     rest = json.loads(antiphon("export", "test", "--format", "json").out)
     assert [row["table"] for row in rest.pop("damage")] == ["features", "scores"]
@@ -137,8 +135,8 @@ def test_a_closed_study_is_fitted_though_its_features_are_lost(
     table.unlink()
     monkeypatch.setattr(StoredFeatures, "to_bytes", lambda _: b"as another machine rounds them")
     assert antiphon("fit", "test").out == scores
-    assert antiphon("export", "test", "--table", "features").code == 0
     load_feature_table.cache_clear()
+    assert "open the study anew" in antiphon("export", "test", "--table", "features").err
     assert "features cannot be listed" in admin.get("/admin/studies/test/effects").text
 
     shutil.rmtree(table.parent.parent)

@@ -46,7 +46,8 @@ def load_feature_table(site: Site, key: str) -> StoredFeatures:
         details, arrays = archive.unpack(site.store.get(key), _KIND, _FORMAT)
     except LostFileError:
         raise LostFileError(
-            "This study's stored table of features is missing or damaged. Opening the study makes it again."
+            "This study's stored table of features is missing or damaged. `antiphon fit` makes it again. "
+            "If it is still missing then, open the study anew."
         ) from None
     encoder = Encoder(**details["encoder"]) if "encoder" in details else None
     return StoredFeatures(details["items"], details["columns"], arrays["values"], encoder)

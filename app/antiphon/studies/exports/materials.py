@@ -5,6 +5,7 @@ from sqlalchemy import select
 from antiphon.storage.tables import versions
 from antiphon.studies.collected.titles import excerpt_details
 from antiphon.studies.exports.scope import Column, ExportTable, Scope, shared, table_spec, utc
+from antiphon.studies.feature_table import load_feature_table
 from antiphon.studies.versions import load_version
 
 _EXCERPTS = (
@@ -50,11 +51,13 @@ def excerpts_table(scope: Scope) -> ExportTable:
     lambda design: design.features != "none",
 )
 def features_table(scope: Scope) -> ExportTable | None:
-    if (stored := scope.features) is None:
+    version = scope.version
+    if version.features_key is None:
         return None
+    stored = load_feature_table(scope.site, version.features_key)
     source = (
         "An audio feature, named GROUP.name."
-        if scope.version.design.features == "audio"
+        if version.design.features == "audio"
         else "A feature of your own."
     )
     return ExportTable(

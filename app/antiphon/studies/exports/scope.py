@@ -22,8 +22,7 @@ from antiphon.studies.collected.roster import Person, state
 from antiphon.studies.design.recruiters import Outcome
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
-from antiphon.studies.feature_table import StoredFeatures
-from antiphon.studies.version_features import intact_features
+from antiphon.studies.feature_table import load_feature_table
 from antiphon.studies.versions import condition_names, every_cell, newest_version
 
 _STEPS_PER_BATCH, _PEOPLE_PER_BATCH = 1000, 200
@@ -124,14 +123,11 @@ class Scope:
         return newest_version(self.site, self.study)
 
     @cached_property
-    def features(self) -> StoredFeatures | None:
-        return intact_features(self.site, self.version, self.progress)
-
-    @cached_property
     def damage(self) -> str | None:
-        """Why the features can be neither read nor made. They are the one stored file that a table needs."""
+        """Why the features cannot be read. They are the one stored file that a table needs."""
         try:
-            _ = self.features
+            if self.version.features_key:
+                load_feature_table(self.site, self.version.features_key)
         except LostFileError as error:
             return str(error)
         return None
