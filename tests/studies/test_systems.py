@@ -99,11 +99,15 @@ def test_what_was_heard_keeps_its_names_when_files_join():
         "a/s_vocals b/s_vocals c/s_drums d/s_drums",
         "a/male_1 a/male_2 b/male_1 b/male_2 c/female_1 c/female_2 d/female_1 d/female_2",
         "a/1 a/2 a/3 b/1 b/2 b/long_1 b/long_2 c/long_1 c/long_2 d/3",
-        "a/1 b/1 c/1_out d/1_out",
     ],
 )
 def test_sources_that_meet_as_written_keep_their_names(paths):
     assert ["/".join(cell) for cell in arranged("{system}/{source}", paths)] == paths.split()
+
+
+def test_two_systems_with_one_mark_meet_those_without():
+    cells = arranged("{system}/{source}", "clean/1 noisy/1 a/1_enhanced b/1_enhanced")
+    assert {source for _, source in cells} == {"1"}
 
 
 @pytest.mark.parametrize(

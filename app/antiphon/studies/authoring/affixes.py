@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from antiphon.judgements.origins import Origin
+from antiphon.studies.design.grid import Grid
 
 # Any other word may tell sources apart, as vocals and drums do, and a wrong pairing would go unseen.
 _MARKS = (
@@ -14,14 +15,15 @@ _MARKS = (
 
 
 def without_affixes(cells: Mapping[str, Origin], heard: Mapping[str, Origin]) -> dict[str, Origin]:
-    """Files that were heard keep their sources. The others lose marks only if some source is alone."""
+    """Files that were heard keep their sources. The others lose marks unless all systems meet as written."""
     kept = {
         item: was
         for item, cell in cells.items()
         if (was := heard.get(item)) and was.system == cell.system and was.source in cell.source
     }
     found = {**cells, **kept}
-    if 1 not in Counter(cell.source for cell in found.values()).values():
+    is_alone = 1 in Counter(cell.source for cell in found.values()).values()
+    if not found or (not is_alone and len(Grid.of(found.values()).groups) == 1):
         return found
     new: dict[str, dict[str, str]] = defaultdict(dict)
     for item, cell in cells.items():
