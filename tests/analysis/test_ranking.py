@@ -266,8 +266,21 @@ def test_sources_are_found_under_any_name(name, mark):
 def test_of_several_columns_that_name_the_sources_the_coarsest_is_read():
     table = ratings().rename(columns={"source": "text_id"})
     table.insert(0, "wav", table["system"] + table["text_id"].astype(str))
+    table.insert(
+        0, "audio_issue", np.random.default_rng(0).choice(["none at all", "noise", "clicks"], len(table))
+    )
     table.insert(0, "slot_id", (table["text_id"] + table["participant"]) % 10)
     assert antiphon.rank(table).table().equals(antiphon.rank(ratings()).table())
+
+
+def test_where_everybody_hears_a_system_once_the_name_of_a_column_decides():
+    table = ratings(people=30)
+    table = table[(table["participant"] + table["system"].map(ord)) % 10 == table["source"]]
+    table = table.assign(source="s" + table["source"].astype(str))
+    found = antiphon.rank(table.rename(columns={"source": "phrase_label"}))
+    assert found.table().equals(antiphon.rank(table).table())
+    with pytest.warns(antiphon.Remark, match="Not used: 'Satz'"):
+        antiphon.rank(table.rename(columns={"source": "Satz"}))
 
 
 @pytest.mark.parametrize("sources", [1, 2, 10])

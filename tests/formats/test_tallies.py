@@ -23,7 +23,15 @@ def answers(counts=WINS):
 
 @pytest.mark.parametrize("name", ["size", "0", "Anzahl", "Count of winner"])
 def test_a_tally_for_each_participant_is_not_read_as_single_answers(name):
-    text = answers().groupby(["subject", "left", "right", "winner"]).size().rename(name).to_csv()
+    text = (
+        answers()
+        .groupby(["subject", "left", "right", "winner"])
+        .size()
+        .rename(name)
+        .to_frame()
+        .assign(group="g")
+        .to_csv()
+    )
     with pytest.raises(InputError, match=f"add --count '?{name}'?\\."):
         read(text)
     assert wins(read(text, count=name)) == WINS + WINS

@@ -128,6 +128,7 @@ def test_other_tables_with_such_names_stay_as_they_are(text, winner, loser):
         "Which is warmer, {} vs. {}?",
         "Hear {} vs {} and pick",
         "Try {} vs {}.",
+        "Which of the 2 is warmer, {} vs {}",
     ],
 )
 def test_words_round_the_pair_are_no_part_of_its_names(title):

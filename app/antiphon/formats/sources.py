@@ -12,11 +12,13 @@ from antiphon.formats.tables import Table
 from antiphon.judgements.origins import Origin
 from antiphon.phrases import listing
 
-_FEWEST_SOURCES, _MANY_REPEATS, _FEW_REPEATS = 3, 0.4, 0.02
+_FEWEST_SOURCES, _MANY_REPEATS = 3, 0.4
 _OF_SOURCES = {
     *("source", "src", "sentence", "sent", "utterance", "utt", "text", "transcript", "prompt", "piece"),
     *("mixture", "segment", "stim", "audio", "wav", *usual_names.RATED),
+    *("sentences", "phrase", "content", "recording", "passage", "material", "signal", "melody", "line"),
 }
+_OF_NAMES = {"name", "label", "key", "path", "url", "title", "input"}
 _NUMBERED = {"id", "idx", "index", "no", "nr", "number"}
 _NO_SOURCE = {
     *("trial", "order", "position", "page", "block", "session", "rep", "repeat", "repetition", "row"),
@@ -60,25 +62,26 @@ def _under_another_name(
     read.update(column for a, b in twins if not frame[a].equals(frame[b]) for column in (a, b))
     asked = rows[["participant", "item_a", "item_b"]].fillna("")
     trials = pd.concat([asked, frame[facet]], axis=1, ignore_index=True)
-    has_repeats = asked["participant"].nunique() > 1 and trials.duplicated().mean() > _MANY_REPEATS
-
-    def is_source(column: str) -> bool:
+    repeats = trials.duplicated().mean() if asked["participant"].nunique() > 1 else 0
+    merits = {}
+    for column in (column for column in frame.columns if column not in read):
         given, named = frame[column], set(words(column))
         is_text = table.numeric_share(column) < 1 or named & _NUMBERED
-        if named & _NO_SOURCE or not is_text or not (named & _OF_SOURCES or has_repeats):
-            return False
-        explains = named & _OF_SOURCES or trials.assign(own=given).duplicated().mean() < _FEW_REPEATS
-        return bool(explains) and given.nunique() <= len(given) / 2 and _is_crossed(given, asked)
-
-    found = [column for column in frame.columns if column not in read and is_source(column)]
-    # Of an id, its text and each version's file, the one with the fewest values leaves out no doubt.
-    found.sort(key=lambda column: (_OF_SOURCES.isdisjoint(words(column)), frame[column].nunique()))
-    notes += (
-        f"Read {column!r} as the sentences or pieces. If it is not, name them with --source, or add "
-        "--source none."
-        for column in found[:1]
+        is_hinted = bool(named & _OF_SOURCES) and named <= _OF_SOURCES | _NUMBERED | _OF_NAMES
+        is_other = named & _NO_SOURCE and not is_hinted
+        if is_text and not is_other and given.nunique() <= len(given) / 2 and _is_crossed(given, asked):
+            explains = repeats > _MANY_REPEATS and trials.assign(own=given).duplicated().mean() < repeats / 8
+            # Of an id, its text and each version's file, the one with the fewest values leaves out no doubt.
+            merits[column] = bool(explains), is_hinted, -given.nunique()
+    if not merits:
+        return []
+    if any(merits[best := max(merits, key=merits.__getitem__)][:2]):
+        notes.append(f"Read {best!r} as the sentences or pieces. --source names another column, or none.")
+        return [best]
+    notes.append(
+        f"Not used: {listing(merits)}. If a column names the sentences or pieces, give it to --source."
     )
-    return found[:1]
+    return []
 
 
 def _is_crossed(given: "pd.Series[str]", rows: pd.DataFrame) -> bool:

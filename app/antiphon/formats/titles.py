@@ -9,6 +9,8 @@ from antiphon.formats.tables import Table
 _VERSUS = r"[ _](?i:vs\.?|versus)[ _]"
 _BRACKETED = re.compile(rf"[(（](?=[^()（）]*[)）])([^()（）]*?{_VERSUS}[^()（）]*)[)）]")
 _BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n？：]")
+_VERSION = re.compile(r" ?(\S+ )?\S*\d\S*( \S+)? ?")
+"""Such as the 2 of FastSpeech 2, which is part of a name."""
 _MOST_WORDS = 12
 """Of a name."""
 
@@ -77,7 +79,7 @@ def _names(sides: list[dict[str, str]], on_both: set[str]) -> list[str]:
     """Each side has its possible names, with what they leave over, which other titles must have too."""
     left = {next((side[name] for name in side if name in on_both), "") for side in sides}
     times = Counter(words for side in sides for words in set(side.values()))
-    usual = {words for words in left if words and times[words] > 1 and not re.search(r"\d", words)}
+    usual = {words for words in left if words and times[words] > 1 and not _VERSION.fullmatch(words)}
     if not all(usual.intersection(side.values()) for side in sides):
         usual = set()
     return [next((name for name in side if side[name] in usual), next(iter(side))) for side in sides]

@@ -20,7 +20,7 @@ from antiphon.phrases import quoted
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 _NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
 _COUNTS_RATINGS = {"count", "counts", "n", "votes", "nvotes"}
-_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "n_obs", "wt", "proportion", "prop", "percent", "share")
+_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "obs", "n_obs", "wt", "proportion", "prop", "percent", "share")
 _FEWEST_SPLIT_PAIRS = 3
 _SHORT_SCALE = 10
 """On a longer one, single ratings all differ by chance, and look like a tally."""
@@ -105,8 +105,9 @@ def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str 
     # The same number in all of somebody's rows is the length of their session.
     column = column or next((c for c in _numbers_of_answers(others) if people[c].nunique().max() > 1), None)
     column = column or (table.find(*_ONLY_IN_A_TALLY) if is_tally else None)
-    if column is None and others and (not who or (is_tally and people[others[0]].nunique().max() > 1)):
-        column = _unnamed_count(table, rows, others, who)
+    varying = [c for c in others if people[c].nunique().max() > 1] if who and column is None else others
+    if column is None and varying and (not who or len(varying) == 1):
+        column = _unnamed_count(table, rows, varying, who)
     if column is None or not table.numeric_share(column) > 0.5:
         return None
     values = pd.Series(table.numbers([column])[:, 0], table.frame.index)
