@@ -211,10 +211,11 @@ def test_tables_that_are_damaged_in_the_database_cost_no_answer(
     assert antiphon("export", "test").out == before
 
 
-def test_the_last_copy_of_a_lost_file_is_not_overwritten(site, make_study, tmp_path):
+@pytest.mark.parametrize("end", [None, -200])
+def test_the_last_copy_of_a_lost_file_is_not_overwritten(site, make_study, tmp_path, end):
     clip, path = newest_version(site, make_study()).excerpts[0].clip, tmp_path / "backup.zip"
     assert [back_up(site, path)[0] for _ in range(2)] == [None, None]
-    whole = path.read_bytes()
+    path.write_bytes(whole := path.read_bytes()[:end])
     site.store.local_path(clip).unlink()
     kept, again = (back_up(site, path)[0] for _ in range(2))
     assert kept.read_bytes() == whole and again is None

@@ -97,6 +97,7 @@ def test_what_was_heard_keeps_its_names_when_files_join():
     "paths",
     [
         "a/s_vocals b/s_vocals c/s_drums d/s_drums",
+        "vocals/s_vocals a/s_vocals drums/s_drums b/s_drums",
         "a/male_1 a/male_2 b/male_1 b/male_2 c/female_1 c/female_2 d/female_1 d/female_2",
         "a/1 a/2 a/3 b/1 b/2 b/long_1 b/long_2 c/long_1 c/long_2 d/3",
     ],

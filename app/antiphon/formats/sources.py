@@ -18,12 +18,12 @@ _OF_SOURCES = {
     *("mixture", "segment", "stim", "audio", "wav", *usual_names.RATED),
     *("sentences", "phrase", "content", "recording", "passage", "material", "signal", "melody", "line"),
 }
-_OF_NAMES = {"name", "label", "key", "path", "url", "title", "input"}
+_OF_NAMES = {"name", "label", "key", "path", "url", "title", "input", "ref", "reference", "target", "test"}
 _NUMBERED = {"id", "idx", "index", "no", "nr", "number"}
 _NO_SOURCE = {
     *("trial", "order", "position", "page", "block", "session", "rep", "repeat", "repetition", "row"),
     *("time", "timestamp", "date", "comment", "comments", "question", "scale", "aspect", "measure"),
-    *("node", "loser", *usual_names.CHOICES, *usual_names.SCORES, *usual_names.DIMENSIONS),
+    *("node", "screen", "loser", *usual_names.CHOICES, *usual_names.SCORES, *usual_names.DIMENSIONS),
 }
 
 
@@ -72,7 +72,7 @@ def _under_another_name(
         if is_text and not is_other and given.nunique() <= len(given) / 2 and _is_crossed(given, asked):
             explains = repeats > _MANY_REPEATS and trials.assign(own=given).duplicated().mean() < repeats / 8
             # Of an id, its text and each version's file, the one with the fewest values leaves out no doubt.
-            merits[column] = bool(explains), is_hinted, -given.nunique()
+            merits[column] = is_hinted, bool(explains), -given.nunique()
     if not merits:
         return []
     if any(merits[best := max(merits, key=merits.__getitem__)][:2]):

@@ -20,7 +20,7 @@ from antiphon.phrases import quoted
 _LONE_HALF = "half a win is a tie only if the other excerpt has the other half."
 _NEVER_COUNTS = {"grade", "time", "rt", "ms", "seconds", "duration", "id", "trial", "session", "block"}
 _COUNTS_RATINGS = {"count", "counts", "n", "votes", "nvotes"}
-_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "obs", "n_obs", "wt", "proportion", "prop", "percent", "share")
+_ONLY_IN_A_TALLY = ("size", "cnt", "reps", "n_obs", "wt", "proportion", "prop", "percent", "share")
 _FEWEST_SPLIT_PAIRS = 3
 _SHORT_SCALE = 10
 """On a longer one, single ratings all differ by chance, and look like a tally."""

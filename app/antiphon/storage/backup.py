@@ -73,7 +73,9 @@ def back_up(site: Site, path: Path, *, progress: Progress = silent) -> tuple[Pat
             keys, names = stored_keys(connection, without=lost), file_names(connection, without=lost)
         lacking = keys - _write_files(archive, site.store, sorted(keys), progress)
         differing = {name for name, _ in earlier - {(each.filename, each.CRC) for each in archive.infolist()}}
-        if differing & {*(f"tables/{name}.jsonl" for name in lost), *(f"store/{key}" for key in lacking)}:
+        wanting = {*(f"tables/{name}.jsonl" for name in lost), *(f"store/{key}" for key in lacking)}
+        # One that was cut short, or zipped again, may hold anything.
+        if differing & wanting or (wanting and path.is_file() and _MANIFEST not in dict(earlier)):
             kept = path.replace(path.with_stem(f"{path.stem}-before-{time.strftime('%Y%m%d-%H%M%S')}"))
     return kept, _named(lost, lacking, names)
 

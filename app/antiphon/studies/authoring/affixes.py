@@ -23,8 +23,9 @@ def without_affixes(cells: Mapping[str, Origin], heard: Mapping[str, Origin]) ->
     }
     found = {**cells, **kept}
     is_alone = 1 in Counter(cell.source for cell in found.values()).values()
-    if not found or (not is_alone and len(Grid.of(found.values()).groups) == 1):
+    if not found or (not is_alone and _groups(found) == 1):
         return found
+    as_written = dict(found)
     new: dict[str, dict[str, str]] = defaultdict(dict)
     for item, cell in cells.items():
         if item not in kept:
@@ -33,7 +34,11 @@ def without_affixes(cells: Mapping[str, Origin], heard: Mapping[str, Origin]) ->
     for system, sources in new.items():
         if known.isdisjoint(sources.values()):
             found |= {item: Origin(system, name) for item, name in _unmarked(system, sources).items()}
-    return found
+    return found if is_alone or _groups(found) < _groups(as_written) else as_written
+
+
+def _groups(cells: Mapping[str, Origin]) -> int:
+    return len(Grid.of(cells.values()).groups)
 
 
 def _unmarked(system: str, names: dict[str, str]) -> dict[str, str]:
