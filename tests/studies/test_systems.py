@@ -106,6 +106,11 @@ def test_sources_that_meet_as_written_keep_their_names(paths):
     assert ["/".join(cell) for cell in arranged("{system}/{source}", paths)] == paths.split()
 
 
+def test_a_folder_named_after_its_stem_keeps_it_while_another_loses_a_mark():
+    cells = arranged("{system}/{source}", "vocals/s_vocals drums/s_drums a/s_drums b/s_vocals c/s_vocals_gen")
+    assert [source for _, source in cells] == ["s_vocals", "s_drums", "s_drums", "s_vocals", "s_vocals"]
+
+
 def test_two_systems_with_one_mark_meet_those_without():
     cells = arranged("{system}/{source}", "clean/1 noisy/1 a/1_enhanced b/1_enhanced")
     assert {source for _, source in cells} == {"1"}

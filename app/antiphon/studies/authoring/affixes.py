@@ -22,7 +22,8 @@ def without_affixes(cells: Mapping[str, Origin], heard: Mapping[str, Origin]) ->
         if (was := heard.get(item)) and was.system == cell.system and was.source in cell.source
     }
     found = {**cells, **kept}
-    is_alone = 1 in Counter(cell.source for cell in found.values()).values()
+    versions = Counter(cell.source for cell in found.values())
+    is_alone = 1 in versions.values()
     if not found or (not is_alone and _groups(found) == 1):
         return found
     as_written = dict(found)
@@ -33,7 +34,10 @@ def without_affixes(cells: Mapping[str, Origin], heard: Mapping[str, Origin]) ->
     known = {cell.source for cell in heard.values()}
     for system, sources in new.items():
         if known.isdisjoint(sources.values()):
-            found |= {item: Origin(system, name) for item, name in _unmarked(system, sources).items()}
+            # A name that other systems' files have too is the source's, as in vocals/s_vocals.
+            is_mark = not system.isdecimal() and all(versions[name] == 1 for name in sources.values())
+            marks = _MARKS.split() + [system] * is_mark
+            found |= {item: Origin(system, name) for item, name in _unmarked(marks, sources).items()}
     return found if is_alone or _groups(found) < _groups(as_written) else as_written
 
 
@@ -41,11 +45,11 @@ def _groups(cells: Mapping[str, Origin]) -> int:
     return len(Grid.of(cells.values()).groups)
 
 
-def _unmarked(system: str, names: dict[str, str]) -> dict[str, str]:
+def _unmarked(marks: list[str], names: dict[str, str]) -> dict[str, str]:
     """A mark goes only if all these names begin with it, or all end with it."""
-    for word in map(re.escape, _MARKS.split() + [system] * (not system.isdecimal())):
+    for word in map(re.escape, marks):
         for place in (rf"(?<![^/]){word}[-_. ]+(?=[^/]+$)", rf"(?<=[^/])[-_. ]+{word}$"):
             mark = re.compile(place, re.IGNORECASE)
             if all(map(mark.search, names.values())):
-                return _unmarked(system, {item: mark.sub("", name) for item, name in names.items()})
+                return _unmarked(marks, {item: mark.sub("", name) for item, name in names.items()})
     return names
