@@ -185,9 +185,10 @@ def _grades(
         return column, read_grades(table, column, layout.scale, notes)
     usual = table.find(*usual_names.A_CHOSEN, *usual_names.CHOICES) or pressed_key(table)
     chosen = table.require(layout.chosen) if layout.chosen else usual
-    graded = None if layout.chosen else table.find("grade") if chosen else table.find(*usual_names.GRADES)
-    if chosen and not (graded or layout.chosen) and (cmos := table.find(*usual_names.GRADES)):
-        notes.append(f"Column {quoted(cmos)} was not used. If it holds the answers, give its --scale.")
+    graded = None if layout.chosen else table.find(*usual_names.GRADES)
+    if chosen and graded and name_key(graded) != "grade":  # its sign may run either way
+        notes.append(_unused_grades(graded))
+        graded = None
     is_vague = chosen != table.find("chosen", "choice", "winner", *usual_names.A_CHOSEN)
     if graded and is_vague and table.numeric_share(graded) == 1 and are_seven_points(table.numbers([graded])):
         chosen = None  # a `label` or `response` beside the grades is not the answer
@@ -223,5 +224,9 @@ def _strengthened(table: Table, choices: Integers, chosen: str, graded: str, not
                 f"{quoted(chosen)} and {quoted(graded)} disagree, if a positive grade favours B. "
                 "Name the one to use with --chosen, or with --grade and --scale.",
             )
-    notes.append(f"Column {quoted(graded)} was not used. If it holds the answers, give its --scale.")
+    notes.append(_unused_grades(graded))
     return choices
+
+
+def _unused_grades(column: str) -> str:
+    return f"Column {quoted(column)} was not used. If it holds the answers, give its --scale."

@@ -48,15 +48,7 @@ _TIES = (
 )
 _BLANKS = (
     *MISSING,
-    "notselected",
-    "skip",
-    "skipped",
-    "timeout",
-    "noresponse",
-    "noanswer",
-    "missing",
-    "[]",
-    "-99",
+    *("notselected", "skip", "skipped", "timeout", "noresponse", "noanswer", "missing", "[]", "-99"),
 )
 _NEUTRAL = dict.fromkeys(_BLANKS, BLANK) | dict.fromkeys(_TIES, TIE)
 _ONLY_ANSWER = re.compile(r'^\{"[^"]*": ?"([^"]*)"\}$')

@@ -8,12 +8,12 @@ import pandas as pd
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import without_ending
 from antiphon.formats.layout import Layout
+from antiphon.formats.sources import FEWEST_SOURCES
 from antiphon.judgements.origins import Origin
 from antiphon.judgements.patterns import Pattern, tidy_pattern
 from antiphon.phrases import listing
 
 _USUAL = ("{system}/{source}", "{system}_{source}")
-_LEAST_SOURCES = 3
 
 
 def pattern_apart(layout: Layout) -> tuple[str | None, Layout]:
@@ -49,7 +49,7 @@ def notes_on_names(items: "pd.Series[str]") -> list[str]:
     for pattern in _USUAL:
         cells = _cells(pattern, names)
         systems, sources = cells.nunique()
-        if len(cells) == len(names) > _size(cells) / 2 and systems > 1 and sources >= _LEAST_SOURCES:
+        if len(cells) == len(names) > _size(cells) / 2 and systems > 1 and sources >= FEWEST_SOURCES:
             return [
                 f"Each file is ranked by itself. To rank {listing(cells['system'].unique(), 3)} on "
                 f'{sources:,} sources, add --system "{pattern}".'

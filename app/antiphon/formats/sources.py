@@ -12,7 +12,7 @@ from antiphon.formats.tables import Table
 from antiphon.judgements.origins import Origin
 from antiphon.phrases import listing
 
-_FEWEST_SOURCES, _MANY_REPEATS = 3, 0.4
+FEWEST_SOURCES, _MANY_REPEATS = 3, 0.4
 _OF_SOURCES = {
     *("source", "src", "sentence", "sent", "utterance", "utt", "text", "transcript", "prompt", "piece"),
     *("mixture", "segment", "stim", "audio", "wav", *usual_names.RATED),
@@ -88,7 +88,7 @@ def _is_crossed(given: "pd.Series[str]", rows: pd.DataFrame) -> bool:
     """Sentences are. A website goes with the participant, and a corpus with the excerpts."""
     by = (rows["item_a"] + "\n" + rows["item_b"], rows["participant"])
     is_shared = all((given.groupby(each.to_numpy()).nunique() > 1).mean() > 0.5 for each in by)
-    return is_shared and given.nunique() >= _FEWEST_SOURCES and all(given != "")
+    return is_shared and given.nunique() >= FEWEST_SOURCES and all(given != "")
 
 
 def system_columns(table: Table, sides: Sides) -> list[str]:

@@ -226,10 +226,9 @@ def _heard_by_few(site: Site, study: Study, version: Version) -> tuple[set[str],
 
     if version.grid is None:
         return set(), 0
-    lacking = {
-        row.id: set(version.grid.proper.systems) - {e.system for e in load_version(site, row.id).excerpts}
-        for row in opened_versions(site, study.id)
-    }
+    ours, opened = set(version.grid.proper.systems), opened_versions(site, study.id)
+    grids = {row.id: load_version(site, row.id).grid for row in opened}
+    lacking = {number: ours.difference(grid.systems if grid else ()) for number, grid in grids.items()}
     if not (late := next(filter(None, lacking.values()), None)):
         return set(), 0
     theirs = [each.item for each in version.excerpts if each.system in late][:_MOST_NAMED]
