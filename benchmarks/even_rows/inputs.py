@@ -15,7 +15,7 @@ from antiphon.accounts.staff import add_staff
 from antiphon.accounts.tokens import issue_token
 from antiphon.cli.installation import COMMAND_LINE
 from antiphon.jobs.worker import run_pending
-from antiphon.storage.backup import back_up
+from antiphon.storage.backups.saving import back_up
 from antiphon.studies.authoring.creation import apply_file
 from antiphon.studies.authoring.lifecycle import insert_study, open_study
 from antiphon.studies.study_file import parse_design
@@ -269,5 +269,5 @@ class Inputs:
         """A site that holds only a finished study, and its backup."""
         site = admin.site_in(home := self.folder / "archived")
         admin.build(site, self.size["participants"], np.random.default_rng(0))
-        back_up(site, path := self.folder / "backup.zip")
+        back_up(site.database, site.store, path := self.folder / "backup.zip")
         return home, path

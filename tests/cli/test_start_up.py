@@ -7,7 +7,7 @@ import pytest
 from alembic.script import ScriptDirectory
 
 from antiphon.resources import MIGRATIONS
-from antiphon.storage.schema import newest_revision
+from antiphon.storage.schema import revisions
 
 FOR_ANALYSIS = {"pandas", "plotly", "sklearn", "av", "librosa", "openpyxl", "scipy.stats", "joblib"}
 HEAVY = FOR_ANALYSIS | {"numpy", "scipy", "sqlalchemy", "pydantic", "fastapi", "rich", "alembic"}
@@ -41,7 +41,7 @@ def test_the_server_starts_without_the_analyses(site):
 
 
 def test_file_names_give_the_newest_migration():
-    assert newest_revision() == ScriptDirectory(str(MIGRATIONS)).get_current_head()
+    assert revisions()[-1] == ScriptDirectory(str(MIGRATIONS)).get_current_head()
 
 
 def test_a_command_leaves_everything_in_the_database_file(home):

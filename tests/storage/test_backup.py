@@ -1,6 +1,11 @@
+import errno
+import io
+import os
 import re
 import zipfile
+from itertools import product
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from fastapi.testclient import TestClient
@@ -9,14 +14,17 @@ from sqlalchemy import insert, update
 from antiphon.accounts.staff import insert_staff
 from antiphon.files import whole_file
 from antiphon.jobs.worker import run_pending
-from antiphon.storage.backup import back_up
+from antiphon.storage.backups.members import Members
+from antiphon.storage.backups.saving import back_up
+from antiphon.storage.backups.spare_tables import SPARE_TABLES, guard_against_loss
 from antiphon.storage.site import open_site
-from antiphon.storage.spare_tables import SPARE_TABLES, guard_against_loss
 from antiphon.storage.tables import judgements, panel_fits
 from antiphon.studies.authoring.lifecycle import delete_study
 from antiphon.studies.versions import newest_version
 from antiphon.web.app import create_app
 from tests.studies.support import Run
+
+FROZEN = Path(__file__).parents[1] / "frozen"
 
 
 def exports(antiphon, folder):
@@ -100,7 +108,9 @@ def test_a_study_that_is_deleted_meanwhile_stops_no_backup(
     Run(client).finish()
     other = make_study(2, slug="other", seconds=1.5)
     before = exports(antiphon, tmp_path / "before")
-    _, lacking = back_up(site, tmp_path / "backup.zip", progress=lambda *_: delete_study(site, other.id))
+    _, lacking = back_up(
+        site.database, site.store, tmp_path / "backup.zip", progress=lambda *_: delete_study(site, other.id)
+    )
     assert {name.partition(":")[0] for name in lacking.files} == {"other"}
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
     assert antiphon("restore", tmp_path / "backup.zip").code == 0
@@ -211,13 +221,87 @@ def test_tables_that_are_damaged_in_the_database_cost_no_answer(
     assert antiphon("export", "test").out == before
 
 
+@pytest.mark.parametrize(("table", "named"), [("secrets", {"secrets"}), ("alembic_version", set())])
+def test_a_site_that_no_longer_opens_is_backed_up_without_its_indexes(
+    site, client, make_study, antiphon, tmp_path, monkeypatch, table, named
+):
+    make_study()
+    Run(client).finish()
+    before = antiphon("export", "test").out
+    with site.database.read() as connection:
+        indexes = connection.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'index'").all()
+    zero_first_pages(site, table, *(name for (name,) in indexes))
+    assert "If `antiphon backup` can still save" in antiphon("export", "test").err
+    assert tables_named(antiphon("backup", path := tmp_path / "backup.zip")) == named
+
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    assert tables_named(antiphon("restore", path)) == named
+    assert antiphon("export", "test").out == before
+
+
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("written_by", ["this release", "the first release"])
+def test_a_backup_whose_manifest_is_damaged_is_restored_whole(
+    client, make_study, antiphon, tmp_path, monkeypatch, cluster, written_by, target
+):
+    make_study(slug="frozen")
+    Run(client, "frozen").finish()
+    antiphon("backup", whole := tmp_path / "whole.zip")
+    if written_by == "the first release":
+        whole = FROZEN / "backup-1.zip"
+    (damaged := tmp_path / "damaged.zip").write_bytes(bytes(60) + whole.read_bytes()[60:])
+    exported = []
+    for path in (whole, damaged):
+        monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / path.stem))
+        monkeypatch.setenv("ANTIPHON_DATABASE_URL", cluster.new_database() if target == "postgresql" else "")
+        assert tables_named(antiphon("restore", path)) == set()
+        exported.append(antiphon("export", "frozen").out)
+    assert exported[0] == exported[1] and exported[0].count("\n") > 3
+
+
+@pytest.mark.parametrize("newer", ["tables/later.jsonl", "tables/workers.jsonl"])
+def test_without_a_manifest_no_later_table_or_column_is_dropped(
+    make_study, antiphon, tmp_path, monkeypatch, newer
+):
+    make_study()
+    antiphon("backup", tmp_path / "whole.zip")
+    with zipfile.ZipFile(tmp_path / "whole.zip") as whole, zipfile.ZipFile(tmp_path / "new.zip", "w") as new:
+        for name in set(whole.namelist()) - {"backup.json", newer}:
+            new.writestr(name, whole.read(name))
+        new.writestr(newer, '{"name": "a", "seen_at": 0, "starved": false, "later": 1}\n')
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    assert "Nothing was restored" in antiphon("restore", tmp_path / "new.zip").err
+
+
+def test_no_changed_byte_in_the_directory_costs_a_table():
+    data = (FROZEN / "backup-1.zip").read_bytes()
+    steps = Members(io.BytesIO(data)).table("steps").read()
+    entry = data.rindex(b"tables/steps.jsonl")
+    for at, flip in product([*range(entry - 46, entry + 18), *range(len(data) - 22, len(data))], (1, 6, 128)):
+        changed = io.BytesIO(data[:at] + bytes([data[at] ^ flip]) + data[at + 1 :])
+        assert Members(changed).table("steps").read() == steps
+
+
+def test_a_backup_that_fails_at_the_last_leaves_the_earlier_one_in_place(
+    site, make_study, tmp_path, monkeypatch
+):
+    clip = newest_version(site, make_study()).excerpts[0].clip
+    back_up(site.database, site.store, path := tmp_path / "backups" / "backup.zip")
+    earlier = path.read_bytes()
+    site.store.local_path(clip).unlink()
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    with pytest.raises(OSError, match="No space"):
+        back_up(site.database, site.store, path)
+    assert {each: each.read_bytes() for each in path.parent.iterdir()} == {path: earlier}
+
+
 @pytest.mark.parametrize("end", [None, -200])
 def test_the_last_copy_of_a_lost_file_is_not_overwritten(site, make_study, tmp_path, end):
     clip, path = newest_version(site, make_study()).excerpts[0].clip, tmp_path / "backup.zip"
-    assert [back_up(site, path)[0] for _ in range(2)] == [None, None]
+    assert [back_up(site.database, site.store, path)[0] for _ in range(2)] == [None, None]
     path.write_bytes(whole := path.read_bytes()[:end])
     site.store.local_path(clip).unlink()
-    kept, again = (back_up(site, path)[0] for _ in range(2))
+    kept, again = (back_up(site.database, site.store, path)[0] for _ in range(2))
     assert kept.read_bytes() == whole and again is None
 
 
@@ -226,7 +310,10 @@ def test_a_table_that_cannot_be_read_stops_no_later_one(site, make_study, tmp_pa
     make_study()
     with site.database.write() as connection:
         connection.exec_driver_sql("DROP TABLE audit_log")
-    assert back_up(site, tmp_path / "backup.zip")[1] == ([f"audit_log: {SPARE_TABLES['audit_log']}"], [])
+    assert back_up(site.database, site.store, tmp_path / "backup.zip")[1] == (
+        [f"audit_log: {SPARE_TABLES['audit_log']}"],
+        [],
+    )
 
 
 @pytest.mark.parametrize("slash", ["/", "\\"])

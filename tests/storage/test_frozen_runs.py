@@ -18,7 +18,7 @@ import antiphon
 from antiphon.jobs.worker import run_pending
 from antiphon.judgements.facets import Cohort
 from antiphon.settings import load_settings
-from antiphon.storage.backup import restore
+from antiphon.storage.backups.restoring import restore
 from antiphon.storage.site import open_site
 from antiphon.studies.authoring.material import material_of
 from antiphon.studies.authoring.readiness import draft_changes

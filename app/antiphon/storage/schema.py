@@ -15,9 +15,9 @@ _MIGRATION_LOCK = 0x616E7469  # any number that all processes agree on
 _NO_RIGHTS = ("42501", "3F000")  # PostgreSQL's insufficient_privilege and invalid_schema_name
 
 
-def newest_revision() -> str:
-    """A migration's file name starts with its revision, which saves loading Alembic to tell."""
-    return max(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+def revisions() -> list[str]:
+    """Oldest first. A migration's file name starts with its revision, which saves loading Alembic to tell."""
+    return sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -58,6 +58,11 @@ def setting_up(database: Database) -> Iterator[None]:
                 f"{message}. Make Antiphon's user the owner of the database and its tables, or give it room "
                 "with `GRANT ALL ON SCHEMA public TO its_name`."
             ) from None
+        if getattr(error.orig, "sqlite_errorname", None) == "SQLITE_CORRUPT":
+            raise AntiphonError(
+                f"{message}. Keep a copy of it. If `antiphon backup` can still save the answers, restore "
+                "them into a new installation. If not, restore an earlier backup."
+            ) from None
         may_pass = isinstance(error, OperationalError) and not database.is_sqlite
         raise (UnavailableError if may_pass else AntiphonError)(message) from None
 
@@ -71,5 +76,5 @@ def migrate(database: Database) -> None:
     with database.write() as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        if revision_of(connection) != newest_revision():
+        if revision_of(connection) != revisions()[-1]:
             upgrade(connection)

@@ -3,12 +3,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from antiphon.cli.installation import log, this_site
+from antiphon.cli.installation import COMMAND_LINE
 from antiphon.cli.terminal import progress_bars, remark
 from antiphon.errors import InputError
 
 if TYPE_CHECKING:
-    from antiphon.storage.backup import LeftOut
+    from antiphon.storage.backups.layout import LeftOut
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.", dir_okay=False)]) -> None:
@@ -16,18 +16,19 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.", d
     from sqlalchemy.exc import DBAPIError
 
     from antiphon.settings import load_settings
-    from antiphon.storage.backup import WHICH_SITE, back_up
-    from antiphon.storage.site import has_database
+    from antiphon.storage.audit import log_action
+    from antiphon.storage.backups.saving import WHICH_SITE, back_up
+    from antiphon.storage.site import connect, has_database
 
     if not has_database(settings := load_settings()):
         raise InputError(f"There is nothing to back up in {settings.home}. {WHICH_SITE}")
-    site = this_site()
+    database, store = connect(settings)
     with progress_bars() as progress:
-        kept, left_out = back_up(site, file, progress=progress)
+        kept, left_out = back_up(database, store, file, progress=progress)
     typer.echo(f"Saved {file}. It holds personal data and the site's secret: keep it safe.")
     _name(left_out, "saved, being missing, damaged or deleted meanwhile")
     try:
-        log(site, "made a backup")
+        log_action(database, COMMAND_LINE, "made a backup")
     except DBAPIError:
         remark("The site's log could not record this backup.")
     if kept:
@@ -39,10 +40,10 @@ def restore(
 ) -> None:
     """Fill an empty installation from a backup."""
     from antiphon.settings import load_settings
-    from antiphon.storage import backup as backups
+    from antiphon.storage.backups import restoring
 
     with progress_bars() as progress:
-        left_out = backups.restore(load_settings(), file, progress=progress)
+        left_out = restoring.restore(load_settings(), file, progress=progress)
     typer.echo(f"Restored {file}.")
     _name(left_out, "restored, being missing or damaged in the backup")
 

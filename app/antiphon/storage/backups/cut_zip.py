@@ -1,4 +1,4 @@
-"""Reading a backup whose end is lost, and with it the zip's directory, by its members' own headers."""
+"""Reading a backup by its members' own headers, since the directory at its end may be lost or damaged."""
 
 import os
 import struct
