@@ -327,6 +327,12 @@ def test_what_is_appended_to_a_wave_file_is_not_sound(tail):
     assert probe(AudioSource.of_bytes("a.wav", file_bytes(noise(1), subtype="PCM_16") + tail)).seconds == 1
 
 
+def test_a_tag_at_the_end_of_a_flac_file_is_no_damage():
+    data = file_bytes(noise(1), "FLAC")
+    tagged, plain = (AudioSource.of_bytes("a.flac", each) for each in (data + b"TAG" + bytes(125), data))
+    np.testing.assert_array_equal(decode(tagged, 0, 1), decode(plain, 0, 1))
+
+
 @pytest.mark.parametrize("copies", [1, 2])
 def test_a_sloppy_tag_changes_nothing_and_prints_nothing(copies, capfd):
     empty_comment = b"COMM\0\0\0\x04\0\0" + b"\0eng"

@@ -10,6 +10,7 @@ import soundfile
 from scipy.signal import resample_poly
 
 from antiphon.audio import RATE, batches
+from antiphon.audio.cut import window
 from antiphon.audio.encode import to_flac, transcode
 from antiphon.audio.levelling import plan_excerpts, render_excerpts
 from antiphon.audio.loudness import Meter, integrated_loudness, true_peak
@@ -17,6 +18,8 @@ from antiphon.audio.recipe import Recipe
 from antiphon.audio.source import AudioSource
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import list_audio
+from antiphon.judgements.origins import Origin
+from antiphon.studies.authoring.system_clips import source_windows
 from tests.audio.sounds import clock, noise, source, stereo, sweep, tone
 
 
@@ -133,6 +136,15 @@ def test_only_cuts_are_faded(settings, faded_ends):
     samples, edge = heard(clip.flac), RATE // 50
     levels = [np.abs(samples[:edge]).max(), np.abs(samples[-edge:]).max()]
     assert levels == [pytest.approx(0 if faded else 0.1, abs=0.011) for faded in faded_ends]
+
+
+@pytest.mark.parametrize(
+    ("length", "wanted", "cut"), [(15.05, 15, (0, 15.05)), (15.2, 15, (0.1, 15)), (0.25, 0.2, (0.025, 0.2))]
+)
+def test_a_file_is_not_cut_for_an_encoders_padding(length, wanted, cut):
+    assert window("a.aac", length, Recipe(wanted)) == pytest.approx(cut)
+    cells = {"x/s": Origin("x", "s")}
+    assert source_windows(cells, {"x/s": length}, Recipe(wanted), {}, None)["s"] == pytest.approx(cut)
 
 
 def test_a_recipe_stored_by_the_first_release_still_fades_both_ends():

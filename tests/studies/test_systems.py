@@ -109,6 +109,8 @@ def test_sources_that_meet_as_written_keep_their_names(paths):
 def test_a_folder_named_after_its_stem_keeps_it_while_another_loses_a_mark():
     cells = arranged("{system}/{source}", "vocals/s_vocals drums/s_drums a/s_drums b/s_vocals c/s_vocals_gen")
     assert [source for _, source in cells] == ["s_vocals", "s_drums", "s_drums", "s_vocals", "s_vocals"]
+    cells = arranged("{system}/{source}", "vocals/s_vocals drums/s_drums a/s_drums_gen a/s_vocals_gen")
+    assert [source for _, source in cells] == ["s_vocals", "s_drums", "s_drums", "s_vocals"]
 
 
 def test_two_systems_with_one_mark_meet_those_without():

@@ -18,6 +18,7 @@ _UNNOTICED_SECONDS = 0.05
 # Less than this is rounding, as when a file was resampled, and no cut.
 _UNCUT_SECONDS = 0.0005
 _SLIVER_SECONDS = 0.5
+_PADDING_SECONDS, _PADDING_SHARE = 0.08, 0.02
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,19 @@ def latest_start(length: float, wanted: float = _SLIVER_SECONDS) -> float:
     return max(0.0, length - min(wanted, _SLIVER_SECONDS))
 
 
+def is_only_padded(length: float, recipe: Recipe) -> bool:
+    """Longer than wanted by what an MP3 or AAC encoder adds. To cut that would fade the clip's own ends."""
+    wanted = recipe.seconds or length
+    is_near = 0 < length - wanted <= min(_PADDING_SECONDS, _PADDING_SHARE * wanted)
+    return is_near and recipe.start in ("middle", 0) and recipe.fade_at == "cuts"
+
+
 def window(name: str, length: float, recipe: Recipe) -> tuple[float, float]:
     """The start and seconds of the excerpt of a file of this length."""
     require_length(name, length)
     wanted = recipe.seconds or length
+    if is_only_padded(length, recipe) and length <= limits.EXCERPT_SECONDS:
+        return 0.0, length
     start = max(0.0, (length - wanted) / 2) if recipe.start == "middle" else float(recipe.start)
     seconds = min(wanted, length - start)
     if start > latest_start(length, wanted):

@@ -77,6 +77,12 @@ class _SndfileReader:
             position = 0
         if position:
             self._sound.seek(position)
-        while len(block := self._sound.read(_BLOCK_FRAMES, dtype="float32", always_2d=True)):
+        while len(block := self._read(position)):
             yield position, block
             position += len(block)
+
+    def _read(self, position: int) -> Samples:
+        """Never past the last frame, where FLAC's decoder would take a tag for damage."""
+        frames = min(_BLOCK_FRAMES, max(0, self._sound.frames - position))
+        block: Samples = self._sound.read(frames, dtype="float32", always_2d=True)
+        return block

@@ -7,7 +7,7 @@ from statistics import median
 
 from antiphon import limits
 from antiphon.audio.batches import each_source
-from antiphon.audio.cut import Cut, latest_start, require_length, window
+from antiphon.audio.cut import Cut, is_only_padded, latest_start, require_length, window
 from antiphon.audio.decode import probe
 from antiphon.audio.levelling import level_cuts
 from antiphon.audio.recipe import Recipe
@@ -136,12 +136,14 @@ def source_windows(
         guide = next((item for item in items if cells[item].system == reference), shortest)
         wanted = replace(recipe, start=next(iter(given), held.get(source, recipe.start)))
         start = window(guide, lengths[guide], wanted)[0]
-        if start > latest_start(lengths[shortest]):
+        if start > latest_start(lengths[shortest], recipe.seconds or lengths[shortest]):
             raise InputError(
                 f"{shortest} lasts {lengths[shortest]:.1f} s, and every version of “{source}” is cut from "
                 f"{start:.1f} s. Give that source an earlier start."
             )
         seconds = min(recipe.seconds or lengths[longest], lengths[longest] - start)
+        if not start and is_only_padded(lengths[longest], wanted):
+            seconds = max(seconds, min(lengths[longest], limits.SYSTEM_EXCERPT_SECONDS))
         if seconds > limits.SYSTEM_EXCERPT_SECONDS:
             raise LimitError(
                 f"{longest} would play for {seconds:.0f} s, and the limit in a study of systems is "
