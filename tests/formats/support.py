@@ -1,5 +1,8 @@
 from collections import Counter
 
+import numpy as np
+import pandas as pd
+
 from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Upload
@@ -16,6 +19,11 @@ def read(text, **layout):
 def wins(dataset):
     rows = dataset.comparisons.dropna(subset="chosen")
     return Counter(zip(rows.chosen, rows.item_b.where(rows.chosen == rows.item_a, rows.item_a), strict=True))
+
+
+def scores(dataset):
+    judgements = dataset.judgements
+    return pd.Series(judgements.score, np.array(judgements.items)[judgements.a])
 
 
 def ties(dataset):

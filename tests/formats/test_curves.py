@@ -118,3 +118,21 @@ def test_a_column_of_failed_formulas_is_not_left_out(saved):
     for read in (read_frames, lambda path: read_curves([path])):
         with pytest.raises(InputError, match=r"line 2: '#DIV/0!' in column 'tension'"):
             read(table)
+
+
+def test_rejected_work_is_no_part_of_a_curve(saved):
+    rows = "a,0,p,Approved,1\na,0.5,p,Approved,0\na,0,q,Rejected,-1\na,0.5,q,Rejected,-1\n"
+    path = saved(f"item,time_s,WorkerId,AssignmentStatus,arousal\n{rows}")
+    assert read_curves([path])["arousal"]["a"].tolist() == [1, 0]
+
+
+def test_frames_from_opensmile_in_python(saved):
+    rows = "a.wav,0 days,0 days 00:00:00.5,1\na.wav,0 days 00:00:00.500000,0 days 00:00:01,2\n"
+    names, songs = read_frames(saved(f"file,start,end,rms\n{rows}"))
+    assert (names, songs["a"].tolist()) == (("rms",), [[1], [2]])
+
+
+def test_frame_files_of_one_name_keep_their_folders(saved, tmp_path):
+    for name in ("happy/01.csv", "sad/01.csv"):
+        saved("frameTime,rms\n0,1\n", name)
+    assert list(read_frames(tmp_path)[1]) == ["happy/01", "sad/01"]

@@ -4,7 +4,7 @@ import pytest
 
 from antiphon.errors import InputError
 from antiphon.formats.questionnaire import read_questionnaire
-from tests.formats.support import read, ties, upload, wins
+from tests.formats.support import read, scores, ties, upload, wins
 
 MTURK = (
     "HITId,Title,WorkerId,AssignmentStatus,Input.answer,Input.audio1_url,Input.audio2_url,{},Approve,Reject"
@@ -138,6 +138,11 @@ def test_jspsychs_first_button_is_never_taken_for_a_tie():
         ("is_rejected", "0", "1"),
         ("exclude", "keep", "drop"),
         ("exclude", "nein", "ja"),
+        ("exclude_participant", "0", "1"),
+        ("valid", "TRUE", "FALSE"),
+        ("review", "approved", "rejected"),
+        ("Status", "included", "excluded"),
+        ("Status", "APPROVED", "SCREENED OUT"),
         *(("Status", "16", code) for code in ("1", "2", "8", "9", "12", "17", "40")),
         ("Status", "Offline", "Offline Survey Preview"),
         ("Status", "Imported", "Imported Spam"),
@@ -164,6 +169,8 @@ def test_qualtrics_respondents_who_each_had_one_pair():
     ("columns", "practice", "real"),
     [
         ("task", "Training", "test"),
+        ("block_type", "familiarisation", "test"),
+        ("condition", "practice", "main"),
         ("phase", "practice_1", "main"),
         ("practice_trial", "TRUE", "FALSE"),
         ("pracLoop.thisN,TRIALS.THISN", "0,", ",0"),
@@ -198,3 +205,22 @@ def test_a_column_of_ties_may_say_tie():
 def test_a_label_may_go_on_after_its_word_of_the_scale():
     rows = "w,x,Excellent - Completely natural speech / w,y,Poor - Mostly unnatural speech"
     assert read(f"WorkerId,Input.system,Answer.natural.label / {rows}").judgements.score.tolist() == [5, 2]
+
+
+def test_a_condition_called_training_counts():
+    assert len(read("subject,a,b,choice,condition / p,x,y,B,training / p,x,y,A,control").judgements) == 2
+
+
+def test_an_outcome_beside_the_winner_marks_ties():
+    dataset = read("item_a,item_b,winner,outcome / x,y,x,win / x,y,y,tie")
+    assert (wins(dataset), ties(dataset)) == ({("x", "y"): 1}, 1)
+
+
+def test_jspsych_may_save_the_pair_as_a_list():
+    text = 'trial_type,stimulus,response / html-button-response,Welcome,0 / audio-pair,"[""x"",""y""]",1'
+    assert wins(read(text, choice="a=0,b=1")) == {("y", "x"): 1}
+
+
+def test_the_grids_of_limesurvey_are_sources():
+    dataset = read("id,submitdate,lastpage,S1[x],S1[y],S2[x],S2[y] / 1,2026-01-05,2,1,5,2,4")
+    assert scores(dataset).to_dict() == {"x/S1": 1, "y/S1": 5, "x/S2": 2, "y/S2": 4}

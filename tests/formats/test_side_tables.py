@@ -63,6 +63,12 @@ def test_faulty_features(text, message):
         ("offset (min)", "1,5", 90),
         ("start (min:sec)", "2:05", 125),
         ("start (min.sec)", "2.1", 130),
+        ("start (min:sec)", "1.30", 90),
+        ("start (min:sec)", "90", 90),
+        ("Begin Time - ss.msec", "90.000", 90),
+        ("Begin Time - msec", "90000", 90),
+        ("Start position (s)", "90", 90),
+        ("start", "0 days 00:01:30", 90),
     ],
 )
 def test_starts(title, cell, seconds):
@@ -129,6 +135,24 @@ def test_the_numbers_of_rows_do_not_pass_for_ids(first):
     assert read_questionnaire(upload(text), ["1", "2", "3"])["age"].to_dict() == {"3": 30, "1": 10, "7": 70}
     text = f"{first},song_id,bpm / 1,3,30 / 2,1,10 / 3,7,70"
     assert read_features(upload(text), ["1", "2", "3"])[0].loc["3", "bpm"] == 30
+
+
+@pytest.mark.parametrize("counter", ["ID", "record_id"])
+def test_a_forms_own_counter_does_not_pass_for_the_participant(counter):
+    text, known = "{},{},age / 1,3,30 / 2,1,10 / 3,2,20", ["1", "2", "3"]
+    assert read_questionnaire(upload(text.format(counter, "Participant number")), known)["age"]["3"] == 30
+    with pytest.raises(InputError, match=f"'{counter}' and 'code' could each hold the ids"):
+        read_questionnaire(upload(text.format(counter, "code")), known)
+    assert read_questionnaire(upload(text.format(counter, "order")), known)["age"]["3"] == 20
+
+
+def test_a_start_under_another_name_is_not_passed_over_in_silence():
+    assert "no excerpt is cut by 'chorus_start'" in read_details(upload("file,chorus_start / a,90")).notes[0]
+
+
+def test_features_from_opensmile_in_python_and_from_praat():
+    text = "file,start,end,f0 / a.wav,0 days,0 days 00:00:01.5,2 / b.wav,0 days,0 days 00:00:02,--undefined--"
+    assert read_features(upload(text), ["a", "b"])[0].fillna(0).to_dict() == {"f0": {"a": 2, "b": 0}}
 
 
 def test_numbered_rows_beside_a_column_of_an_unknown_name():

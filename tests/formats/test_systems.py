@@ -212,3 +212,27 @@ def test_an_exported_rating_is_never_a_code_for_no_answer():
 def test_an_export_without_its_participants_still_rates_excerpts():
     text = "dimension,item,score,simulated,condition / joy,x,1,FALSE,felt / joy,y,2,FALSE,seen"
     assert read(text).items == ("x", "y")
+
+
+def with_a_last_rating(last):
+    rows = [f"p{row},{'xy'[row % 2]},{row % 5 + 1}" for row in range(40)]
+    return " / ".join(["participant,system,score", *rows, f"q,x,{last}"])
+
+
+@pytest.mark.parametrize("code", [-77, -66, -98, 88])
+def test_other_codes_for_no_answer_are_missing(code):
+    assert len(read(with_a_last_rating(code)).judgements) == 40
+
+
+@pytest.mark.parametrize("slip", [9, 55, -5])
+def test_a_rating_far_off_the_scale_is_refused_unless_the_scale_has_it(slip):
+    with pytest.raises(InputError, match=f"line 42: the rating {slip} is far off"):
+        read(with_a_last_rating(slip))
+    assert read(with_a_last_rating(slip), scale="-5..55").judgements.score[-1] == slip
+
+
+@pytest.mark.parametrize("name", ["sentence_code", "song_id"])
+def test_a_kind_of_content_does_not_go_before_the_source(name):
+    rows = [f"{who},{system},k{n % 3},s{n},{n % 5 + 1}" for who in "pq" for system in "xy" for n in range(9)]
+    dataset = read(" / ".join([f"participant,system,content,{name},score", *rows]))
+    assert len({origin.source for origin in dataset.origins.values()}) == 9

@@ -11,7 +11,7 @@ import pytest
 from antiphon.errors import InputError
 from antiphon.formats.comparisons import read_comparisons
 from antiphon.formats.tables import Upload
-from tests.formats.support import read, wins
+from tests.formats.support import read, scores, wins
 
 WINS = Counter({("x", "y"): 3, ("y", "x"): 1, ("x", "z"): 4, ("z", "x"): 2, ("y", "z"): 5, ("z", "y"): 1})
 
@@ -93,3 +93,46 @@ def test_a_header_that_is_merged_over_two_rows_is_no_answer():
         sheet.merge_cells(f"{column}1:{column}2")
     book.save(file := io.BytesIO())
     assert wins(read_comparisons(Upload("t.xlsx", file.getvalue()))) == {("x", "y"): 1, ("y", "z"): 1}
+
+
+@pytest.mark.parametrize("corner", ["loser", "Loser \\ Winner"])
+def test_the_corner_of_a_matrix_may_say_that_its_rows_lost(corner):
+    assert wins(read(f"{corner},x,y / x,0,1 / y,4,0")) == {("x", "y"): 4, ("y", "x"): 1}
+
+
+@pytest.mark.parametrize("name", ["All", "Grand Total"])
+def test_the_margins_of_a_pivot_table_are_neither_excerpts_nor_people(name):
+    counted = read(f"winner,x,y,{name} / x,0,4,4 / y,1,0,1 / {name},1,4,5")
+    assert wins(counted) == {("x", "y"): 4, ("y", "x"): 1}
+    pivot = read(f"participant,x,y,{name} / p,1,4,2.5 / q,2,5,3.5 / {name},1.5,4.5,3")
+    assert pivot.judgements.score.tolist() == [1, 4, 2, 5]
+
+
+def test_an_excerpt_of_a_matrix_may_be_called_all():
+    assert wins(read(",x,y,all / x,0,0,1 / y,0,0,0 / all,0,2,0")) == {("x", "all"): 1, ("all", "y"): 2}
+
+
+def means(dataset):
+    return scores(dataset).groupby(level=0).agg(["mean", "size"]).to_numpy().tolist()
+
+
+@pytest.mark.parametrize("points", ["Bad,Poor,Fair", "1 - Bad,2 - Poor,3 - Fair", "n_1,n_2,n_3", "1,2,3"])
+def test_a_column_for_each_point_of_the_scale_counts_its_votes(points):
+    dataset = read(f"system,{points} / x,3,1,0 / y,0,2,2 / z,1,2,1")
+    assert means(dataset) == [[1.25, 4], [2.5, 4], [2, 4]]
+
+
+def test_numbered_listeners_are_no_points_of_the_scale():
+    assert means(read("system,1,2,3 / x,3,1,2 / y,4,4,4 / z,5,5,5")) == [[2, 3], [4, 3], [5, 3]]
+    doubtful = "system,1,2,3 / x,3,0,0 / y,0,3,3 / z,1,1,1"
+    with pytest.raises(InputError, match="name them n_1, n_2"):
+        read(doubtful)
+    assert means(read(doubtful, score="1,2,3")) == [[1, 3], [2, 3], [1, 3]]
+
+
+@pytest.mark.parametrize(("who", "name"), [("", "size"), ("", "Anzahl"), ("p,", "count"), ("p,", "weight")])
+def test_counts_beside_ratings_are_not_passed_over(who, name):
+    text = f"{who and 'subject,'}system,score,{name} / {who}x,1,3 / {who}x,5,1 / {who}y,4,2"
+    with pytest.raises(InputError, match=f"add --count {name}"):
+        read(text)
+    assert means(read(text, count=name)) == [[2, 4], [4, 2]]

@@ -138,6 +138,27 @@ def test_words_round_the_pair_are_no_part_of_its_names(title):
     assert wins(dataset) == dict.fromkeys(pairs, 1) and set(dataset.comparisons.dimension) == {"preference"}
 
 
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "Q1 x vs y,Q2 x vs z",
+        "Q1.1 x vs y,Q1.2 x vs z",
+        "1. x vs y,2. x vs z",
+        "pair1_x_vs_y,pair2_x_vs_z",
+        "Compare x vs y,x vs z",
+        "x vs y,Q7 Please compare x vs z",
+    ],
+)
+def test_the_number_of_a_question_and_an_instruction_are_no_part_of_a_name(titles):
+    dataset = read(f"Timestamp,{titles} / 1,A,A")
+    assert wins(dataset) == {("x", "y"): 1, ("x", "z"): 1}
+    assert set(dataset.comparisons.dimension) == {"preference"}
+
+
+def test_a_number_under_any_name_goes_if_the_pairs_then_meet():
+    assert wins(read("Timestamp,Frage 1 x vs y,Frage 2 y vs z / 1,A,A")) == {("x", "y"): 1, ("y", "z"): 1}
+
+
 def test_words_before_the_pair_may_be_its_question():
     titles = [f'"{word}, {pair}"' for word in ("Warmer", "Louder") for pair in ("x vs y", "y vs z")]
     dataset = read(f"Timestamp,{','.join(titles)} / 1,A,A,A,A")
@@ -149,6 +170,9 @@ def test_words_before_the_pair_may_be_its_question():
     "titles",
     [
         ("big x vs x", "big y vs y"),
+        ("32 kbps vs original", "64 kbps vs original"),
+        ("song 1 dry vs song 1 wet", "song 2 wet vs song 2 dry"),
+        ("Q1 mp3 vs Q5 mp3", "Q5 mp3 vs original"),
         ("bass x vs y", "grand y vs x"),
         ("ours vs x 2", "x vs y 2"),
         ("gt vs ours small", "tuned ours vs base"),

@@ -33,7 +33,7 @@ class Answers(NamedTuple):
 
 def holds_pairs(table: Table, layout: Layout) -> bool:
     named = layout.item_a or layout.item_b or layout.winner or layout.loser or layout.chosen or layout.grade
-    if named or _matrix(table):
+    if named or layout.choice != "auto" or _matrix(table):
         return True
     # Two columns of numbers may be ratings of two systems, and so may A and B where there is also C.
     usual = _sides(table, (None, None), [*usual_names.PAIRS, ("winner", "loser")])
@@ -49,8 +49,10 @@ def read_answers(table: Table, layout: Layout, facet: list[str], notes: list[str
     ranked = _sides(table, (layout.winner, layout.loser), [("winner", "loser")])
     if not (ranked or layout.item_a or layout.chosen) and (matrix := _matrix(table)):
         _refuse_scale(table, layout, "counts of wins")
-        notes.append("Read as a matrix: each cell counts the wins of its row over its column.")
-        return Answers(table, win_counts.from_matrix(table, *matrix), False)
+        winner, loser = ("column", "row") if matrix.rows_lose else ("row", "column")
+        notes.append(f"Read as a matrix: each cell counts the wins of its {winner} over its {loser}.")
+        rows = win_counts.from_matrix(table, *matrix)
+        return Answers(table, rows.assign(grade=-rows["grade"]) if matrix.rows_lose else rows, False)
     played = None if layout.winner or layout.loser else _played(table, layout, guess=ranked is None)
     if (sides := played or ranked) is None:
         raise InputError(
@@ -92,7 +94,7 @@ def _mark_ties(table: Table, grades: Integers, answer: str, notes: list[str]) ->
     """Return the columns that marked them. Winners and losers have no column `answer`."""
     if tie := table.find(*usual_names.TIE_FLAGS, *(() if answer else sorted(usual_names.TIE_WORDS))):
         grades[table.flags(tie, also_yes=usual_names.TIE_WORDS).to_numpy()] = TIE
-    elif not answer and (tie := table.find("result", "outcome")):
+    elif (tie := table.find("result", "outcome")) and tie != answer:
         grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
     used = [tie] if tie else []
     # A column such as `same` may instead describe the pair, if its rows have a choice.
@@ -199,7 +201,8 @@ def _grades(
     if chosen is None:
         raise InputError(
             f"{table.name} has no column 'chosen' or 'grade'. Name the one that holds the answer with "
-            f"--chosen or --grade: it has {listing(table.frame.columns, 12)}."
+            f"--chosen or --grade: it has {listing(table.frame.columns, 12)}. If columns count the "
+            "answers, name them win1, win2 and ties."
         )
     choice = (
         "10" if layout.choice == "auto" and chosen == table.find(*usual_names.A_CHOSEN) else layout.choice

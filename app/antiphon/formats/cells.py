@@ -9,7 +9,7 @@ from antiphon.arrays import Floats
 
 NO_VALUE = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "-", "–", "—", ".", "?"}
-    | {"consent_revoked", "data_expired"}  # Prolific's
+    | {"consent_revoked", "data_expired", "--undefined--"}  # Prolific's, and Praat's
 )
 MISSING = NO_VALUE | {"none", "prefer not to say", "prefer not to answer"}
 """In place of a number. Among words, the last three are answers."""
@@ -23,7 +23,10 @@ _SPELLINGS = {
     ",": re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+|(?=,\d))(,\d*)?(e[-+]?\d+)?"),
 }
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
-_CODES = (-9999, 9999, -999, 999, -99, 99, -9, -1)
+_CODES = (
+    *(sign * code for code in (9999, 999, 998, 997, 888, 777, 99, 98, 97, 88, 77, 66) for sign in (-1, 1)),
+    *(-9, -1),
+)
 
 
 def missing_codes(values: Floats) -> dict[int, bool]:
@@ -39,7 +42,7 @@ def missing_codes(values: Floats) -> dict[int, bool]:
             found[code] = True
         elif code > 0 or steps[0] < 0:
             continue
-        elif code <= -99:  # a slider from -100 would soon give another negative answer
+        elif code < -9:  # a slider from -100 would soon give another negative answer
             found[code] = len(others) >= 10
         elif is_short_scale and (code == -9 or (steps[0] >= 1 and len(steps) > 3)):
             found[code] = True

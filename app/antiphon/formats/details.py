@@ -14,14 +14,17 @@ from antiphon.formats.identifiers import ITEM_COLUMNS, categories, row_names
 from antiphon.formats.tables import Source, Table, read_table
 from antiphon.phrases import listing, quoted
 
-_START_WORDS = {"start", "starts", "starttime", "offset", "onset", "begin"}
+_START_WORDS = {"start", "starts", "starttime", "offset", "onset", "begin", "starting", "beginning"}
 _FILLER_WORDS = {"of", "the", "in", "at", "time", "segment", "excerpt", "clip", "h", "hh", "m", "mm", "ss"}
+_FILLER_WORDS |= {"position", "pos", "point"}
 _SECONDS_PER_UNIT = {
     **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
-    **dict.fromkeys(("ms", "msec", "milliseconds"), 0.001),
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 0.001),
     **dict.fromkeys(("min", "mins", "minutes"), 60.0),
 }
-_CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]\d(?:[.,]\d+)?)")
+_FRACTION = re.compile(r"(?i)(?<=ss)\.(ms|msec)\b")
+"""Of a second, as in ELAN's `Begin Time - ss.msec`, where it is not the unit."""
+_CLOCK = re.compile(r"(?:0 days )?(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]\d(?:[.,]\d+)?)")
 _MINUTES_POINT_SECONDS = re.compile(r"(\d+)(?:[.,]([0-5]\d?))?")
 
 
@@ -51,7 +54,11 @@ def read_details(source: Source, items: Collection[str] = (), *, to_cut: bool = 
             f"{table.name} names none of the excerpts. It has {listing(names, 3)} in column "
             f"{quoted(id_column)}; the excerpts are {listing(items, 3)}."
         )
-    notes = () if wanted.all() else (f"{table.name}: no excerpt is named {listing(names[~wanted])}.",)
+    notes = [] if wanted.all() else [f"{table.name}: no excerpt is named {listing(names[~wanted])}."]
+    if to_cut and not start_column and (unused := [c for c in table.frame if _START_WORDS & {*words(c)}]):
+        notes.append(
+            f"{table.name}: no excerpt is cut by {listing(unused)}. To start there, name the column start."
+        )
     others = [column for column in table.frame.columns if column not in (id_column, start_column, "")]
     for column in others:
         if table.numeric_share(column) > 0.5:
@@ -102,8 +109,10 @@ def _start_column(table: Table) -> str | None:
 
 def _seconds(table: Table, column: str) -> np.ndarray:
     """Starts in seconds, as m:ss or h:mm:ss, or in the unit that the column's name gives."""
-    pointed = re.search(r"(min|m)\.(sec|ss)", column, re.IGNORECASE)
     cells = table.frame[column].str.replace(r"(?i)\s*(s|secs?|seconds)$", "", regex=True)
+    is_typed_with_points = cells.str.fullmatch(r"\d+[.,]\d\d").any() and not cells.str.contains(":").any()
+    parted = re.search(r"(?i)(?:min|m)([.:])(?:sec|ss)(?!\.m)", column)
+    pointed = parted and (parted[1] == "." or is_typed_with_points)
     in_seconds = (cells != table.frame[column]).to_numpy()
     timed = np.full(len(cells), np.nan)
     for row, (line, cell) in enumerate(cells.items()):
@@ -116,7 +125,8 @@ def _seconds(table: Table, column: str) -> np.ndarray:
             raise table.error(line, f"the start {quoted(cell)} is not a time such as 1:30.")
     untimed = table.frame.assign(**{column: cells.where(np.isnan(timed), "")})
     plain = replace(table, frame=untimed).numbers([column])[:, 0]
-    unit = min((_SECONDS_PER_UNIT[word] for word in words(column) if word in _SECONDS_PER_UNIT), default=1.0)
+    units = _SECONDS_PER_UNIT.keys() & words(_FRACTION.sub("", column))
+    unit = min((_SECONDS_PER_UNIT[word] for word in units), default=1.0)
     seconds = np.where(np.isnan(timed), plain * np.where(in_seconds, 1.0, unit), timed)
     if (seconds < 0).any():
         raise table.error(cells.index[(seconds < 0).argmax()], "the start is negative.")

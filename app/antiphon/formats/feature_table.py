@@ -54,6 +54,7 @@ def _from_cells(source: Source, items: Collection[str]) -> tuple[pd.DataFrame, l
     ):
         raise InputError(f"{table.name} has no header. Add a first row that names the columns.")
     bookkeeping = {id_column, "", *map(table.find, ("frameTime", "frameIndex", "id", "item_id", "song_id"))}
+    bookkeeping |= {c for c in map(table.find, ("start", "end")) if c and table.holds_durations(c)}
     shares = {c: table.numeric_share(c) for c in table.frame.columns if c not in bookkeeping}
     # Numbers in disguise count, so that reading them fails and the feature is not just left out.
     numeric = [

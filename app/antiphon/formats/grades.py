@@ -12,6 +12,7 @@ from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
 
 _STRONGEST = 3
+_USUAL_TOPS, _GAP, _FEWEST_TO_SHOW_A_SCALE = (5, 7, 9, 10), 3, 30
 _ENDS = re.compile(r"\s*([-+]?\d+(?:\.\d+)?)\s*(?:\.{2,3}|…|:|,|to|-)\s*([-+]?\d+(?:\.\d+)?)\s*")
 
 
@@ -62,6 +63,22 @@ def on_scale(table: Table, ratings: Floats, scale: str | Sequence[float], notes:
         return ratings
     notes.append(f"The ratings were reversed, so that higher is better: {best:g} counts as {worst:g}.")
     return low + high - ratings
+
+
+def refuse_strays(table: Table, ratings: Floats) -> None:
+    """A rare 9 or 55 among ratings from 1 to 5 is a code or a slip, and would move its system's mean."""
+    given = ratings[~np.isnan(ratings)]
+    if len(given) < _FEWEST_TO_SHOW_A_SCALE or (given % 1).any():
+        return
+    for top in _USUAL_TOPS:
+        is_on, strays = (given >= 0) & (given <= top), (ratings < -1) | (ratings > top + _GAP)
+        if is_on.mean() >= 0.9 and top in given and is_on.sum() + strays.sum() == len(given) > is_on.sum():
+            stray = ratings[strays.argmax()]
+            raise table.error(
+                table.frame.index[strays.argmax()],
+                f"the rating {stray:g} is far off the others, which run from {given[is_on].min():g} to "
+                f"{top}. Mend or empty its cell. If it is meant, give the scale's ends with --scale.",
+            )
 
 
 def _ends(scale: str | Sequence[float]) -> tuple[float, float]:

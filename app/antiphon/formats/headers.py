@@ -22,6 +22,7 @@ _ANSWER_SHEETS = ("comparisons", "ratings", "abx")
 """Of a study's workbook, which has the first even if it is empty."""
 _GORILLAS_END = "END OF FILE"
 _TOTALS = {"total", "totals", "sum", "grandtotal"}
+_MARGINS = {*_TOTALS, "all", "gesamt", "gesamtergebnis", "totalgénéral", "totalgeneral", "総計", "总计"}
 
 
 def choose_sheet(
@@ -73,7 +74,9 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> tuple[pd.DataF
             )
     if not body:
         raise InputError(f"{name} has a header but no rows.")
-    if _ends_in_totals(body):
+    if _has_margins(header, body):
+        header, lines, body = header[:-1], lines[:-1], [cells[: len(header) - 1] for cells in body[:-1]]
+    elif _ends_in_totals(body):
         del lines[-1], body[-1]
     for cells in body:
         cells.extend([""] * (width - len(cells)))
@@ -152,6 +155,13 @@ def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> b
     if len(set(names)) < len(names) or (grid[:, len(header)] == "").any():
         return False
     return all(map(str.isdigit, names)) or name_key(header[0]) not in expected
+
+
+def _has_margins(header: list[str], body: list[list[str]]) -> bool:
+    """A pivot table gives its last row and column one name. In a matrix of wins, they would meet in a 0."""
+    last = body[-1]
+    is_named = last[0] == header[-1] and name_key(last[0]) in _MARGINS and len(last) == len(header)
+    return is_named and len(body) > 2 and any(number_readings(last[-1]).values())
 
 
 def _ends_in_totals(body: list[list[str]]) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 from antiphon.audio.source import excerpt_ids
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS
-from antiphon.formats.cells import FAILED_FORMULA, NO_VALUE, name_key
+from antiphon.formats.cells import FAILED_FORMULA, NO_VALUE, name_key, words
 from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
 
@@ -24,11 +24,13 @@ PARTICIPANT_COLUMNS = (
     *("participant", "participant_id", "observer", "subject", "subject_id", "listener", "listener_id"),
     *("rater", "rater_id", "annotator", "annotator_id", "judge", "assessor", "respondent", "worker_id"),
     *("user", "user_id", "prolific_pid", "pid", "subj", "worker", "assignment_worker_id", "performer"),
-    *("subject_nr", "run_id", "participant_private_id"),
+    *("subject_nr", "run_id", "participant_private_id", "prolific_id", "evaluator"),
+    *(f"{who}_{mark}" for who in ("participant", "subject") for mark in ("number", "no", "code")),
 )
 _ROW_NUMBERS = {"", "id", "no", "nr", "n", "number", "row", "index", "idx", "x", "v1", "level0"}
 _NUMBERED_DETAILS = {"track", "condition"}
 """An excerpt's place on its album, or its group, as likely as its id."""
+_PLACES = {"rank", "order", "position", "place", "trial", "track"}
 _WHOLE_NUMBER = re.compile(r"0*(0|[1-9]\d*)([.,]0+)?")
 _AS_FLOAT = re.compile(r"(?<![^_])(\d+)\.0(?![^_])")
 """As pandas writes 32 in a column that has an empty cell, also within a joined id."""
@@ -131,15 +133,20 @@ def naming_column(table: Table, likely: Sequence[str], known: Collection[str]) -
         worded = [title for title in table.frame.columns if table.numeric_share(title) < 1]
         numbered = [] if titled else [c for c in _serial_columns(table, column) if matches(c) >= enough]
         return str(max([column, *worded, *numbered], key=matches))
-    if name_key(column) not in _ROW_NUMBERS or not table.frame[column].str.isdigit().all():
+    if not table.frame[column].str.isdecimal().all():
+        return column
+    # A survey tool counts its responses under a name of its own, such as record_id.
+    counts_rows = table.frame[column].map(int).is_monotonic_increasing
+    if name_key(column) not in _ROW_NUMBERS and (column in titled or not counts_rows):
         return column
     # Where ids are numbers, the numbers of the rows match them too, in whatever order the rows stand.
     serial = _serial_columns(table, column)
     rivals = [c for c in titled if c in serial and 2 * matches(c) > matches(column)]
     if rivals and not (column and name_key(rivals[0]) in _NUMBERED_DETAILS):
         return rivals[0]
-    if column not in titled:
-        rivals += [c for c in serial if matches(c) >= enough]
+    if column not in titled or counts_rows:
+        is_plain = column not in titled and name_key(column) in _ROW_NUMBERS
+        rivals += [c for c in serial if matches(c) >= enough and (is_plain or _PLACES.isdisjoint(words(c)))]
     if rivals:
         raise InputError(
             f"{table.name}: {quoted(column) if column else 'the first column'} and {quoted(rivals[0])} could "

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from antiphon.formats.cells import name_key
+from antiphon.formats.cells import name_key, words
 from antiphon.formats.tables import Table
 
 _MARGINS = {"all", "sum", "total", "wins", "n", "score", "rank"}
@@ -13,10 +13,15 @@ _ORDERS: tuple[Callable[[str], str], ...] = (str, str.casefold, lambda number: n
 
 
 class Matrix(NamedTuple):
-    winners: str
+    names: str
     """The column that names the rows."""
-    losers: dict[str, str]
+    columns: dict[str, str]
     """The excerpt of each column of counts."""
+
+    @property
+    def rows_lose(self) -> bool:
+        """By its corner, which may be `loser` or `loser \\ winner`."""
+        return words(self.names)[:1] in (("loser",), ("losers",), ("lost",), ("rejected",))
 
 
 def matrix_in(table: Table, candidates: Iterable[str]) -> Matrix | None:
@@ -39,7 +44,7 @@ def matrix_in(table: Table, candidates: Iterable[str]) -> Matrix | None:
 def _cross_tabulated(table: Table) -> dict[str, str]:
     """R and pandas sort the names. What never won gets no row, and what never lost no column."""
     first, *rest = table.frame.columns
-    if name_key(first) not in ("", "winner") or not table.frame[first].is_unique:
+    if name_key(first) not in ("", "winner", "loser") or not table.frame[first].is_unique:
         return {}
     counts = table.frame.set_index(first)[[title for title in rest if name_key(title) not in _MARGINS]]
     titles, both = list(counts.columns), counts.index.intersection(counts.columns)

@@ -26,8 +26,9 @@ def is_from_qualtrics(table: Table) -> bool:
 
 
 def is_from_a_form(table: Table) -> bool:
-    """Qualtrics or Google Forms, which give each respondent a row."""
-    return is_from_qualtrics(table) or name_key(table.frame.columns[0]) in _TIMESTAMPS
+    """Qualtrics, LimeSurvey or Google Forms, which give each respondent a row."""
+    is_from_limesurvey = bool(table.find("lastpage") and table.find("submitdate", "date_submitted"))
+    return is_from_qualtrics(table) or is_from_limesurvey or name_key(table.frame.columns[0]) in _TIMESTAMPS
 
 
 def with_respondents(table: Table, layout: Layout) -> tuple[Table, Layout]:
@@ -62,8 +63,9 @@ def as_written_by_its_tool(table: Table, layout: Layout) -> tuple[Table, Layout]
         return as_written_by_webmushra(table, layout)
     if any(map(INPUT.match, table.frame.columns)) and any(map(OUTPUT.match, table.frame.columns)):
         return _crowd(table, layout)
-    if table.find("trial_type") and table.find("response") and "space" in str(layout.choice).lower():
-        return _with_space_bar_named(table), layout
+    if table.find("trial_type") and table.find("response"):
+        table = _with_listed_pairs_apart(table)
+        return _with_space_bar_named(table) if "space" in str(layout.choice).lower() else table, layout
     if table.find("is_A_selected"):
         marked = [c for c, cells in table.frame.items() if cells.str.startswith(usual_names.TEXT_MARK).all()]
         bare = {column: table.frame[column].str.removeprefix(usual_names.TEXT_MARK) for column in marked}
@@ -76,6 +78,16 @@ def pressed_key(table: Table) -> str | None:
     used = [c for c in table.frame.columns if c.lower().endswith(".keys") and any(table.frame[c])]
     distinct = {tuple(table.frame[column]): column for column in reversed(used)}  # a loop repeats its own
     return next(iter(distinct.values())) if len(distinct) == 1 else None
+
+
+def _with_listed_pairs_apart(table: Table) -> Table:
+    """A jsPsych plugin that plays two sounds saves them as one list."""
+    if (column := table.find("stimuli", "stimulus")) is None or usual_names.twins(table.frame.columns):
+        return table
+    pairs = table.frame[column].str.extract(r'^\["(?P<item_a>[^"]+)", ?"(?P<item_b>[^"]+)"\]$')
+    if pairs.isna().all(axis=None):
+        return table
+    return replace(table, frame=table.frame.assign(**pairs.fillna("").astype(object)))
 
 
 def _with_space_bar_named(table: Table) -> Table:

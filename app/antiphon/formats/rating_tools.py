@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from antiphon.formats import usual_names
-from antiphon.formats.cells import MISSING, name_key
+from antiphon.formats.cells import MISSING, name_key, words
 from antiphon.formats.layout import Layout
 from antiphon.formats.platforms import is_from_a_form
 from antiphon.formats.rating_columns import numeric_columns
@@ -29,6 +29,12 @@ _EXPLAINED = re.compile(r"(?: [-–] |: | \().*")
 _MOST_LABELS = 25
 _IN_GRID = re.compile(r"(.*?)\s*\[([^\[\]]+)\]|(.*) - (.+)", re.DOTALL)
 _NOT_ASKED = re.compile(r"Timing - |Display Order| - Text$")
+
+
+def point_named(title: str) -> str | None:
+    """The rating that a label such as `Good` or `4 - Good` stands for."""
+    found = _LABELLED.fullmatch(title)
+    return found[1] or found[2] if found and _WORDS.keys() & words(title) else _WORDS.get(name_key(title))
 
 
 def with_labels_as_numbers(table: Table, naming: Collection[str] = (), scores: Collection[str] = ()) -> Table:

@@ -12,7 +12,8 @@ from antiphon.formats import usual_names
 from antiphon.formats.answers import Answers, holds_pairs
 from antiphon.formats.cells import name_key
 from antiphon.formats.choices import BLANK
-from antiphon.formats.grades import on_scale
+from antiphon.formats.grades import on_scale, refuse_strays
+from antiphon.formats.histograms import as_counted_ratings
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS, id_key, spelled_alike
 from antiphon.formats.layout import NONE, Columns, Layout
 from antiphon.formats.own_exports import is_own_export
@@ -58,6 +59,8 @@ def as_ratings(table: Table, layout: Layout) -> tuple[Table, Layout] | None:
         return _with_shared_sources(table, replace(naming, score=scores[0]))
     if is_of_votes:
         return _with_shared_sources(*_stacked(table, naming, pd.DataFrame(index=scores), "vote"))
+    if naming.system and not layout.score and (counted := as_counted_ratings(table, naming, scores)):
+        return _with_shared_sources(*counted)
     are_scales = who or not usual_names.SCALES.isdisjoint(map(name_key, scores))
     titles = "system" if not naming.system else "dimension" if are_scales else "participant"
     if not layout.score:
@@ -209,10 +212,12 @@ def read_ratings(table: Table, layout: Layout, notes: list[str]) -> Answers:
     scores = (table.numbers(score) if is_plain else table.answers(score, notes))[:, 0]
     if layout.scale is not None:
         scores = on_scale(table, scores, layout.scale, notes)
+    elif not is_own_export(table):
+        refuse_strays(table, scores)
     rows = pd.DataFrame(
         {"item_a": table.names(system), "item_b": None, "grade": np.where(np.isnan(scores), BLANK, 0)}
     )
-    count = layout.count or (
-        NONE if layout.participant else count_of_ratings(table, list(_used(table, layout)), score, scores)
+    count = layout.count or count_of_ratings(
+        table, list(_used(table, layout)), score, scores, is_pooled=not layout.participant
     )
     return Answers(table, repeated(table, rows.assign(score=scores), count, [], notes), True, (system, []))

@@ -16,8 +16,9 @@ FEWEST_SOURCES, _MANY_REPEATS = 3, 0.4
 _OF_SOURCES = {
     *("source", "src", "sentence", "sent", "utterance", "utt", "text", "transcript", "prompt", "piece"),
     *("mixture", "segment", "stim", "audio", "wav", *usual_names.RATED),
-    *("sentences", "phrase", "content", "recording", "passage", "material", "signal", "melody", "line"),
+    *("sentences", "phrase", "recording", "passage", "melody", "line"),
 }
+_OF_SOURCES_OR_THEIR_KINDS = {"content", "material", "signal"}
 _OF_NAMES = {"name", "label", "key", "path", "url", "title", "input", "ref", "reference", "target", "test"}
 _NUMBERED = {"id", "idx", "index", "no", "nr", "number"}
 _NO_SOURCE = {
@@ -67,15 +68,17 @@ def _under_another_name(
     for column in (column for column in frame.columns if column not in read):
         given, named = frame[column], set(words(column))
         is_text = table.numeric_share(column) < 1 or named & _NUMBERED
-        is_hinted = bool(named & _OF_SOURCES) and named <= _OF_SOURCES | _NUMBERED | _OF_NAMES
+        hints = named - _NUMBERED - _OF_NAMES
+        is_hinted = bool(hints) and hints <= _OF_SOURCES | _OF_SOURCES_OR_THEIR_KINDS
         is_other = named & _NO_SOURCE and not is_hinted
         if is_text and not is_other and given.nunique() <= len(given) / 2 and _is_crossed(given, asked):
             explains = repeats > _MANY_REPEATS and trials.assign(own=given).duplicated().mean() < repeats / 8
+            is_plain = is_hinted and bool(named & (_OF_SOURCES | _NUMBERED))
             # Of an id, its text and each version's file, the one with the fewest values leaves out no doubt.
-            merits[column] = is_hinted, bool(explains), -given.nunique()
+            merits[column] = is_plain, bool(explains), is_hinted, -given.nunique()
     if not merits:
         return []
-    if any(merits[best := max(merits, key=merits.__getitem__)][:2]):
+    if any(merits[best := max(merits, key=merits.__getitem__)][:-1]):
         notes.append(f"Read {best!r} as the sentences or pieces. --source names another column, or none.")
         return [best]
     notes.append(

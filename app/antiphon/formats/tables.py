@@ -202,6 +202,10 @@ class Table:
         spelled: Floats = values[codes].reshape(cells.shape)
         return spelled
 
+    def holds_durations(self, column: str) -> bool:
+        """As pandas writes them, and so openSMILE's Python package: `0 days 00:00:01.5`."""
+        return bool(self.frame[column].str.match(r"\d+ days\b").all())
+
     def numeric_share(self, column: str) -> float:
         """How many of a column's first filled cells are numbers, from 0 to 1. NaN if none is filled.
 

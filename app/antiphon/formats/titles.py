@@ -11,6 +11,10 @@ _BRACKETED = re.compile(rf"[(（](?=[^()（）]*[)）])([^()（）]*?{_VERSUS}[^
 _BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n？：]")
 _VERSION = re.compile(r" ?(\S+ )?\S*\d\S*( \S+)? ?")
 """Such as the 2 of FastSpeech 2, which is part of a name."""
+_INSTRUCTION = re.compile(r"^(?:please )?(?:compare|listen to) ", re.IGNORECASE)
+_SERIAL = re.compile(r"([^\W\d_]*)[ _]?\d+(?:[._]\d+)*([.)]?)[ _]+(?=\S)")
+"""Such as `Q1 ` or `2. `, but also the start of `32 kbps`."""
+_OF_QUESTIONS = {"q", "qid", "question", "pair", "trial", "comparison"}
 _MOST_WORDS = 12
 """Of a name."""
 
@@ -29,9 +33,10 @@ def pairs_in_titles(table: Table) -> dict[str, Titled]:
         for column in table.frame.columns
         if (found := _pair_in(column) or _pair_in(table.questions.get(column, "")))
     }
-    if len(titled) > 1 and len(set(titled.values())) == 1:  # such as Clip A vs Clip B, for any clips
+    pairs = [each._replace(a=_INSTRUCTION.sub("", each.a)) for each in _unnumbered(list(titled.values()))]
+    if len(pairs) > 1 and len(set(pairs)) == 1:  # such as Clip A vs Clip B, for any clips
         return {}
-    return dict(zip(titled, _without_surrounding_words(list(titled.values())), strict=True))
+    return dict(zip(titled, _without_surrounding_words(pairs), strict=True))
 
 
 def _pair_in(title: str) -> Titled | None:
@@ -48,9 +53,30 @@ def _question(*phrases: str) -> str:
     return " ".join(re.sub(r"\d+[.)]?", "", " ".join(phrases)).split())
 
 
+def _unnumbered(found: list[Titled]) -> list[Titled]:
+    """A number before A goes if it reads like a question's, or if a name is on both sides only without it."""
+    serials = [_SERIAL.match(each.a) for each in found]
+    kinds = {(serial[1].lower(), serial[2]) for serial in serials if serial}
+    if len(kinds) != 1:
+        return found
+    [(word, stop)] = kinds
+    if any((serial := _SERIAL.match(each.b)) and serial[1].lower() == word for each in found if not stop):
+        return found  # such as Song 1 dry vs Song 1 wet
+    bare = [
+        each._replace(a=each.a[serial.end() :]) if serial else each
+        for each, serial in zip(found, serials, strict=True)
+    ]
+    joins = all(serials) and _on_both_sides(bare) and all(each.a != each.b for each in bare)
+    return bare if stop or word in _OF_QUESTIONS or joins else found
+
+
+def _on_both_sides(found: list[Titled]) -> set[str]:
+    return {each.a for each in found} & {each.b for each in found}
+
+
 def _without_surrounding_words(found: list[Titled]) -> list[Titled]:
-    """Among titles such as `Compare harp vs oboe`, no name is on both sides until `Compare` is left out."""
-    if {each.a for each in found} & {each.b for each in found}:
+    """Among titles such as `Try harp vs oboe`, no name is on both sides until `Try` is left out."""
+    if _on_both_sides(found):
         return found
     firsts = [{name: a.removesuffix(name) for name in _shortened(a, end=True)} for a, _, _ in found]
     seconds = [{name: b.removeprefix(name) for name in _shortened(b, end=False)} for _, b, _ in found]

@@ -4,20 +4,27 @@ import re
 
 import pandas as pd
 
-from antiphon.formats.cells import MISSING, NO, YES, name_key
+from antiphon.formats.cells import MISSING, NO, YES, name_key, words
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import Layout
 from antiphon.formats.platforms import is_from_qualtrics
 from antiphon.formats.tables import Table
 from antiphon.phrases import listing
 
-# Of MTurk, Toloka and Prolific.
-_VOID = {"reject", "rejected", "expired", "skipped", "returned", "timedout"}
-_KEPT = {"keep", "kept", "ok", "include", "included", "accept", "accepted", "approve", "approved"}
+_LEFT_OUT = {"reject", "rejected", "exclude", "excluded", "exclusion", "invalid", "discard", "discarded"}
+_LEFT_OUT |= {"tainted", "cancelled"}  # Appen's and Label Studio's
+_VOID = {*_LEFT_OUT, "expired", "skipped", "returned", "timedout", "screenedout"}  # MTurk, Toloka, Prolific
+_KEPT = {"keep", "ok", "valid", "include", "included", "accept", "accepted", "approve", "approved"}
+_OF_WHAT = {"is", "was", "participant", "subject", "worker", "listener", "rater", "trial", "row", "flag"}
+"""Beside one of those in a column's name."""
 # Qualtrics exports a status as words, or as a sum in which a preview is 1, a test 2 and spam 8.
 _PREVIEW_WORDS, _PREVIEW_BITS = re.compile("(?i)preview|survey test|spam"), 1 | 2 | 8
-_PHASES = {"phase", "task", "block", "stage", "part", "testpart", "display", "trialtype"}
-_PRACTICE = re.compile(r"(prac|practi[cs]e|training|warmup)(trials?|block|phase|round|loop)?\d*")
+_PHASES = {"phase", "task", "block", "stage", "part", "testpart", "display", "trialtype", "procedure"}
+_OF_PHASES = {*_PHASES, "trial", "test", "type", "name", "label", "kind", "session", "condition"}
+"""Without one of the first, a column that says `training` may name a treatment."""
+_PRACTICE = re.compile(
+    r"(prac|practi[cs]e|training|warmup|familiari[sz]ation)(trials?|block|phase|round|loop|proc)?\d*"
+)
 _LOOP = "thisn"
 """PsychoPy counts a loop's trials in the column NAME.thisN."""
 
@@ -41,20 +48,23 @@ def without_rejected(table: Table, layout: Layout) -> Table:
     table = without_previews(table)
     for column in table.frame.columns:
         key, cells = name_key(column).removeprefix("is"), table.frame[column]
-        if key.endswith("status"):
+        verdict = "".join(word for word in words(column) if word not in _OF_WHAT).removeprefix("is")
+        if key.endswith("status") or verdict in ("review", "qc"):
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
-        elif key in ("reject", "rejected", "exclude", "excluded"):  # MTurk's holds the reason
-            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)
+        elif verdict in _LEFT_OUT:  # MTurk's holds the reason
+            void = ~cells.str.lower().isin({*NO, *MISSING, *_KEPT, "kept"})
             if void.all() and not cells.str.lower().isin(YES).all():
                 continue  # it names the excerpt that lost
-        elif key in ("approved", "accepted", "include", "included"):
+        elif verdict in ("approved", "accepted", "include", "included", "keep", "valid"):
             void = cells.str.lower().isin(NO)
         elif (
             key.startswith("prac") and _is_practice(key) and cells.str.lower().isin(YES | NO | MISSING).all()
         ):
             void = _within_people(table, layout, cells.str.lower().isin(YES))
-        elif key in _PHASES:
-            void = _within_people(table, layout, cells.isin([*filter(_is_practice, cells.unique())]))
+        elif key in _PHASES or _OF_PHASES.issuperset(words(column)):
+            start = "" if _PHASES & {key, *words(column)} else "prac"
+            named = [cell for cell in cells.unique() if _is_practice(cell) and cell.lower().startswith(start)]
+            void = _within_people(table, layout, cells.isin(named))
         elif key.endswith(_LOOP) and _is_practice(key.removesuffix(_LOOP)):
             loops = table.frame.loc[cells == "", [c for c in table.frame if name_key(c).endswith(_LOOP)]]
             void = (cells != "") & (loops != "").any(axis=None)

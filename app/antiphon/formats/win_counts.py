@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -77,9 +78,13 @@ def _unnamed_count(table: Table, rows: pd.DataFrame, others: Sequence[str], who:
         for each in (own, own.assign(**either_way))
     ):
         return None
-    unknown = (column for column in others if _NEVER_COUNTS.isdisjoint(words(column)))
+    return next(_possible_counts(table, others), None)
+
+
+def _possible_counts(table: Table, columns: Sequence[str]) -> Iterator[str]:
+    unknown = (column for column in columns if _NEVER_COUNTS.isdisjoint(words(column)))
     counts = (column for column in unknown if table.frame[column].str.fullmatch(r"\d+|0[.,]\d+|1[.,]0").all())
-    return next((column for column in counts if not _numbers_the_rows(table.numbers([column])[:, 0])), None)
+    return (column for column in counts if not _numbers_the_rows(table.numbers([column])[:, 0]))
 
 
 def _numbers_of_answers(columns: Iterable[str]) -> Iterator[str]:
@@ -117,23 +122,25 @@ def _count_column(table: Table, rows: pd.DataFrame, read: Sequence[str]) -> str 
     return _confirmed(table, column, is_sure=bool(sure or (likely and is_pooled)) and not describes_people)
 
 
-def count_of_ratings(table: Table, scored: Sequence[str], score: Sequence[str], scores: Floats) -> str:
-    """The column that counts, if a table has a row for each whole rating of what is `scored`, or NONE."""
+def count_of_ratings(
+    table: Table, scored: Sequence[str], score: Sequence[str], scores: Floats, *, is_pooled: bool
+) -> str:
+    """The column that counts each row's rating, or NONE. A table that `is_pooled` names no participants."""
     read = [*scored, *score]
-    # Beside means, a count is the size of their sample.
-    if (
-        np.any(scores % 1 > 0)
-        or not table.frame.duplicated(scored).any()
-        or table.frame.duplicated(read).any()
-    ):
+    others = [c for c in table.frame.columns if c and c not in read and table.numeric_share(c) == 1]
+    is_short = np.nanmax(scores, initial=0) - np.nanmin(scores, initial=np.inf) <= _SHORT_SCALE
+    # A tally has a row for each whole rating of what is scored. Beside means, a count is their sample's size.
+    is_tally = not (np.any(scores % 1 > 0) or table.frame.duplicated(read).any())
+    is_tally = is_tally and table.frame.duplicated(scored).any()
+    is_alone = len(set(table.frame.columns) - {"", *read}) == 1
+    column = table.find("count", "counts") if is_tally else None
+    if is_tally and is_pooled and not column:
+        usual = table.find(*usual_names.PERHAPS_COUNTS, "n_ratings", "num_ratings")
+        unnamed = _possible_counts(table, others if is_alone and is_short else [])
+        column = usual or next(chain(_numbers_of_answers(others), unnamed), None)
+    if (column := column or table.find("weight", "weights") or "") not in others:
         return NONE
-    others = [column for column in table.frame.columns if column and column not in read]
-    usual = ("count", "counts", *usual_names.PERHAPS_COUNTS, "n_ratings", "num_ratings")
-    column = table.find(*usual) or next(_numbers_of_answers(others), "")
-    if column not in others or table.numeric_share(column) < 1:
-        return NONE
-    is_short = np.nanmax(scores) - np.nanmin(scores) <= _SHORT_SCALE
-    is_plain = len(others) == 1 and name_key(column) in _COUNTS_RATINGS
+    is_plain = is_alone and is_pooled and name_key(column) in _COUNTS_RATINGS
     varies = np.ptp(table.numbers([column])) > 0
     return _confirmed(table, column, is_sure=bool(is_plain and is_short and varies)) or NONE
 

@@ -15,7 +15,9 @@ from antiphon.audio.source import excerpt_id
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.cells import name_key
 from antiphon.formats.identifiers import spelled_alike
+from antiphon.formats.layout import Layout
 from antiphon.formats.tables import Table, read_table
+from antiphon.formats.void_rows import without_rejected
 from antiphon.phrases import listing, quoted
 from antiphon.tracking.frames import FRAME_SECONDS
 from antiphon.tracking.ratings import mean_curve, on_grid
@@ -42,6 +44,7 @@ def read_curves(paths: Sequence[Path], notes: list[str] | None = None) -> Curves
     frames = 0
     for path in (file for given in paths for file in table_files(given)):
         table = read_table(path, expect=(*ITEM, *TIME, *_RATER, *_VALUE, "dimension"))
+        table = without_rejected(table, Layout(participant=table.find(*_RATER)))
         if notes is not None:
             notes.extend(table.notes)
         samples = {c: int(m[1]) / 1000 for c in table.frame.columns if (m := _SAMPLE.fullmatch(name_key(c)))}
@@ -127,7 +130,10 @@ def _long(table: Table) -> Iterator[_Series]:
         columns = _dimension_columns(table, {item, rater, table.find(*TIME)})
         numbers = table.numbers(list(columns.values())).T
         rows = pd.concat(rows.assign(dimension=d, value=v) for d, v in zip(columns, numbers, strict=True))
-    rows = rows[rows.index.isin(_counted_lines(table))].dropna().drop_duplicates()
+    if scored := table.find("scored"):  # our export marks the warm-up
+        table.filled(scored)
+        rows = rows[table.flags(scored)[rows.index].to_numpy()]
+    rows = rows.dropna().drop_duplicates()
     if (again := rows.duplicated(["dimension", "item", "rater", "time"])).any():
         advice = "" if rater else " If the rows are from several people, add a participant column."
         raise table.error(again.idxmax(), f"this excerpt already has another rating at this time.{advice}")
@@ -150,13 +156,3 @@ def _dimension_columns(table: Table, taken: set[str | None]) -> dict[str, str]:
     if not columns:
         raise InputError(f"{table.name} has no column of ratings. Name one after its dimension.")
     return columns
-
-
-def _counted_lines(table: Table) -> pd.Index:
-    """All but the warm-up and excluded participants, where the table marks them as our export does."""
-    kept = pd.Series(True, index=table.frame.index)
-    for name, wanted in (("scored", True), ("excluded", False)):
-        if column := table.find(name):
-            table.filled(column)
-            kept &= table.flags(column) == wanted
-    return kept.index[kept]

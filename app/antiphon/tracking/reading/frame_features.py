@@ -8,7 +8,7 @@ import pandas as pd
 
 from antiphon import limits
 from antiphon.arrays import Floats
-from antiphon.audio.source import excerpt_id
+from antiphon.audio.source import excerpt_ids
 from antiphon.errors import InputError, LimitError
 from antiphon.formats.cells import name_key
 from antiphon.formats.tables import Table, read_table
@@ -33,7 +33,8 @@ def read_frames(
     columns: list[str] = []
     songs: dict[str, Floats] = {}
     cells, seen = 0, set[str]()
-    for done, file in enumerate(files, 1):
+    own_ids = excerpt_ids([file.as_posix() for file in files])
+    for done, (file, own_id) in enumerate(zip(files, own_ids, strict=True), 1):
         table = read_table(file, expect=(*ITEM, *TIME))
         if notes is not None:
             notes.extend(table.notes)
@@ -43,7 +44,7 @@ def read_frames(
         if odd := sorted(set(own) ^ set(columns)):
             raise InputError(f"{file.name} and {files[0].name} have different features: {listing(odd)}.")
         values = table.numbers(columns)
-        ids = item_ids(table, item) if item else pd.Series(excerpt_id(file.name), index=table.frame.index)
+        ids = item_ids(table, item) if item else pd.Series(own_id, index=table.frame.index)
         if (again := pd.DataFrame({"id": ids, "time": times}).duplicated()).any():
             advice = (
                 "Letter case does not part songs." if item else "If there are several, add an item column."

@@ -1,5 +1,6 @@
 """What tables of ratings and of frame features share: their files, excerpts and times."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,10 @@ def item_ids(table: Table, column: str) -> pd.Series:
 
 
 def seconds(table: Table) -> Floats:
-    column = table.find(*TIME)
+    column, start = table.find(*TIME), table.find("start")
+    if column is None and start and table.holds_durations(start):
+        passed = pd.to_timedelta(table.frame[start], errors="coerce").dt.total_seconds()
+        return seconds(replace(table, frame=passed.astype(str).astype(object).to_frame(TIME[0])))
     if column is None:
         raise InputError(
             f"{table.name} has no column of times. Name it time_s, time_ms or frameTime. "

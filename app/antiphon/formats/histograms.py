@@ -1,0 +1,56 @@
+"""Tables of ratings that have a column for each point of the scale, and count the votes in it."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from antiphon.arrays import Floats
+from antiphon.errors import InputError
+from antiphon.formats.layout import Layout
+from antiphon.formats.rating_tools import point_named
+from antiphon.formats.tables import Table
+from antiphon.phrases import listing
+
+_COUNTED = re.compile(r"(?i)(?:n|num|counts?|votes?|freq)[_. ]?(\d+)|(\d+)[_. ]?(?:counts?|votes|stars?)")
+_BARE = re.compile(r"X?(\d+)(?:\.0)?")
+"""R puts an X before a name that is a number."""
+_FEWEST_POINTS, _MOST_POINTS = 3, 11
+
+
+def as_counted_ratings(table: Table, layout: Layout, columns: list[str]) -> tuple[Table, Layout] | None:
+    """With a row for each point and its count, if that is what these columns are."""
+    named = [point_named(column) or _number(_COUNTED, column) for column in columns]
+    points = [name or _number(_BARE, column) for name, column in zip(named, columns, strict=True)]
+    if not (all(points) and _FEWEST_POINTS <= len(points) <= _MOST_POINTS):
+        return None
+    counts = np.nan_to_num(table.numbers(columns))
+    if not all(named) and not _are_counts(table, columns, counts):
+        return None
+    rest, count = table.frame.drop(columns=columns), f"{columns[0]} … {columns[-1]}"
+    frame = pd.concat(
+        rest.assign(score=point, **{count: counts[:, at].astype(str)}).set_axis(rest.index * len(points) + at)
+        for at, point in enumerate(points)
+    )
+    stacked = Table(
+        table.name, frame.sort_index().astype(object), notes=table.notes, rows_per_line=len(points)
+    )
+    return stacked, replace(layout, score="score", count=count)
+
+
+def _number(pattern: re.Pattern[str], title: str) -> str | None:
+    return found[found.lastindex or 0] if (found := pattern.fullmatch(title)) else None
+
+
+def _are_counts(table: Table, columns: list[str], cells: Floats) -> bool:
+    """Columns 1 to 5 may as well be five listeners, whose ratings do not sum alike and are seldom 0."""
+    totals, has_zero = cells.sum(axis=1), (table.numbers(columns) == 0).any(axis=1)
+    if len(totals) > 2 and np.ptp(totals) == 0 and has_zero.any():
+        return True
+    if (len(totals) > 2 and np.ptp(totals) == 0) or has_zero.mean() > 0.5:
+        raise InputError(
+            f"{table.name}: if {listing(columns, 12)} count the votes for each rating, name them n_1, n_2 "
+            f"and so on. If they hold ratings, add --score {','.join(columns)}."
+        )
+    return False
