@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from antiphon.files import whole_file
+from antiphon.files import scratch_file, whole_file
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -23,3 +23,11 @@ def test_only_its_owner_reads_a_private_file(tmp_path, private, mode):
     finally:
         os.umask(before)
     assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (b"new", mode)
+
+
+def test_what_a_killed_process_left_is_cleared_after_a_day(tmp_path):
+    (old := tmp_path / "scratch" / "old").mkdir(parents=True)
+    (old / "file").write_bytes(b"sound")
+    os.utime(old, (0, 0))
+    with scratch_file(tmp_path) as first, scratch_file(tmp_path):
+        assert first.parent.exists() and not old.exists()

@@ -4,12 +4,17 @@ import errno
 import hashlib
 import io
 import os
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 from uuid import uuid4
+
+_ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -35,6 +40,18 @@ def whole_file(path: Path, *, private: bool = True, durable: bool = True) -> Ite
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def scratch_file(cache: Path) -> Iterator[Path]:
+    """A path for the block's use. Not among the system's temporary files, which are often kept in memory."""
+    (folder := cache / "scratch").mkdir(mode=0o700, parents=True, exist_ok=True)
+    for left in folder.iterdir():  # by a process that was killed
+        with suppress(FileNotFoundError):
+            if left.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+                shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(dir=folder) as own:
+        yield Path(own, "file")
+
+
 def sha256_of(file: IO[bytes]) -> str:
     return hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest()
 
@@ -45,7 +62,7 @@ def is_intact(path: Path) -> bool:
         found = path.stat()
         return _has_its_hash(path, (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
     except OSError as error:
-        if error.errno in (errno.ENOENT, errno.EIO):
+        if error.errno in (errno.ENOENT, errno.EIO, errno.EACCES):
             return False
         raise
 

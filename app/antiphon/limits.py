@@ -27,6 +27,7 @@ TRACK_FRAMES = 5_000_000  # at 2 Hz, over all songs: about 700 hours
 INVITATIONS_AT_ONCE = 10_000
 SIMULATED_ANSWERS = 5_000_000  # in one plan or replay
 IMPORTED_ANSWERS = 500_000  # in one file: participants wait while it is stored
+SHEET_ROWS = 1_048_576  # Excel's, with the header
 RESULT_ROWS = 5_000_000  # in one table of scores or pairs: about 400 MB
 RANKED_SYSTEMS = 300
 RANKED_CELLS = 100_000_000  # systems × answers on one dimension: about 6 GB

@@ -8,6 +8,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from multiprocessing import resource_tracker
@@ -31,6 +32,7 @@ _local_pool = threading.Lock()
 _TIDYING = "ignore:resource_tracker"
 # Long enough for a worker that is restarting, or starts together with its scheduler.
 _WAIT_FOR_WORKERS_SECONDS = 20.0
+_WAIT_FOR_SCHEDULER_SECONDS = 35.0  # Dask itself gives up on a closed port after 30 s
 
 
 def fan_out(
@@ -124,25 +126,41 @@ def _as_helper() -> None:
 
 def _on_cluster(function: Callable[[Task], Result], tasks: Sequence[Task], address: str) -> Iterator[Result]:
     # Not through joblib, which quietly works in this process when the cluster has only one thread.
-    try:
-        from distributed import Client
-
-        client = Client(address, set_as_default=False)
-    except (ImportError, OSError, ValueError) as error:
-        raise InputError(f"Cannot use the Dask cluster at {address}: {error}") from None
-    with client:
+    with _client_of(address) as client:
         # Bound beforehand, because Dask would look inside a task's lists and tuples for its own keys.
         futures = deque(client.submit(partial(function, task), pure=False) for task in tasks)
         while futures:
             yield _awaited(futures.popleft(), client, address)
 
 
+def _client_of(address: str) -> Any:
+    """In a thread, since Dask waits for ever for a port that is open and never greets it."""
+    made: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            from distributed import Client
+
+            made.set_result(Client(address, set_as_default=False))
+        except Exception as error:
+            made.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()
+    try:
+        return made.result(_WAIT_FOR_SCHEDULER_SECONDS)
+    except (ImportError, OSError, ValueError) as error:
+        cause = error if made.done() else "no scheduler answers there. Its usual port is 8786."
+        raise InputError(f"Cannot use the Dask cluster at {address}: {cause}") from None
+
+
 def _awaited(future: Any, client: Any, address: str) -> Any:
     """A task's result, for as long as the cluster has a worker that could give it."""
     staffed_at = monotonic()
-    while not future.done():
-        with suppress(TimeoutError):
+    while future.status not in ("finished", "error"):
+        with suppress(TimeoutError, CancelledError):
             return future.result(timeout=1)
+        if future.cancelled() or client.status != "running":
+            raise InputError(f"The connection to the Dask cluster at {address} was lost.")
         if client.nthreads():
             staffed_at = monotonic()
         elif monotonic() - staffed_at > _WAIT_FOR_WORKERS_SECONDS:

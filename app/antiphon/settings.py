@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from antiphon.errors import InputError
@@ -20,15 +20,26 @@ class Settings(BaseSettings):
     cores: int | None = Field(default=None, ge=1)
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
 
+    @field_validator("home")
+    @classmethod
+    def _in_full(cls, home: Path) -> Path:
+        try:
+            return home.expanduser().resolve()
+        except RuntimeError as error:
+            raise ValueError(f"{home} cannot be followed: {error}") from None
+
     @property
     def cache(self) -> Path:
         """Where results that can be computed again are kept."""
-        return self.home.expanduser() / "cache"
+        return self.home / "cache"
 
 
 def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        problems = (f"ANTIPHON_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        problems = (
+            f"ANTIPHON_{str(e['loc'][0]).upper()}: {e['msg'].removeprefix('Value error, ')}"
+            for e in error.errors()
+        )
         raise InputError("; ".join(problems)) from None

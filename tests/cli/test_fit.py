@@ -49,6 +49,10 @@ def test_options_narrow_the_scores(antiphon, files):
 
 def test_a_huge_table_is_refused_before_fitting_and_can_be_narrowed(antiphon, files, monkeypatch):
     every = output(antiphon("fit", "answers.csv", "--table", "pairs"))
+    with monkeypatch.context() as unfitted:
+        unfitted.delattr(workflow, "fit_dataset")
+        unfitted.setattr(limits, "SHEET_ROWS", 88)
+        assert "too many for a sheet" in antiphon("fit", "answers.csv", "--out", "scores.xlsx").err
     monkeypatch.setattr(limits, "RESULT_ROWS", 50)
     with monkeypatch.context() as unfitted:
         unfitted.delattr(workflow, "fit_dataset")

@@ -2,6 +2,7 @@ import gc
 import io
 import json
 import os
+import socket
 
 import boto3
 import httpx
@@ -123,6 +124,23 @@ def test_a_dask_cluster_without_workers_says_so(monkeypatch):
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as dask:
         monkeypatch.setenv("ANTIPHON_CLUSTER_ADDRESS", dask.scheduler_address)
         with pytest.raises(InputError, match="has had no workers"):
+            parallel.fan_out(abs, [1, 2], what="")
+
+
+def test_a_port_that_is_no_dask_scheduler_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr(parallel, "_WAIT_FOR_SCHEDULER_SECONDS", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("ANTIPHON_CLUSTER_ADDRESS", f"127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(InputError, match="no scheduler answers there"):
+            parallel.fan_out(abs, [1, 2], what="")
+
+
+def test_a_dask_scheduler_that_ends_midway_is_named(monkeypatch):
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as dask:
+        monkeypatch.setenv("ANTIPHON_CLUSTER_ADDRESS", dask.scheduler_address)
+        awaited = parallel._awaited
+        monkeypatch.setattr(parallel, "_awaited", lambda *given: dask.close() or awaited(*given))
+        with pytest.raises(InputError, match=r"connection to the Dask cluster at .* was lost"):
             parallel.fan_out(abs, [1, 2], what="")
 
 

@@ -3,22 +3,28 @@
 import itertools
 import mimetypes
 import os
+import shutil
 import signal
 import socket
 import threading
 from contextlib import ExitStack
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import httpx
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy.exc import OperationalError
 
 from antiphon.jobs import presence
 from antiphon.storage import workers
+from antiphon.storage.database import Database
 from antiphon.storage.site import open_site
 from antiphon.web import health
 from antiphon.web.app import create_app
 from tests.deployment.processes import Process, Server, eventually
 from tests.storage.postgres import Cluster
+from tests.studies.support import Run
 
 
 @pytest.mark.both_databases
@@ -96,3 +102,16 @@ def test_scripts_are_scripts_whatever_the_system_says(site):
     mimetypes.add_type("text/plain", ".js")
     reply = TestClient(create_app(site), base_url="http://localhost").get("/static/dom.js")
     assert reply.headers["content-type"].startswith("text/javascript")
+
+
+def test_a_full_disk_is_named_and_keeps_no_answer_in(site, client, make_study, antiphon, monkeypatch, caplog):
+    make_study()
+    Run(client).finish()
+    answers = antiphon("export", "test").out
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=0))
+    monkeypatch.setattr(
+        Database, "change", Mock(side_effect=OperationalError("", {}, OSError("disk is full")))
+    )
+    assert client.get("/readyz").json()["disk"] == "full"
+    assert antiphon("export", "test").out == answers
+    assert "could not record that (command line) exported" in caplog.text

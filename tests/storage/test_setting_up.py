@@ -1,6 +1,7 @@
 """A machine that is not set up as Antiphon needs gets a message that says what to change."""
 
 import sqlite3
+from contextlib import closing
 
 import psycopg
 import pytest
@@ -83,3 +84,27 @@ def test_an_endpoint_without_a_scheme(antiphon, monkeypatch):
     S3FileSystem.clear_instance_cache()
     assert "Invalid endpoint: 127.0.0.1:9000" in antiphon("restore", "tests/frozen/backup-1.zip").err
     S3FileSystem.clear_instance_cache()
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "said"),
+    [
+        ("STORE_URL", "s3:/bucket/prefix", "s3://BUCKET/PREFIX"),
+        ("STORE_URL", "http://127.0.0.1:9000/bucket", "AWS_ENDPOINT_URL"),
+        ("STORE_URL", "memory://audio", "must be a folder"),
+        ("DATABASE_URL", "sqlite://folder/site.db", "must name a file"),
+        ("DATABASE_URL", "sqlite:///:memory:", "must name a file"),
+        ("DATABASE_URL", "postgresql://127.0.0.1/site?port=x", "ANTIPHON_DATABASE_URL"),
+        ("HOME", "~.antiphon", "ANTIPHON_HOME: ~.antiphon cannot be followed"),
+    ],
+)
+def test_a_mistyped_setting_is_named(antiphon, monkeypatch, name, value, said):
+    monkeypatch.setenv(f"ANTIPHON_{name}", value)
+    assert said in antiphon("study", "list").err
+
+
+def test_another_programs_database(home, antiphon):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "antiphon.sqlite")) as other:
+        other.executescript("CREATE TABLE alembic_version AS SELECT '1975ea83b712' AS version_num")
+    assert "another program's tables" in antiphon("study", "list").err

@@ -1,8 +1,11 @@
 """Participants get a clip whole or not at all, whatever has happened to the store."""
 
+import errno
 import io
 import json
 import shutil
+from pathlib import Path
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import av
@@ -13,11 +16,14 @@ import soundfile
 from antiphon.audio import encode
 from antiphon.errors import LostFileError
 from antiphon.jobs.worker import run_pending
-from antiphon.studies import clips, losses
+from antiphon.storage import queue, store
+from antiphon.studies import clips, losses, standing
 from antiphon.studies.authoring.lifecycle import open_study
 from antiphon.studies.feature_table import StoredFeatures, load_feature_table
 from antiphon.studies.losses import lost_excerpts
+from antiphon.studies.trials import panels
 from antiphon.studies.versions import newest_version
+from antiphon.web.participant import clips as served
 from tests.studies.support import Run, pair_in_hand
 from tests.web.admin.support import finished
 
@@ -83,6 +89,49 @@ def test_damaged_features_keep_no_answer_from_being_exported(site, client, make_
         assert done.code == 0 and "features is missing or damaged" in done.err
     assert {"analysis.csv", "damage.txt"} < set(ZipFile(tmp_path / "analysis.zip").namelist())
     assert antiphon("export", "test", "--table", "scores").code == 1
+
+
+def test_participants_wait_while_lost_features_are_made_again(site, client, admin, make_study):
+    version = newest_version(site, make_study(features="audio", target={"certainty": 0.99}))
+    Run(client).finish()
+    run_pending(site)
+    run = Run(client)
+    DAMAGE["truncated"](site.store.local_path(version.features_key))
+    load_feature_table.cache_clear()
+    panels._unfitted.cache_clear()
+    panels._loaded.clear()
+    standing._reading.cache_clear()
+    assert [run.put({"choice": "a"}).status_code for _ in range(2)] == [503, 503]
+    assert "participants must wait" in admin.get("/admin/studies/test").text
+    assert len(queue.jobs_of(site.database, version.study_id, "remake_features")) == 1
+    run_pending(site)
+    assert "participants must wait" not in admin.get("/admin/studies/test").text
+    assert run.finish()["outcome"] == "completed"
+
+
+def test_a_clip_is_served_from_a_store_that_cannot_be_written(site, client, make_study, monkeypatch):
+    link, excerpt = first_clip(site, client, make_study())
+    intact = site.store.get(excerpt.clip)
+    DAMAGE["truncated"](site.store.local_path(excerpt.clip))
+    monkeypatch.setattr(store, "whole_file", Mock(side_effect=OSError(errno.EROFS, "Read-only file system")))
+    assert client.get(link).content == intact
+
+
+def test_audio_that_the_server_may_not_read_is_named(site, client, make_study, monkeypatch):
+    link, excerpt = first_clip(site, client, study := make_study())
+    barred, opened = [site.store.local_path(key) for key in (excerpt.clip, excerpt.original)], Path.open
+
+    def as_a_user(path, *given, **named):  # root may read anything
+        if path in barred:
+            raise OSError(errno.EACCES, "Permission denied")
+        return opened(path, *given, **named)
+
+    for path in barred:
+        path.chmod(0)
+    monkeypatch.setattr(Path, "open", as_a_user)
+    served._content.cache_clear()
+    assert client.get(link).status_code == 404
+    assert lost_excerpts(site, study.id) == [excerpt.item]
 
 
 def test_opening_mends_clips_and_features(site, make_study, antiphon):

@@ -53,7 +53,10 @@ def transcode_file(flac: Path, target: IO[bytes], to: Encoding) -> None:
     info = soundfile.info(flac)
     options = _STREAMED_MP3 if to == "mp3" and info.duration >= STREAMED_FROM_SECONDS else _OPTIONS[to]
     form = AudioFormat(info.samplerate, info.channels, int(info.subtype.removeprefix("PCM_")))
-    _encode(_blocks(flac, to), target.fileno(), options, form)
+    try:
+        _encode(_blocks(flac, to), target.fileno(), options, form)
+    except soundfile.LibsndfileError as error:  # the clip was checked, so this is the disk
+        raise OSError(f"A clip cannot be written, as on a full disk: {error.error_string}") from None
 
 
 def marked_wav(wav: bytes, mark: bytes) -> bytes:

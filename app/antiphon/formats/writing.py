@@ -8,15 +8,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from antiphon.errors import InputError, LimitError
+from antiphon.errors import AntiphonError, InputError, LimitError
 from antiphon.files import whole_file
 from antiphon.formats.spreadsheets import Rows, cell_value, csv_chunks, frame_rows
+from antiphon.limits import SHEET_ROWS
 
 __all__ = ["csv_chunks", "frame_rows", "write_file", "write_table", "xlsx_chunks"]
 
 _NO_DATE = datetime.datetime(1980, 1, 1, tzinfo=datetime.UTC)  # so that equal data gives equal bytes
 _BYTES_PER_CHUNK = 2**16
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+_SHEET_COLUMNS, _CELL_CHARACTERS = 16_384, 32_767
 
 
 def xlsx_chunks(sheets: Mapping[str, tuple[Sequence[str], Rows]]) -> Iterator[bytes]:
@@ -25,13 +26,17 @@ def xlsx_chunks(sheets: Mapping[str, tuple[Sequence[str], Rows]]) -> Iterator[by
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "book.xlsx"
-        with xlsxwriter.Workbook(
-            path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        ) as book:
-            book.set_properties({"created": _NO_DATE})
-            bold = book.add_format({"bold": True})
-            for title, (header, rows) in sheets.items():
-                _fill_sheet(book.add_worksheet(title), header, rows, bold)
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        try:
+            with xlsxwriter.Workbook(path, options) as book:
+                book.set_properties({"created": _NO_DATE})
+                bold = book.add_format({"bold": True})
+                for title, (header, rows) in sheets.items():
+                    _fill_sheet(book.add_worksheet(title), header, rows, bold)
+        except (OSError, xlsxwriter.exceptions.FileCreateError) as error:
+            raise AntiphonError(
+                f"Cannot build the workbook in {tempfile.gettempdir()}: {error}. TMPDIR names another folder."
+            ) from None
         with path.open("rb") as file:
             while chunk := file.read(_BYTES_PER_CHUNK):
                 yield chunk
@@ -42,8 +47,8 @@ def _fill_sheet(sheet: Any, header: Sequence[str], rows: Rows, bold: Any) -> Non
     for column, title in enumerate(header):
         sheet.set_column(column, column, min(max(len(title) + 3, 14), 40))
     for line, row in enumerate(chain([header], rows)):
-        if line == _SHEET_ROWS or len(row) > _SHEET_COLUMNS:
-            raise LimitError(f"A sheet holds {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns. Use CSV.")
+        if line == SHEET_ROWS or len(row) > _SHEET_COLUMNS:
+            raise LimitError(f"A sheet holds {SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns. Use CSV.")
         for column, value in enumerate(map(cell_value, row)):
             if isinstance(value, str):
                 if len(value) > _CELL_CHARACTERS:

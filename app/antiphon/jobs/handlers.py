@@ -21,6 +21,8 @@ from antiphon.studies.collected.turnout import ImportSummary
 from antiphon.studies.losses import check_every_excerpt
 from antiphon.studies.results.cache import refresh
 from antiphon.studies.results.request import ResultScope
+from antiphon.studies.version_features import intact_features
+from antiphon.studies.versions import load_version
 
 _MOST_LISTED = 500
 
@@ -66,6 +68,10 @@ def measure_audio(job: Job, *, ids: list[int]) -> None:
 
 def check_audio(job: Job) -> None:
     check_every_excerpt(job.site, job.study_id, job.progress)
+
+
+def remake_features(job: Job, *, version_id: int) -> None:
+    intact_features(job.site, load_version(job.site, version_id), job.progress)
 
 
 def prepare(job: Job) -> DraftPrepared:
@@ -156,6 +162,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
         add_audio,
         measure_audio,
         check_audio,
+        remake_features,
         prepare,
         open_draft,
         refit,

@@ -1,16 +1,20 @@
 """The log of who changed, exported or erased what."""
 
+import logging
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Insert, insert
+from sqlalchemy.exc import DBAPIError
 
 from antiphon.storage.database import Database
 from antiphon.storage.rows import columns_of
 from antiphon.storage.tables import audit_log, studies
 
 _PAGE_SIZE = 30
+
+log = logging.getLogger(__name__)
 
 
 def log_entry(actor: str, action: str, study_id: int | None = None, detail: str = "") -> Insert:
@@ -24,6 +28,18 @@ def log_action(
     database: Database, actor: str, action: str, study_id: int | None = None, detail: str = ""
 ) -> None:
     database.change(log_entry(actor, action, study_id, detail))
+
+
+def log_copying(
+    database: Database, actor: str, action: str, study_id: int | None = None, detail: str = ""
+) -> None:
+    """A full disk or a damaged log must not keep the answers in. The process's own log then has the entry."""
+    try:
+        log_action(database, actor, action, study_id, detail)
+    except DBAPIError as error:
+        log.error(
+            "The site's log could not record that %s %s: %s", actor, f"{action} {detail}".strip(), error.orig
+        )
 
 
 class LogEntry(NamedTuple):

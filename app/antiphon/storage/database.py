@@ -60,6 +60,9 @@ class Database:
                     f"This Python comes with SQLite {sqlite3.sqlite_version}, and Antiphon needs 3.35 or "
                     "later. Use a newer build of Python, or PostgreSQL."
                 )
+            if parsed.host or parsed.database in (None, "", ":memory:"):
+                raise InputError("ANTIPHON_DATABASE_URL must name a file, as in sqlite:////srv/antiphon.db.")
+            parsed = parsed.set(drivername="sqlite")
             self.engine = create_engine(parsed, connect_args={"timeout": 60}, max_overflow=-1, **options)
             event.listen(self.engine, "connect", _set_up_sqlite)
             event.listen(self.engine, "handle_error", _keep_after_interrupt)
@@ -75,6 +78,8 @@ class Database:
                 )
             except ImportError:
                 raise InputError("PostgreSQL needs Antiphon's `postgres` extra to be installed.") from None
+            except ArgumentError as error:
+                raise InputError(f"ANTIPHON_DATABASE_URL: {error}") from None
         # At exit too, so that SQLite folds its journal into the database's file.
         weakref.finalize(self, self.engine.dispose)
 

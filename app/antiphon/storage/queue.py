@@ -18,6 +18,7 @@ JobKind = Literal[
     "add_audio",
     "measure_audio",
     "check_audio",
+    "remake_features",
     "prepare",
     "open_draft",
     "refit",
@@ -97,6 +98,11 @@ def jobs_of(
 
 def count_jobs(database: Database, state: str) -> int:
     return database.count(jobs.c.state == state)
+
+
+def is_any_worked_on(database: Database) -> bool:
+    """A job whose worker has died stays "running" until another takes it."""
+    return database.count(jobs.c.state == "running", jobs.c.lease_until >= time.time()) > 0
 
 
 def cancel(database: Database, job_id: int) -> None:

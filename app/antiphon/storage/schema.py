@@ -1,5 +1,6 @@
 """Bringing a database up to this release's tables."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,6 +35,8 @@ def upgrade(connection: Connection, target: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    if not re.fullmatch(r"\d{4}|", revision_of(connection) or ""):
+        raise ConflictError("This database holds another program's tables. Give Antiphon one of its own.")
     if not {revision_of(connection), target} <= {*known, None, "head"}:
         raise ConflictError("This data was written by a newer Antiphon. Upgrade Antiphon to open it.")
     if revision_of(connection) is None and connection.dialect.name == "postgresql":

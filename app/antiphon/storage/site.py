@@ -44,7 +44,7 @@ class Site:
 
 
 def connect(settings: Settings) -> tuple[Database, Store]:
-    home = settings.home.expanduser().resolve()
+    home = settings.home
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     database = Database(settings.database_url or _sqlite_in(home))
     return database, Store(settings.store_url or str(home / "store"), settings.cache)
@@ -52,8 +52,7 @@ def connect(settings: Settings) -> tuple[Database, Store]:
 
 def has_database(settings: Settings) -> bool:
     """Whether the settings name a database, or their home holds one. Nothing is created."""
-    home = settings.home.expanduser().resolve()
-    return bool(settings.database_url) or Path(str(_sqlite_in(home).database)).exists()
+    return bool(settings.database_url) or Path(str(_sqlite_in(settings.home).database)).exists()
 
 
 def open_site(settings: Settings | None = None) -> Site:

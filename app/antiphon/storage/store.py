@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import io
+import re
 from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,9 @@ from antiphon import limits
 from antiphon.errors import InputError, LostFileError, UnavailableError
 from antiphon.files import is_intact, sha256_of, whole_file
 
+# fsspec would take these, and then keep nothing or make a folder named s3:.
+_NO_STORE = re.compile(r"(?i)(https?|memory)://|s3:(?!//)")
+
 
 class Store:
     """A file's key is its SHA-256, so files never change, equal ones are kept once, and damage shows.
@@ -22,6 +26,11 @@ class Store:
     """
 
     def __init__(self, url: str, cache: Path) -> None:
+        if _NO_STORE.match(url):
+            raise InputError(
+                "ANTIPHON_STORE_URL must be a folder, or s3://BUCKET/PREFIX. The address of a server such as "
+                "MinIO goes in AWS_ENDPOINT_URL."
+            )
         try:
             if "://" in url:
                 self._files, self._root = fsspec.url_to_fs(url, use_listings_cache=False)
@@ -30,9 +39,9 @@ class Store:
                     fsspec.filesystem("file"),
                     Path(url).expanduser().absolute().as_posix(),
                 )
-        except ImportError:
-            raise InputError("An S3 store needs Antiphon's `s3` extra to be installed.") from None
-        except ValueError as error:
+        except (ImportError, ValueError) as error:
+            if isinstance(error, ImportError) and url.startswith("s3"):
+                raise InputError("An S3 store needs Antiphon's `s3` extra to be installed.") from None
             raise InputError(f"ANTIPHON_STORE_URL: {error}") from None
         self.is_local = "file" in self._files.protocol
         self._folder = Path(self._root) if self.is_local else cache / "store"

@@ -6,7 +6,6 @@ from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from antiphon.audio.cut import measure_cut, render_cut
@@ -16,7 +15,7 @@ from antiphon.audio.recipe import Recipe
 from antiphon.audio.renditions import Rendition, render_rendition
 from antiphon.audio.source import AudioSource
 from antiphon.errors import LostFileError
-from antiphon.files import is_intact, sha256_of
+from antiphon.files import is_intact, scratch_file, sha256_of
 from antiphon.progress import Progress
 from antiphon.storage.site import Site
 from antiphon.studies.design.version import Version
@@ -61,7 +60,7 @@ def clip_file(site: Site, version: Version, key: str, encoding: Encoding = "flac
     remade = _copy(site, key, "flac", lambda file: file.write(_cut_again(site, version, key)))
     # Another release of a codec gives the same sound in other bytes, which cannot go under the old key.
     if remade.name == key:
-        with remade.open("rb") as file:
+        with suppress(OSError), remade.open("rb") as file:  # a store that is full or read-only
             site.store.put_file(file)
     return remade
 
@@ -110,8 +109,7 @@ def _copy(site: Site, key: str, encoding: Encoding, write: Callable[[IO[bytes]],
                 return path
             path.unlink(missing_ok=True)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, "draft")
+        with scratch_file(site.settings.cache) as draft:
             with draft.open("wb") as file:
                 write(file)
             with draft.open("rb") as written:

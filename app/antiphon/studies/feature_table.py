@@ -1,5 +1,6 @@
 """A study's features as they are stored: one row per excerpt."""
 
+import time
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 
@@ -10,10 +11,18 @@ from antiphon.arrays import Floats
 from antiphon.errors import LostFileError
 from antiphon.features.extractors import Encoder
 from antiphon.features.groups import FeatureSet
+from antiphon.storage.queue import jobs_of, submit
 from antiphon.storage.site import Site
+from antiphon.storage.tables import jobs
 from antiphon.studies.design.schema import Design
+from antiphon.studies.design.version import Version
 
 _KIND, _FORMAT = "feature table", 1
+_REMAKE_AGAIN_SECONDS = 300
+FEATURES_LOST = (
+    "The study’s table of features is missing or damaged, so participants must wait. A worker is making it "
+    "again. If this notice stays, run antiphon study open."
+)
 
 
 @dataclass(frozen=True)
@@ -51,3 +60,15 @@ def load_feature_table(site: Site, key: str) -> StoredFeatures:
         ) from None
     encoder = Encoder(**details["encoder"]) if "encoder" in details else None
     return StoredFeatures(details["items"], details["columns"], arrays["values"], encoder)
+
+
+def has_features(site: Site, version: Version) -> bool:
+    return version.features_key is None or site.store.is_readable(version.features_key)
+
+
+def ask_for_features(site: Site, version: Version) -> None:
+    """Have a job make the table again. Those who wait ask every few seconds, and it may keep failing."""
+    since, wanted = time.time() - _REMAKE_AGAIN_SECONDS, {"version_id": version.id}
+    recent = jobs_of(site.database, version.study_id, "remake_features", jobs.c.created_at > since)
+    if all(job.arguments != wanted for job in recent):
+        submit(site.database, "remake_features", version.study_id, wanted, "quick")

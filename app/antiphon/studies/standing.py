@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 
 from antiphon.engine.certainty import Forecast, answers_until, catalogue_forecast
 from antiphon.engine.ladder.belief import LEAST_PEOPLE
+from antiphon.errors import UnavailableError
 from antiphon.judgements.facets import Facet
 from antiphon.phrases import roughly, share
 from antiphon.storage.rows import Study
@@ -147,7 +148,11 @@ def readings(site: Site, version: Version) -> Iterator[tuple[SoughtOrder, FitSta
     erasures = site.database.scalar(select(studies.c.erasures).filter_by(id=version.study_id)) or 0
     for order in _orders(version):
         fit_id = newest_fit(site, order.arm, order.fitted_as)
-        yield order, FitStanding() if fit_id is None else _reading(site, order, fit_id, erasures)
+        try:
+            reading = FitStanding() if fit_id is None else _reading(site, order, fit_id, erasures)
+        except UnavailableError:  # the overview must still open, to say that the features are lost
+            reading = FitStanding()
+        yield order, reading
 
 
 @lru_cache(maxsize=256)

@@ -1,15 +1,19 @@
 """Whether this server is alive, and whether it can work."""
 
+import shutil
+
 import anyio
 from fastapi import APIRouter
 
 from antiphon.errors import UnavailableError
+from antiphon.limits import MIB
 from antiphon.storage.workers import worker_health
 from antiphon.web.dependencies import ThisSite
 
 router = APIRouter(tags=["health"])
 
 _PATIENCE_SECONDS = 3
+_LEAST_FREE_BYTES = 16 * MIB
 
 
 @router.get("/healthz")
@@ -25,5 +29,7 @@ async def ready(site: ThisSite) -> dict[str, str]:
         worker = await anyio.to_thread.run_sync(
             worker_health, site.database, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1)
         )
+        if shutil.disk_usage(site.settings.home).free < _LEAST_FREE_BYTES:
+            return {"status": "degraded", "worker": worker, "disk": "full"}
         return {"status": "ok" if worker == "ok" else "degraded", "worker": worker}
     raise UnavailableError(f"The database has not answered in {_PATIENCE_SECONDS} s.")

@@ -114,7 +114,7 @@ class FitTable:
     excerpts: Sequence[str] = ()
     """For `pairs`: only those that hold one of these."""
 
-    def check(self, dataset: Dataset) -> None:
+    def check(self, dataset: Dataset, *, as_sheet: bool = False) -> None:
         """Refuse, before anything is fitted, a table that would fill the disk."""
         if self.excerpts and self.kind != "pairs":
             raise InputError("--excerpt goes with --table pairs.")
@@ -133,6 +133,8 @@ class FitTable:
                 f"The table of {self.kind} would have {rows:,} rows. The limit is {limits.RESULT_ROWS:,}. "
                 + _WAYS_OUT[self.kind]
             )
+        if as_sheet and rows >= limits.SHEET_ROWS:
+            raise LimitError(f"The table would have {rows:,} rows, which is too many for a sheet. Use CSV.")
 
     def _rows(self, dataset: Dataset, answers: Judgements) -> int:
         excerpts = len(dataset.items)

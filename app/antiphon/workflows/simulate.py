@@ -353,7 +353,7 @@ def unheard_systems(systems: int, sources: int) -> Dataset:
         raise InputError("Give at least two systems and one source.")
     if systems > limits.RANKED_SYSTEMS or systems * sources > limits.EXCERPTS:
         raise LimitError(
-            f"A study takes up to {limits.RANKED_SYSTEMS} systems, and {limits.EXCERPTS:,} excerpts in all."
+            f"A plan takes up to {limits.RANKED_SYSTEMS} systems, and {limits.EXCERPTS:,} excerpts in all."
         )
     origins = {f"{a}/{b}": Origin(str(a), str(b)) for a in range(systems) for b in range(sources)}
     return Dataset(f"{systems} systems", Judgements.of([]).over(list(origins)), origins=origins)

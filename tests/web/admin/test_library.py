@@ -73,7 +73,7 @@ def test_a_zip_gets_a_result_per_file_and_only_good_files_are_kept(send, site, s
     assert "corrupt.wav" in reasons["corrupt.wav"]
     assert library_items(site, study_id) == ("007", "b")
     assert len(site.store.keys()) == 2
-    assert not list((site.settings.cache / "uploads").iterdir())
+    assert not list((site.settings.cache / "scratch").iterdir())
 
 
 def test_what_holds_no_audio_is_refused_at_once(send, site):

@@ -60,9 +60,10 @@ def test_a_workbook_comes_from_a_job_and_goes_with_an_erasure(admin, site, make_
     assert "There is no table" in workbook(admin, site, table="nonsense").text
 
 
-def test_a_workbook_is_not_waited_for_without_a_worker(admin, make_study, monkeypatch):
-    make_study()
+def test_a_workbook_is_not_waited_for_without_a_worker(admin, site, make_study, monkeypatch):
+    queue.submit(site.database, "check_audio", make_study().id, {}, "slow")
     monkeypatch.setattr(queue, "LEASE_SECONDS", 0.1)
+    assert queue.claim(site.database, "slow")  # by a worker that then dies
     reply = admin.get("/api/admin/studies/test/export?format=xlsx")
     assert (reply.status_code, "antiphon worker" in reply.text) == (409, True)
 

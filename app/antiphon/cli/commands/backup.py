@@ -13,10 +13,8 @@ if TYPE_CHECKING:
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.", dir_okay=False)]) -> None:
     """Save the database and audio together, even while serving."""
-    from sqlalchemy.exc import DBAPIError
-
     from antiphon.settings import load_settings
-    from antiphon.storage.audit import log_action
+    from antiphon.storage.audit import log_copying
     from antiphon.storage.backups.saving import WHICH_SITE, back_up
     from antiphon.storage.site import connect, has_database
 
@@ -27,10 +25,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.", d
         kept, left_out = back_up(database, store, file, progress=progress)
     typer.echo(f"Saved {file}. It holds personal data and the site's secret: keep it safe.")
     _name(left_out, "saved, being missing, damaged or deleted meanwhile")
-    try:
-        log_action(database, COMMAND_LINE, "made a backup")
-    except DBAPIError:
-        remark("The site's log could not record this backup.")
+    log_copying(database, COMMAND_LINE, "made a backup")
     if kept:
         remark(f"The earlier backup holds some of what this one lacks, so it is kept as {kept}.")
 

@@ -60,7 +60,7 @@ def fit(
         dataset = replace(dataset, method=method or dataset.method)
         dataset = replace(dataset, features=None) if no_features else dataset
         wanted = workflow.FitTable(table, not consensus, participant, not heard_only, excerpt or ())
-        wanted.check(dataset)
+        wanted.check(dataset, as_sheet=out is not None and out.suffix.lower() == ".xlsx")
         fits = workflow.fit_dataset(dataset, use_panel=not no_panel, progress=progress)
         remark(*workflow.remarks(fits))
         header, rows = workflow.fit_table(dataset, fits, wanted, progress)

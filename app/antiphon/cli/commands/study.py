@@ -138,8 +138,9 @@ def status(
         typer.echo(f"Answers to an earlier wording are kept apart, as {', '.join(now.kept_apart)}.")
     if now.lost:
         typer.echo(
-            f"Participants cannot hear {some_of(now.lost)}. The stored audio is missing or damaged. "
-            "To add it again, run antiphon study apply with the study file, or use the Audio page."
+            f"Participants cannot hear {some_of(now.lost)}. The stored audio is missing or damaged, or "
+            "the server may not read it. To add it again, run antiphon study apply with the study file, or "
+            "use the Audio page."
         )
     for line in (*now.warnings, *_about_the_draft(now)):
         typer.echo(line)

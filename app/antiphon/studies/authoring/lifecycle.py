@@ -22,6 +22,7 @@ from antiphon.studies.authoring.readiness import draft_changes, require_same_ans
 from antiphon.studies.clips import forget_copies, make_ready, stored_audio
 from antiphon.studies.design.schema import Design
 from antiphon.studies.design.version import Version
+from antiphon.studies.feature_table import has_features
 from antiphon.studies.lookup import study_by_id
 from antiphon.studies.losses import require_audio
 from antiphon.studies.meanings import rewordings
@@ -105,11 +106,11 @@ def prepare(
             "The draft changed while it waited to open. Check it, and open it again.", "stale"
         )
     unchanged = matching_version(site, study_id, material)
-    if unchanged and _has_features(site, unchanged):
+    if unchanged and has_features(site, unchanged):
         return unchanged
     sources = [stored_audio(site, each.item, each.file_name, each.sha256) for each in material.originals]
     added = build_version(site, material, sources, earlier, progress)
-    if unchanged and _has_features(site, unchanged):
+    if unchanged and has_features(site, unchanged):
         return unchanged  # building has mended its table
     with site.database.write() as connection:
         version_id = connection.execute(added.values(study_id=study_id).returning(versions.c.id)).scalar_one()
@@ -208,15 +209,11 @@ def _carry_over(site: Site, version: Version, progress: Progress) -> None:
 
 def _require_files(site: Site, version: Version) -> None:
     require_audio(site, version)
-    if not _has_features(site, version):
+    if not has_features(site, version):
         raise LostFileError(
             "The stored table of features is missing or damaged. To make it again and admit participants, "
             "run `antiphon study open`."
         )
-
-
-def _has_features(site: Site, version: Version) -> bool:
-    return version.features_key is None or site.store.is_readable(version.features_key)
 
 
 def _slug_taken(slug: str) -> ConflictError:

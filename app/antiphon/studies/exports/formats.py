@@ -9,7 +9,7 @@ from antiphon.formats.spreadsheets import csv_chunks
 from antiphon.formats.zip_stream import zip_chunks
 from antiphon.judgements.facets import PEOPLE, Cohort
 from antiphon.progress import Progress, silent
-from antiphon.storage.audit import log_action
+from antiphon.storage.audit import log_copying
 from antiphon.storage.rows import Study
 from antiphon.storage.site import Site
 from antiphon.studies.design.options import plain_name, suggest
@@ -125,7 +125,7 @@ def export(
         chunks = csv_chunks(only.table.header, only.table.rows, separator="\t" if form == "tsv" else ",")
     holds = only.name if only else None if form in ("xlsx", "json") else form
     name = "-".join(filter(None, (study.slug, "simulated" * cohort.simulated, holds))) + FORMATS[form].ending
-    log_action(site.database, actor, "exported", study.id, name)
+    log_copying(site.database, actor, "exported", study.id, name)
     is_bundle = only is None and form in ("xlsx", "json", "psych-ds", "analysis")
     return Export(name, FORMATS[form].media_type, chunks, scope.damage if is_bundle else None)
 

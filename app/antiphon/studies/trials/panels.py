@@ -7,12 +7,13 @@ from functools import lru_cache
 from sqlalchemy import Connection, bindparam, select
 
 from antiphon.engine.panel import Panel
+from antiphon.errors import LostFileError, UnavailableError
 from antiphon.features.groups import column_groups
 from antiphon.storage.queue import enqueue
 from antiphon.storage.site import Site
 from antiphon.storage.tables import panel_fits, participants
 from antiphon.studies.design.version import Version
-from antiphon.studies.feature_table import load_feature_table
+from antiphon.studies.feature_table import FEATURES_LOST, ask_for_features, load_feature_table
 from antiphon.studies.step_kit.context import Context
 
 # A loaded fit takes about 7 kB an excerpt, so the room is counted in excerpts.
@@ -51,7 +52,11 @@ def unfitted_panel(site: Site, version: Version, dimension: str) -> Panel:
 @lru_cache(maxsize=8)
 def _unfitted(site: Site, version: Version, dimension: str) -> Panel:
     features, groups = None, None
-    table = load_feature_table(site, version.features_key) if version.features_key else None
+    try:
+        table = load_feature_table(site, version.features_key) if version.features_key else None
+    except LostFileError:
+        ask_for_features(site, version)
+        raise UnavailableError(FEATURES_LOST) from None  # so that a browser keeps its answer and tries again
     if table and (columns := table.columns_for(version.design, dimension)):
         place = {column: index for index, column in enumerate(table.columns)}
         features, groups = table.values[:, [place[column] for column in columns]], column_groups(columns)

@@ -43,7 +43,7 @@ async def result_of(access: Access, handler: Callable[..., Returned], job_id: in
     """Wait for a job, for as long as the caller does and any worker is at work."""
     database, last_work = access.site.database, time.monotonic()
     while (job := await run_sync(_own_job, access, job_id)).state in queue.UNFINISHED:
-        if await run_sync(queue.count_jobs, database, "running"):
+        if await run_sync(queue.is_any_worked_on, database):
             last_work = time.monotonic()
         if time.monotonic() - last_work > queue.LEASE_SECONDS or await access.request.is_disconnected():
             raise ConflictError(

@@ -1,6 +1,5 @@
 """Receiving a file: the request's body is the file, and it goes to disk as it arrives."""
 
-import tempfile
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -12,6 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from antiphon import limits
 from antiphon.errors import InputError, LimitError
+from antiphon.files import scratch_file
 from antiphon.storage.store import Store
 from antiphon.web.admin.access import AsEditor, SignedIn
 from antiphon.web.dependencies import ThisSite
@@ -53,11 +53,8 @@ def _receiver(most_bytes: int, caller: object) -> Callable[..., AsyncIterator[Re
         if int(request.headers.get("content-length", 0)) > most_bytes:
             raise too_large
         request.state.body_limit = most_bytes  # lifts the guard's limit, now that the caller is known
-        # Not the system's folder for temporary files, which is often kept in memory.
-        folder = site.settings.cache / "uploads"
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            path, size = Path(scratch, "upload"), 0
+        with scratch_file(site.settings.cache) as path:
+            size = 0
             async with await anyio.open_file(path, "wb") as file:
                 try:
                     async for chunk in request.stream():

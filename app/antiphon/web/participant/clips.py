@@ -52,7 +52,7 @@ async def clip(request: Request, link: str, format: Literal["wav"] | None = None
 def _find(site: Site, link: str, wav: bool) -> tuple[Sound, bytes | None]:
     """The sound, and its content if that is at hand. Streaming a file costs several times as much."""
     sound = find_sound(site, link, wav=wav)
-    with suppress(FileNotFoundError, LostFileError):
+    with suppress(FileNotFoundError, PermissionError, LostFileError):
         if sound.path and sound.path.stat().st_size <= _LARGEST_HELD:
             return sound, _content(sound.path)
     return sound, None
