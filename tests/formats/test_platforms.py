@@ -224,3 +224,25 @@ def test_jspsych_may_save_the_pair_as_a_list():
 def test_the_grids_of_limesurvey_are_sources():
     dataset = read("id,submitdate,lastpage,S1[x],S1[y],S2[x],S2[y] / 1,2026-01-05,2,1,5,2,4")
     assert scores(dataset).to_dict() == {"x/S1": 1, "y/S1": 5, "x/S2": 2, "y/S2": 4}
+
+
+def test_a_column_that_is_named_as_the_answer_voids_no_row():
+    assert wins(read("a,b,keep / x,y,0 / x,y,1", chosen="keep", choice="01")) == {
+        ("x", "y"): 1,
+        ("y", "x"): 1,
+    }
+    assert len(read("subject,valid,invalid / p,5,2 / q,0,4").judgements) == 4
+
+
+def test_a_result_that_says_same_is_no_tie_beside_a_choice():
+    assert ties(read("item_a,item_b,chosen,result / x,y,x,same / x,y,y,different")) == 0
+
+
+def test_jspsych_may_rate_a_listed_pair():
+    text = 'trial_type,subject,system,stimulus,response / audio-slider-response,p,x,"[""ref"",""x""]",70'
+    assert scores(read(text)).tolist() == [70]
+
+
+def test_buttons_with_meanings_are_never_read_as_ratings():
+    with pytest.raises(InputError, match="Comparisons need"):
+        read("subject,system,response / p,x and y,0 / p,y and z,1", choice="a=0,b=1")

@@ -236,3 +236,13 @@ def test_a_kind_of_content_does_not_go_before_the_source(name):
     rows = [f"{who},{system},k{n % 3},s{n},{n % 5 + 1}" for who in "pq" for system in "xy" for n in range(9)]
     dataset = read(" / ".join([f"participant,system,content,{name},score", *rows]))
     assert len({origin.source for origin in dataset.origins.values()}) == 9
+
+
+def test_a_code_within_the_given_scale_is_a_rating():
+    assert read(with_a_last_rating(-66), scale="-100..100").judgements.score[-1] == -66
+
+
+@pytest.mark.parametrize("ratings", [[1, 2, 5, 4, 3] * 2 + [9], [1, 2, 5, 4, 3] * 6 + [40, 50, 60, 70]])
+def test_too_few_ratings_or_too_many_high_ones_show_no_short_scale(ratings):
+    rows = (f"p{row},x,{rating}" for row, rating in enumerate(ratings))
+    assert read(" / ".join(["participant,system,score", *rows])).judgements.score.tolist() == ratings

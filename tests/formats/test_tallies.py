@@ -104,7 +104,7 @@ def test_the_corner_of_a_matrix_may_say_that_its_rows_lost(corner):
 def test_the_margins_of_a_pivot_table_are_neither_excerpts_nor_people(name):
     counted = read(f"winner,x,y,{name} / x,0,4,4 / y,1,0,1 / {name},1,4,5")
     assert wins(counted) == {("x", "y"): 4, ("y", "x"): 1}
-    pivot = read(f"participant,x,y,{name} / p,1,4,2.5 / q,2,5,3.5 / {name},1.5,4.5,3")
+    pivot = read(f"participant,{name.upper()},x,y, / p,2.5,1,4, / q,3.5,2,5, / {name},3,1.5,4.5,")
     assert pivot.judgements.score.tolist() == [1, 4, 2, 5]
 
 
@@ -136,3 +136,17 @@ def test_counts_beside_ratings_are_not_passed_over(who, name):
     with pytest.raises(InputError, match=f"add --count {name}"):
         read(text)
     assert means(read(text, count=name)) == [[2, 4], [4, 2]]
+
+
+@pytest.mark.parametrize("titles", ["vote1,vote2,vote3", "N1,N2,N3"])
+def test_numbered_votes_are_ratings(titles):
+    assert means(read(f"system,{titles} / x,5,5,2 / y,1,1,4")) == [[4, 3], [2, 3]]
+
+
+def test_votes_that_look_like_their_columns_names_make_no_matrix():
+    assert means(read("system,1,2,3 / x,0,1,3 / y,1,3,0 / z,1,3,0")) == [[2.75, 4], [1.75, 4], [1.75, 4]]
+
+
+def test_a_weight_among_other_scales_is_rated_too():
+    text = "subject,stimulus,warmth,weight,clarity / p,x,1,3,2 / p,y,4,2,5"
+    assert means(read(text, score="warmth")) == [[1, 1], [4, 1]]

@@ -155,6 +155,12 @@ def test_the_number_of_a_question_and_an_instruction_are_no_part_of_a_name(title
     assert set(dataset.comparisons.dimension) == {"preference"}
 
 
+def test_questions_may_repeat_a_pair_of_names_but_not_of_sides():
+    assert wins(read("Timestamp,Q1 x vs y,Q2 x vs y / 1,A,A")) == {("x", "y"): 2}
+    with pytest.raises(InputError):
+        read("Timestamp,Q1 Clip A vs Clip B,Q2 Clip A vs Clip B / 1,A,A")
+
+
 def test_a_number_under_any_name_goes_if_the_pairs_then_meet():
     assert wins(read("Timestamp,Frage 1 x vs y,Frage 2 y vs z / 1,A,A")) == {("x", "y"): 1, ("y", "z"): 1}
 
@@ -170,6 +176,10 @@ def test_words_before_the_pair_may_be_its_question():
     "titles",
     [
         ("big x vs x", "big y vs y"),
+        ("5.1 surround vs stereo", "2.1 stereo vs surround"),
+        ("q5 vorbis vs mp3", "q8 vorbis vs opus"),
+        ("1. Violin vs 2. Violin", "2. Violin vs Viola"),
+        ("1 voice vs voice", "2 voice vs choir"),
         ("32 kbps vs original", "64 kbps vs original"),
         ("song 1 dry vs song 1 wet", "song 2 wet vs song 2 dry"),
         ("Q1 mp3 vs Q5 mp3", "Q5 mp3 vs original"),

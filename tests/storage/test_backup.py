@@ -5,11 +5,12 @@ import re
 import zipfile
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
 from fastapi.testclient import TestClient
-from sqlalchemy import insert, update
+from sqlalchemy import insert, text, update
 
 from antiphon.accounts.staff import insert_staff
 from antiphon.files import whole_file
@@ -282,6 +283,26 @@ def test_no_changed_byte_in_the_directory_costs_a_table():
         assert Members(changed).table("steps").read() == steps
 
 
+def test_a_damaged_table_of_a_streamed_zip_is_not_taken_for_an_empty_one():
+    written = io.BytesIO()
+    with zipfile.ZipFile(SimpleNamespace(write=written.write, flush=written.flush), "w") as streamed:
+        streamed.writestr("tables/steps.jsonl", "answer")
+    assert Members(written).table("steps").read() == b"answer"
+    assert Members(io.BytesIO(written.getvalue().replace(b"answer", b"Answer"))).table("steps") is None
+
+
+@pytest.mark.parametrize(
+    "damage", ["DELETE FROM alembic_version", "UPDATE alembic_version SET version_num = '0p'"]
+)
+def test_a_garbled_revision_stops_no_backup(site, make_study, antiphon, tmp_path, monkeypatch, damage):
+    make_study()
+    site.database.change(text(damage))
+    assert tables_named(antiphon("backup", path := tmp_path / "backup.zip")) == set()
+    monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
+    assert tables_named(antiphon("restore", path)) == set()
+    assert "is open" in antiphon("study", "status", "test").out
+
+
 def test_a_backup_that_fails_at_the_last_leaves_the_earlier_one_in_place(
     site, make_study, tmp_path, monkeypatch
 ):
@@ -325,9 +346,9 @@ def test_a_backup_that_was_zipped_again_in_a_folder(make_study, antiphon, tmp_pa
         zipfile.ZipFile(tmp_path / "first.zip") as first,
         zipfile.ZipFile(tmp_path / "again.zip", "w") as again,
     ):
-        again.writestr("__MACOSX/May/._backup.json", b"fork")
+        again.writestr("__MACOSX/März/._backup.json", b"fork")
         for name in first.namelist():
-            again.writestr(f"May/{name}".replace("/", slash), first.read(name))
+            again.writestr(f"März/{name}".replace("/", slash), first.read(name))
     monkeypatch.setenv("ANTIPHON_HOME", str(tmp_path / "elsewhere"))
     restored = antiphon("restore", tmp_path / "again.zip")
     assert restored.code == 0 and "could not" not in restored.err

@@ -14,7 +14,7 @@ import pytest
 import soundfile
 
 from antiphon.audio import encode
-from antiphon.errors import LostFileError
+from antiphon.errors import LostFileError, UnavailableError
 from antiphon.jobs.worker import run_pending
 from antiphon.storage import queue, store
 from antiphon.studies import clips, losses, standing
@@ -107,6 +107,13 @@ def test_participants_wait_while_lost_features_are_made_again(site, client, admi
     run_pending(site)
     assert "participants must wait" not in admin.get("/admin/studies/test").text
     assert run.finish()["outcome"] == "completed"
+
+
+def test_the_overview_does_not_ask_a_bucket_for_the_features(site, admin, make_study, monkeypatch):
+    make_study(features="audio")
+    monkeypatch.setattr(site.store, "is_local", False)
+    monkeypatch.setattr(site.store, "path", Mock(side_effect=UnavailableError("out of reach")))
+    assert admin.get("/admin/studies/test").status_code == 200
 
 
 def test_a_clip_is_served_from_a_store_that_cannot_be_written(site, client, make_study, monkeypatch):

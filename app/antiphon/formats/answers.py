@@ -95,7 +95,8 @@ def _mark_ties(table: Table, grades: Integers, answer: str, notes: list[str]) ->
     if tie := table.find(*usual_names.TIE_FLAGS, *(() if answer else sorted(usual_names.TIE_WORDS))):
         grades[table.flags(tie, also_yes=usual_names.TIE_WORDS).to_numpy()] = TIE
     elif (tie := table.find("result", "outcome")) and tie != answer:
-        grades[table.frame[tie].str.lower().isin(usual_names.TIE_WORDS).to_numpy()] = TIE
+        marks = ("tie", "draw") if answer else usual_names.TIE_WORDS  # `same` may answer something else
+        grades[table.frame[tie].str.lower().isin(marks).to_numpy()] = TIE
     used = [tie] if tie else []
     # A column such as `same` may instead describe the pair, if its rows have a choice.
     for column in (each for each in table.frame.columns if usual_names.counts_ties(each, "flag")):

@@ -32,7 +32,7 @@ def read_grades(table: Table, column: str, scale: str | Sequence[float] | None, 
             "not show its scale. Give the value that favours A most and the one that favours B most, with "
             "--scale A..B. Antiphon's own grades are --scale=-3..3."
         )
-    for_a, for_b = (-_STRONGEST, _STRONGEST) if scale is None else _ends(scale)
+    for_a, for_b = (-_STRONGEST, _STRONGEST) if scale is None else ends_of(scale)
     reach = abs(for_b - for_a) / 2
     lean = ((values - (for_a + for_b) / 2) * np.sign(for_b - for_a)).round(9)
     if (outside := np.abs(lean) > reach + 1e-9).any():
@@ -53,7 +53,7 @@ def read_grades(table: Table, column: str, scale: str | Sequence[float] | None, 
 
 def on_scale(table: Table, ratings: Floats, scale: str | Sequence[float], notes: list[str]) -> Floats:
     """Ratings in which higher is better, from a scale that is given from its worst end to its best."""
-    worst, best = _ends(scale)
+    worst, best = ends_of(scale)
     low, high = sorted((worst, best))
     if (outside := (ratings < low) | (ratings > high)).any():
         row = outside.argmax()
@@ -81,7 +81,7 @@ def refuse_strays(table: Table, ratings: Floats) -> None:
             )
 
 
-def _ends(scale: str | Sequence[float]) -> tuple[float, float]:
+def ends_of(scale: str | Sequence[float]) -> tuple[float, float]:
     if isinstance(scale, str):
         ends = [float(end) for end in found.groups()] if (found := _ENDS.fullmatch(scale)) else []
     else:

@@ -74,9 +74,7 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> tuple[pd.DataF
             )
     if not body:
         raise InputError(f"{name} has a header but no rows.")
-    if _has_margins(header, body):
-        header, lines, body = header[:-1], lines[:-1], [cells[: len(header) - 1] for cells in body[:-1]]
-    elif _ends_in_totals(body):
+    if _ends_in_totals(body) and name_key(body[-1][0]) not in map(name_key, filter(None, header)):
         del lines[-1], body[-1]
     for cells in body:
         cells.extend([""] * (width - len(cells)))
@@ -98,7 +96,7 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> tuple[pd.DataF
         raise InputError(
             f"{name}, line {top[position][0]}: more than one column is named {listing(repeated)}."
         )
-    return pd.DataFrame(grid[:, kept], index=lines, columns=titles, dtype=object), questions
+    return _without_margins(pd.DataFrame(grid[:, kept], lines, titles, dtype=object)), questions
 
 
 def _without_qualtrics_labels(top: list[Row]) -> tuple[list[Row], dict[str, str]]:
@@ -157,11 +155,14 @@ def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> b
     return all(map(str.isdigit, names)) or name_key(header[0]) not in expected
 
 
-def _has_margins(header: list[str], body: list[list[str]]) -> bool:
-    """A pivot table gives its last row and column one name. In a matrix of wins, they would meet in a 0."""
-    last = body[-1]
-    is_named = last[0] == header[-1] and name_key(last[0]) in _MARGINS and len(last) == len(header)
-    return is_named and len(body) > 2 and any(number_readings(last[-1]).values())
+def _without_margins(frame: pd.DataFrame) -> pd.DataFrame:
+    """A pivot table gives its last row and a column one name. In a matrix of wins, they would meet in a 0."""
+    last = frame.iloc[-1]
+    name = name_key(next(filter(None, last), ""))
+    if name not in _MARGINS or len(frame) < 3:
+        return frame
+    margins = [c for c in frame.columns if name_key(c) == name and any(number_readings(last[c]).values())]
+    return frame.drop(index=frame.index[-1], columns=margins) if margins else frame
 
 
 def _ends_in_totals(body: list[list[str]]) -> bool:

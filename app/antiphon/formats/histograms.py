@@ -13,7 +13,9 @@ from antiphon.formats.rating_tools import point_named
 from antiphon.formats.tables import Table
 from antiphon.phrases import listing
 
-_COUNTED = re.compile(r"(?i)(?:n|num|counts?|votes?|freq)[_. ]?(\d+)|(\d+)[_. ]?(?:counts?|votes|stars?)")
+_COUNTED = re.compile(
+    r"(?i)(?:(?:n|num|votes)[_.]|(?:counts?|freq)[_. ]?)(\d+)|(\d+)[_. ]?(?:counts?|votes|stars?)"
+)
 _BARE = re.compile(r"X?(\d+)(?:\.0)?")
 """R puts an X before a name that is a number."""
 _FEWEST_POINTS, _MOST_POINTS = 3, 11

@@ -12,7 +12,7 @@ import pandas as pd
 from antiphon.audio.source import excerpt_ids
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS
-from antiphon.formats.cells import FAILED_FORMULA, NO_VALUE, name_key, words
+from antiphon.formats.cells import FAILED_FORMULA, NO_VALUE, name_key
 from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
 
@@ -30,7 +30,6 @@ PARTICIPANT_COLUMNS = (
 _ROW_NUMBERS = {"", "id", "no", "nr", "n", "number", "row", "index", "idx", "x", "v1", "level0"}
 _NUMBERED_DETAILS = {"track", "condition"}
 """An excerpt's place on its album, or its group, as likely as its id."""
-_PLACES = {"rank", "order", "position", "place", "trial", "track"}
 _WHOLE_NUMBER = re.compile(r"0*(0|[1-9]\d*)([.,]0+)?")
 _AS_FLOAT = re.compile(r"(?<![^_])(\d+)\.0(?![^_])")
 """As pandas writes 32 in a column that has an empty cell, also within a joined id."""
@@ -136,7 +135,7 @@ def naming_column(table: Table, likely: Sequence[str], known: Collection[str]) -
     if not table.frame[column].str.isdecimal().all():
         return column
     # A survey tool counts its responses under a name of its own, such as record_id.
-    counts_rows = table.frame[column].map(int).is_monotonic_increasing
+    counts_rows = likely[0] in PARTICIPANT_COLUMNS and table.frame[column].map(int).is_monotonic_increasing
     if name_key(column) not in _ROW_NUMBERS and (column in titled or not counts_rows):
         return column
     # Where ids are numbers, the numbers of the rows match them too, in whatever order the rows stand.
@@ -145,8 +144,7 @@ def naming_column(table: Table, likely: Sequence[str], known: Collection[str]) -
     if rivals and not (column and name_key(rivals[0]) in _NUMBERED_DETAILS):
         return rivals[0]
     if column not in titled or counts_rows:
-        is_plain = column not in titled and name_key(column) in _ROW_NUMBERS
-        rivals += [c for c in serial if matches(c) >= enough and (is_plain or _PLACES.isdisjoint(words(c)))]
+        rivals += [c for c in serial if matches(c) >= enough]
     if rivals:
         raise InputError(
             f"{table.name}: {quoted(column) if column else 'the first column'} and {quoted(rivals[0])} could "

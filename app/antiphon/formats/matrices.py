@@ -7,7 +7,7 @@ from typing import NamedTuple
 from antiphon.formats.cells import name_key, words
 from antiphon.formats.tables import Table
 
-_MARGINS = {"all", "sum", "total", "wins", "n", "score", "rank"}
+_SUMMARIES = {"all", "sum", "total", "wins", "n", "score", "rank"}
 _NONE, _COUNT = re.compile(r"0|0\.0|NA|"), re.compile(r"\d+(\.0)?|NA|")
 _ORDERS: tuple[Callable[[str], str], ...] = (str, str.casefold, lambda number: number.zfill(9))
 
@@ -32,7 +32,8 @@ def matrix_in(table: Table, candidates: Iterable[str]) -> Matrix | None:
         # R turns a header such as 1 into X1, which is the one change looked for here.
         return name if name in table.frame else headers.get(name_key(name), headers.get(name_key(f"x{name}")))
 
-    for column in candidates:
+    # Beside the first, a column named by a number counts something, perhaps the votes for that rating.
+    for column in (c for c in candidates if not c.isdigit() or c == table.frame.columns[0]):
         names = table.frame[column].unique()
         losers = {title: name for name in names if (title := title_of(name)) not in (None, column)}
         if len(losers) == len(names) > 1:
@@ -46,7 +47,7 @@ def _cross_tabulated(table: Table) -> dict[str, str]:
     first, *rest = table.frame.columns
     if name_key(first) not in ("", "winner", "loser") or not table.frame[first].is_unique:
         return {}
-    counts = table.frame.set_index(first)[[title for title in rest if name_key(title) not in _MARGINS]]
+    counts = table.frame.set_index(first)[[title for title in rest if name_key(title) not in _SUMMARIES]]
     titles, both = list(counts.columns), counts.index.intersection(counts.columns)
     is_sorted = any(titles == sorted(titles, key=key) for key in _ORDERS)
     if (

@@ -23,7 +23,7 @@ _ABOUT_THE_ROW = {
     *("id", "no", "nr", "number", "index", "trial", "order", "page", "block", "session", "repeat"),
     *("repetition", "time", "timestamp", "duration", "seconds", "rt", "age", "kept", "simulated", "version"),
     *("dmos", "gender", "sex", "response", "reaction", "start", "end", "elapsed", "in", "of", "years"),
-    *("experience", "hearing", "musical", "group", "bitrate", "snr", "weight", *_PERHAPS_NAMES),
+    *("experience", "hearing", "musical", "group", "bitrate", "snr", *_PERHAPS_NAMES),
 }
 _SCALES_END = (10, 100)
 _FEWEST_PLACES = 8

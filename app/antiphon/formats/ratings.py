@@ -12,7 +12,7 @@ from antiphon.formats import usual_names
 from antiphon.formats.answers import Answers, holds_pairs
 from antiphon.formats.cells import name_key
 from antiphon.formats.choices import BLANK
-from antiphon.formats.grades import on_scale, refuse_strays
+from antiphon.formats.grades import ends_of, on_scale, refuse_strays
 from antiphon.formats.histograms import as_counted_ratings
 from antiphon.formats.identifiers import PARTICIPANT_COLUMNS, id_key, spelled_alike
 from antiphon.formats.layout import NONE, Columns, Layout
@@ -59,7 +59,11 @@ def as_ratings(table: Table, layout: Layout) -> tuple[Table, Layout] | None:
         return _with_shared_sources(table, replace(naming, score=scores[0]))
     if is_of_votes:
         return _with_shared_sources(*_stacked(table, naming, pd.DataFrame(index=scores), "vote"))
-    if naming.system and not layout.score and (counted := as_counted_ratings(table, naming, scores)):
+    if (
+        naming.system
+        and not (layout.score or layout.count)
+        and (counted := as_counted_ratings(table, naming, scores))
+    ):
         return _with_shared_sources(*counted)
     are_scales = who or not usual_names.SCALES.isdisjoint(map(name_key, scores))
     titles = "system" if not naming.system else "dimension" if are_scales else "participant"
@@ -101,6 +105,10 @@ def _with_system(table: Table, layout: Layout) -> tuple[Table, Layout]:
 
 def are_few_groups(groups: int, participants: int) -> bool:
     return 1 < groups <= min(participants / 2, limits.CONDITIONS)
+
+
+def _ends(layout: Layout) -> tuple[float, ...]:
+    return () if layout.scale is None else ends_of(layout.scale)
 
 
 def _spanned(table: Table, *known: Columns | None) -> list[str]:
@@ -184,7 +192,7 @@ def _with_shared_sources(table: Table, layout: Layout) -> tuple[Table, Layout]:
 def _stacked(table: Table, layout: Layout, cells: pd.DataFrame, each: str) -> tuple[Table, Layout]:
     """A row for each rating. `cells` says, by column, what its ratings share."""
     columns, notes = list(cells.index), list(table.notes)
-    by_column = pd.DataFrame(table.answers(columns, notes), columns=columns)
+    by_column = pd.DataFrame(table.answers(columns, notes, _ends(layout)), columns=columns)
     if "system" in cells and layout.scale is None:
         refuse_rank_orders(table, by_column, cells)
     values = by_column.to_numpy().ravel()
@@ -209,7 +217,7 @@ def read_ratings(table: Table, layout: Layout, notes: list[str]) -> Answers:
     )
     # A wide table's codes were read as it was stacked, and an export has none.
     is_plain = table.rows_per_line > 1 or is_own_export(table)
-    scores = (table.numbers(score) if is_plain else table.answers(score, notes))[:, 0]
+    scores = (table.numbers(score) if is_plain else table.answers(score, notes, _ends(layout)))[:, 0]
     if layout.scale is not None:
         scores = on_scale(table, scores, layout.scale, notes)
     elif not is_own_export(table):

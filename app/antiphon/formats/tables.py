@@ -146,10 +146,16 @@ class Table:
             raise self.error(self.frame.index[row], problem)
         return values
 
-    def answers(self, columns: Sequence[str], notes: list[str]) -> Floats:
-        """As `numbers`, for what people answered on one scale: a code such as -99 is missing too."""
+    def answers(self, columns: Sequence[str], notes: list[str], ends: Sequence[float] = ()) -> Floats:
+        """As `numbers`, for answers on one scale: a code such as -99 is missing too, if not within `ends`."""
         values = self.numbers(columns)
+
+        def is_off(code: int) -> bool:
+            return not (ends and min(ends) <= code <= max(ends))
+
         for code, is_sure in missing_codes(values).items():
+            if not is_off(code):
+                continue
             coded = values == code
             if is_sure:
                 values[coded] = np.nan
@@ -166,7 +172,7 @@ class Table:
         notes += (
             f"{self.name}: {code} in {listing(columns, 3)} was counted as an answer. "
             "If it stands for none, empty those cells."
-            for code in odd_codes(values)
+            for code in filter(is_off, odd_codes(values))
         )
         return values
 

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from antiphon.formats.tables import Table
+from antiphon.formats.usual_names import twins
 
 _VERSUS = r"[ _](?i:vs\.?|versus)[ _]"
 _BRACKETED = re.compile(rf"[(（](?=[^()（）]*[)）])([^()（）]*?{_VERSUS}[^()（）]*)[)）]")
@@ -12,7 +14,7 @@ _BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n？：]")
 _VERSION = re.compile(r" ?(\S+ )?\S*\d\S*( \S+)? ?")
 """Such as the 2 of FastSpeech 2, which is part of a name."""
 _INSTRUCTION = re.compile(r"^(?:please )?(?:compare|listen to) ", re.IGNORECASE)
-_SERIAL = re.compile(r"([^\W\d_]*)[ _]?\d+(?:[._]\d+)*([.)]?)[ _]+(?=\S)")
+_SERIAL = re.compile(r"([^\W\d_]*)[ _]?(\d+(?:[._]\d+)*)([.)]?)[ _]+(?=\S)")
 """Such as `Q1 ` or `2. `, but also the start of `32 kbps`."""
 _OF_QUESTIONS = {"q", "qid", "question", "pair", "trial", "comparison"}
 _MOST_WORDS = 12
@@ -34,7 +36,7 @@ def pairs_in_titles(table: Table) -> dict[str, Titled]:
         if (found := _pair_in(column) or _pair_in(table.questions.get(column, "")))
     }
     pairs = [each._replace(a=_INSTRUCTION.sub("", each.a)) for each in _unnumbered(list(titled.values()))]
-    if len(pairs) > 1 and len(set(pairs)) == 1:  # such as Clip A vs Clip B, for any clips
+    if len(pairs) > 1 and len(set(pairs)) == 1 and twins(pairs[0][:2]):  # Clip A vs Clip B, for any clips
         return {}
     return dict(zip(titled, _without_surrounding_words(pairs), strict=True))
 
@@ -54,13 +56,15 @@ def _question(*phrases: str) -> str:
 
 
 def _unnumbered(found: list[Titled]) -> list[Titled]:
-    """A number before A goes if it reads like a question's, or if a name is on both sides only without it."""
+    """Running numbers before A go if they read like questions', or if the pairs meet only without them."""
     serials = [_SERIAL.match(each.a) for each in found]
-    kinds = {(serial[1].lower(), serial[2]) for serial in serials if serial}
-    if len(kinds) != 1:
+    kinds = {(serial[1].lower(), serial[3]) for serial in serials if serial}
+    numbers = [list(map(int, re.findall(r"\d{1,9}", serial[2]))) for serial in serials if serial]
+    go_on = [any(b == a + 1 for a, b in zip(*pair, strict=False)) for pair in pairwise(numbers)]
+    if len(kinds) != 1 or 2 * sum(go_on) < len(go_on):
         return found
     [(word, stop)] = kinds
-    if any((serial := _SERIAL.match(each.b)) and serial[1].lower() == word for each in found if not stop):
+    if any((serial := _SERIAL.match(each.b)) and serial[1].lower() == word for each in found):
         return found  # such as Song 1 dry vs Song 1 wet
     bare = [
         each._replace(a=each.a[serial.end() :]) if serial else each

@@ -14,7 +14,8 @@ from antiphon.phrases import listing
 _LEFT_OUT = {"reject", "rejected", "exclude", "excluded", "exclusion", "invalid", "discard", "discarded"}
 _LEFT_OUT |= {"tainted", "cancelled"}  # Appen's and Label Studio's
 _VOID = {*_LEFT_OUT, "expired", "skipped", "returned", "timedout", "screenedout"}  # MTurk, Toloka, Prolific
-_KEPT = {"keep", "ok", "valid", "include", "included", "accept", "accepted", "approve", "approved"}
+_LET_IN = {"include", "included", "accepted", "approved"}
+_KEPT = {*_LET_IN, "keep", "kept", "ok", "valid", "accept", "approve"}
 _OF_WHAT = {"is", "was", "participant", "subject", "worker", "listener", "rater", "trial", "row", "flag"}
 """Beside one of those in a column's name."""
 # Qualtrics exports a status as words, or as a sum in which a preview is 1, a test 2 and spam 8.
@@ -46,25 +47,25 @@ def without_previews(table: Table) -> Table:
 def without_rejected(table: Table, layout: Layout) -> Table:
     """Leave out work that was rejected or excluded, previews, practice, and Toloka's control tasks."""
     table = without_previews(table)
-    for column in table.frame.columns:
+    named = set(map(name_key, layout.columns))
+    for column in (column for column in table.frame.columns if name_key(column) not in named):
         key, cells = name_key(column).removeprefix("is"), table.frame[column]
         verdict = "".join(word for word in words(column) if word not in _OF_WHAT).removeprefix("is")
         if key.endswith("status") or verdict in ("review", "qc"):
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
-        elif verdict in _LEFT_OUT:  # MTurk's holds the reason
-            void = ~cells.str.lower().isin({*NO, *MISSING, *_KEPT, "kept"})
+        elif verdict in _LEFT_OUT and (verdict.startswith(("rej", "excl")) or _is_flag(cells)):
+            # MTurk's holds the reason.
+            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)
             if void.all() and not cells.str.lower().isin(YES).all():
                 continue  # it names the excerpt that lost
-        elif verdict in ("approved", "accepted", "include", "included", "keep", "valid"):
+        elif verdict in _LET_IN or (verdict in ("keep", "valid") and _is_flag(cells)):
             void = cells.str.lower().isin(NO)
-        elif (
-            key.startswith("prac") and _is_practice(key) and cells.str.lower().isin(YES | NO | MISSING).all()
-        ):
+        elif key.startswith("prac") and _is_practice(key) and _is_flag(cells):
             void = _within_people(table, layout, cells.str.lower().isin(YES))
-        elif key in _PHASES or _OF_PHASES.issuperset(words(column)):
+        elif key in _PHASES or _OF_PHASES.issuperset(words(column) or [""]):
             start = "" if _PHASES & {key, *words(column)} else "prac"
-            named = [cell for cell in cells.unique() if _is_practice(cell) and cell.lower().startswith(start)]
-            void = _within_people(table, layout, cells.isin(named))
+            marks = [cell for cell in cells.unique() if _is_practice(cell) and cell.lower().startswith(start)]
+            void = _within_people(table, layout, cells.isin(marks))
         elif key.endswith(_LOOP) and _is_practice(key.removesuffix(_LOOP)):
             loops = table.frame.loc[cells == "", [c for c in table.frame if name_key(c).endswith(_LOOP)]]
             void = (cells != "") & (loops != "").any(axis=None)
@@ -76,6 +77,10 @@ def without_rejected(table: Table, layout: Layout) -> Table:
             void, f"Rows that column {column!r} marks as {listing(cells[void].unique(), 3)}"
         )
     return table
+
+
+def _is_flag(cells: pd.Series) -> bool:
+    return bool(cells.str.lower().isin(YES | NO | MISSING).all())
 
 
 def _is_practice(name: str) -> bool:

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -127,22 +126,24 @@ def count_of_ratings(
 ) -> str:
     """The column that counts each row's rating, or NONE. A table that `is_pooled` names no participants."""
     read = [*scored, *score]
-    others = [c for c in table.frame.columns if c and c not in read and table.numeric_share(c) == 1]
-    is_short = np.nanmax(scores, initial=0) - np.nanmin(scores, initial=np.inf) <= _SHORT_SCALE
+    others = [column for column in table.frame.columns if column and column not in read]
+    numeric = [column for column in others if table.numeric_share(column) == 1]
+    # Among other scales, a weight is one more.
+    spare = [column for column in numeric if _NEVER_COUNTS.isdisjoint(words(column))]
+    found = [table.find("weight", "weights") if len(spare) == table.rows_per_line == 1 else None]
     # A tally has a row for each whole rating of what is scored. Beside means, a count is their sample's size.
     is_tally = not (np.any(scores % 1 > 0) or table.frame.duplicated(read).any())
-    is_tally = is_tally and table.frame.duplicated(scored).any()
-    is_alone = len(set(table.frame.columns) - {"", *read}) == 1
-    column = table.find("count", "counts") if is_tally else None
-    if is_tally and is_pooled and not column:
-        usual = table.find(*usual_names.PERHAPS_COUNTS, "n_ratings", "num_ratings")
-        unnamed = _possible_counts(table, others if is_alone and is_short else [])
-        column = usual or next(chain(_numbers_of_answers(others), unnamed), None)
-    if (column := column or table.find("weight", "weights") or "") not in others:
+    is_short = np.nanmax(scores, initial=0) - np.nanmin(scores, initial=np.inf) <= _SHORT_SCALE
+    is_plain = is_pooled and is_short and len(others) == 1
+    if is_tally and table.frame.duplicated(scored).any():
+        found.append(table.find("count", "counts"))
+        if is_pooled:
+            found += [table.find(*usual_names.PERHAPS_COUNTS, "n_ratings", "num_ratings")]
+            found += [*_numbers_of_answers(numeric), *_possible_counts(table, numeric if is_plain else [])]
+    if (column := next((column for column in found if column in numeric), None)) is None:
         return NONE
-    is_plain = is_alone and is_pooled and name_key(column) in _COUNTS_RATINGS
-    varies = np.ptp(table.numbers([column])) > 0
-    return _confirmed(table, column, is_sure=bool(is_plain and is_short and varies)) or NONE
+    is_sure = is_plain and name_key(column) in _COUNTS_RATINGS and np.ptp(table.numbers([column])) > 0
+    return _confirmed(table, column, is_sure=bool(is_sure)) or NONE
 
 
 def _confirmed(table: Table, column: str, *, is_sure: bool) -> str | None:

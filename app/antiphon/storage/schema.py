@@ -12,6 +12,7 @@ from antiphon.errors import AntiphonError, ConflictError, InputError, Unavailabl
 from antiphon.resources import MIGRATIONS
 from antiphon.storage.database import Database
 
+OUR_REVISION = re.compile(r"\d{4}")
 _MIGRATION_LOCK = 0x616E7469  # any number that all processes agree on
 _NO_RIGHTS = ("42501", "3F000")  # PostgreSQL's insufficient_privilege and invalid_schema_name
 
@@ -35,11 +36,11 @@ def upgrade(connection: Connection, target: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if not re.fullmatch(r"\d{4}|", revision_of(connection) or ""):
+    if (found := revision_of(connection)) and not OUR_REVISION.fullmatch(found):
         raise ConflictError("This database holds another program's tables. Give Antiphon one of its own.")
-    if not {revision_of(connection), target} <= {*known, None, "head"}:
+    if not {found, target} <= {*known, None, "head"}:
         raise ConflictError("This data was written by a newer Antiphon. Upgrade Antiphon to open it.")
-    if revision_of(connection) is None and connection.dialect.name == "postgresql":
+    if found is None and connection.dialect.name == "postgresql":
         encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
         if encoding != "UTF8":
             raise InputError(

@@ -21,7 +21,7 @@ _KIND, _FORMAT = "feature table", 1
 _REMAKE_AGAIN_SECONDS = 300
 FEATURES_LOST = (
     "The study’s table of features is missing or damaged, so participants must wait. A worker is making it "
-    "again. If this notice stays, run antiphon study open."
+    "again. If this notice stays, the command “antiphon study open” makes a new version for newcomers."
 )
 
 
@@ -66,9 +66,18 @@ def has_features(site: Site, version: Version) -> bool:
     return version.features_key is None or site.store.is_readable(version.features_key)
 
 
+def is_known_lost(site: Site, version: Version) -> bool:
+    """A bucket may be slow or out of reach, so a page asks it only after someone has missed the table."""
+    return (site.store.is_local or _was_asked_for(site, version)) and not has_features(site, version)
+
+
 def ask_for_features(site: Site, version: Version) -> None:
     """Have a job make the table again. Those who wait ask every few seconds, and it may keep failing."""
-    since, wanted = time.time() - _REMAKE_AGAIN_SECONDS, {"version_id": version.id}
-    recent = jobs_of(site.database, version.study_id, "remake_features", jobs.c.created_at > since)
-    if all(job.arguments != wanted for job in recent):
-        submit(site.database, "remake_features", version.study_id, wanted, "quick")
+    if not _was_asked_for(site, version):
+        submit(site.database, "remake_features", version.study_id, {"version_id": version.id}, "quick")
+
+
+def _was_asked_for(site: Site, version: Version) -> bool:
+    recently = jobs.c.created_at > time.time() - _REMAKE_AGAIN_SECONDS
+    asked = jobs_of(site.database, version.study_id, "remake_features", recently)
+    return any(job.arguments["version_id"] == version.id for job in asked)

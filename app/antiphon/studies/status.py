@@ -15,7 +15,7 @@ from antiphon.studies.authoring.opening import pending
 from antiphon.studies.authoring.readiness import hold_up
 from antiphon.studies.authoring.recruiting import exit_warnings, most_sittings
 from antiphon.studies.collected.turnout import ConditionTurnout, condition_turnouts, turnouts
-from antiphon.studies.feature_table import FEATURES_LOST, ask_for_features, has_features
+from antiphon.studies.feature_table import FEATURES_LOST, ask_for_features, is_known_lost
 from antiphon.studies.losses import lost_excerpts
 from antiphon.studies.meanings import Rewording, earlier_meanings
 from antiphon.studies.running.quotas import QuotaFill, quota_fills
@@ -98,7 +98,7 @@ def study_status(site: Site, study: Study) -> Status:
             "The totals leave such runs out, but the answers are kept. "
             "If someone was paid for one, restore it under Participants."
         )
-    if live and study.state != "closed" and not has_features(site, live):
+    if live and study.state != "closed" and is_known_lost(site, live):
         ask_for_features(site, live)
         warnings.append(FEATURES_LOST)
     waiting = queue.jobs_of(site.database, study.id, OPENING_JOB, jobs.c.state.in_(queue.UNFINISHED), most=1)

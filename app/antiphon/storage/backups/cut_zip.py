@@ -7,9 +7,10 @@ from typing import IO, cast
 
 # PKWARE's APPNOTE.TXT, sections 4.3.7 and 4.5.3.
 _SIGNATURE = b"PK\x03\x04"
-_HEADER = struct.Struct("<4s4xH4xIIIHH")
+_HEADER = struct.Struct("<4s2xHH4xIIIHH")
 _ZIP64_SIZES = struct.Struct("<4xQQ")
 _IN_ZIP64 = 0xFFFFFFFF
+_SIZES_FOLLOW, _UTF8_NAME = 0x8, 0x800
 
 
 class CutZip:
@@ -20,11 +21,13 @@ class CutZip:
         self._members: dict[str, tuple[int, zipfile.ZipInfo]] = {}
         file.seek(0)
         while len(header := file.read(_HEADER.size)) == _HEADER.size and header.startswith(_SIGNATURE):
-            _, method, checksum, packed, size, name_bytes, extra_bytes = _HEADER.unpack(header)
-            member, extra = zipfile.ZipInfo(file.read(name_bytes).decode("cp437")), file.read(extra_bytes)
+            _, flags, method, checksum, packed, size, name_bytes, extra_bytes = _HEADER.unpack(header)
+            name = file.read(name_bytes).decode("utf-8" if flags & _UTF8_NAME else "cp437", "replace")
+            member, extra = zipfile.ZipInfo(name), file.read(extra_bytes)
             if packed == _IN_ZIP64 and len(extra) >= _ZIP64_SIZES.size:
                 size, packed = _ZIP64_SIZES.unpack_from(extra)
-            if method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or packed >= 2**48:
+            is_known = method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not flags & _SIZES_FOLLOW
+            if not is_known or packed >= 2**48:
                 break
             member.compress_type, member.CRC = method, checksum
             member.compress_size, member.file_size = packed, size

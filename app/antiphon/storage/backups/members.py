@@ -1,9 +1,7 @@
 """Finding what is intact in a backup that may be damaged, cut short, or unpacked and zipped again."""
 
 import json
-import lzma
 import zipfile
-import zlib
 from contextlib import suppress
 from typing import IO, Any
 
@@ -12,29 +10,29 @@ from antiphon.limits import MIB
 from antiphon.storage.backups.cut_zip import CutZip
 from antiphon.storage.backups.layout import BROKEN_OFF, FILE, MANIFEST, TABLE
 
-# A changed byte in a header can ask for another method, a password, or a place outside the file.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 _TABLES, _, _TABLE_ENDING = TABLE.partition("{}")
 
 
 class Members:
     """Each is sought by the zip's directory and then by its own header, since either may be damaged.
 
-    They share one position in the file, so read one before asking for the next.
+    A changed byte may ask for another method, a password or a place outside the file, so any failure to
+    read counts as damage. They share one position in the file, so read one before asking for the next.
     """
 
     def __init__(self, file: IO[bytes]) -> None:
         archives: list[zipfile.ZipFile | CutZip] = []
         for reader in (zipfile.ZipFile, CutZip):
-            with suppress(*_DAMAGE):
+            with suppress(Exception):
                 archives.append(reader(file))
-        # One that was zipped again lies in a folder, and Windows may have written backslashes.
         self._places: dict[str, list[tuple[zipfile.ZipFile | CutZip, str]]] = {}
         for archive in archives:
             for name in archive.namelist():
-                self._places.setdefault("/" + name.replace("\\", "/"), []).append((archive, name))
+                self._places.setdefault(_as_path(name), []).append((archive, name))
+        # One that was zipped again lies in a folder.
         mark = "/" + TABLE.format("studies")
-        folders = [name.removesuffix(mark) for name in self._places if name.endswith(mark)]
+        listed = (_as_path(name) for archive in archives[:1] for name in archive.namelist())
+        folders = {name.removesuffix(mark) for name in listed if name.endswith(mark)}
         if len(folders) > 1:
             raise InputError("This zip holds several backups. Zip the folder of one of them.")
         self._folder = "".join(folders) + "/"
@@ -61,7 +59,7 @@ class Members:
     def _whole(self, name: str, unless_it_ends: tuple[bytes, ...] = ()) -> IO[bytes] | None:
         """A zip's checksum is tested only at a member's end, so nothing is trusted before that."""
         for archive, own_name in self._places.get(self._folder + name, ()):
-            with suppress(*_DAMAGE):
+            with suppress(Exception):
                 file, end = archive.open(own_name), b""
                 while chunk := file.read(MIB):
                     end = end[-len(BROKEN_OFF) :] + chunk
@@ -69,3 +67,8 @@ class Members:
                     file.seek(0)
                     return file
         return None
+
+
+def _as_path(name: str) -> str:
+    """Windows may have written backslashes."""
+    return "/" + name.replace("\\", "/")

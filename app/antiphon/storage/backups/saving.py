@@ -28,7 +28,7 @@ from antiphon.storage.backups.layout import (
 from antiphon.storage.backups.spare_tables import SPARE_TABLES
 from antiphon.storage.contents import file_names, stored_keys
 from antiphon.storage.database import Database, streamed
-from antiphon.storage.schema import migrate, revision_of, setting_up
+from antiphon.storage.schema import OUR_REVISION, migrate, revision_of, setting_up
 from antiphon.storage.store import Store, copy_hashing
 from antiphon.storage.tables import metadata
 
@@ -73,7 +73,8 @@ def _migrated(database: Database) -> str | None:
         if sign_of_use(connection) is None:
             raise InputError(f"There is nothing to back up in {database.address}. {WHICH_SITE}")
         try:
-            revision_of(connection)
+            if not OUR_REVISION.fullmatch(revision_of(connection) or ""):
+                return None
         except DBAPIError:
             return None
         migrate(database)
