@@ -140,6 +140,7 @@ def test_jspsychs_first_button_is_never_taken_for_a_tie():
         ("exclude", "nein", "ja"),
         ("exclude_participant", "0", "1"),
         ("valid", "TRUE", "FALSE"),
+        ("invalid", "", "too fast"),
         ("review", "approved", "rejected"),
         ("Status", "included", "excluded"),
         ("Status", "APPROVED", "SCREENED OUT"),
@@ -217,7 +218,9 @@ def test_an_outcome_beside_the_winner_marks_ties():
 
 
 def test_jspsych_may_save_the_pair_as_a_list():
-    text = 'trial_type,stimulus,response / html-button-response,Welcome,0 / audio-pair,"[""x"",""y""]",1'
+    text = (
+        'trial_type,condition,stimulus,response / html-keyboard,,Hi,0 / audio-pair,1,"[""x"",""y""]",1'
+    )
     assert wins(read(text, choice="a=0,b=1")) == {("y", "x"): 1}
 
 
@@ -246,3 +249,8 @@ def test_jspsych_may_rate_a_listed_pair():
 def test_buttons_with_meanings_are_never_read_as_ratings():
     with pytest.raises(InputError, match="Comparisons need"):
         read("subject,system,response / p,x and y,0 / p,y and z,1", choice="a=0,b=1")
+
+
+def test_practice_is_no_dimension():
+    dataset = read("subject,task,a,b,choice / p,practice,u,v,A / p,loud,x,y,A", dimension="task")
+    assert dataset.dimensions == ("loud",)

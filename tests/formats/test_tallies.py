@@ -150,3 +150,15 @@ def test_votes_that_look_like_their_columns_names_make_no_matrix():
 def test_a_weight_among_other_scales_is_rated_too():
     text = "subject,stimulus,warmth,weight,clarity / p,x,1,3,2 / p,y,4,2,5"
     assert means(read(text, score="warmth")) == [[1, 1], [4, 1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "winner,loser,total / x,y,4 / y,x,1 / Total,,5",
+        ",x,y,Total / x,0,4,4 / y,1,0,1 / Total,1,4,",
+        ",x,y,Total / x,0,4,4 / y,1,0,1 / Total,1,4,5",
+    ],
+)
+def test_a_row_of_totals_beside_a_column_of_that_name(text):
+    assert wins(read(text)) == {("x", "y"): 4, ("y", "x"): 1}

@@ -142,6 +142,8 @@ def test_words_round_the_pair_are_no_part_of_its_names(title):
     "titles",
     [
         "Q1 x vs y,Q2 x vs z",
+        "Q2 x vs y,Q4 x vs z",
+        "q1_x_vs_y,q2_x_vs_z",
         "Q1.1 x vs y,Q1.2 x vs z",
         "1. x vs y,2. x vs z",
         "pair1_x_vs_y,pair2_x_vs_z",
@@ -177,7 +179,7 @@ def test_words_before_the_pair_may_be_its_question():
     [
         ("big x vs x", "big y vs y"),
         ("5.1 surround vs stereo", "2.1 stereo vs surround"),
-        ("q5 vorbis vs mp3", "q8 vorbis vs opus"),
+        ("q4 vorbis vs mp3", "q5 vorbis vs mp3"),
         ("1. Violin vs 2. Violin", "2. Violin vs Viola"),
         ("1 voice vs voice", "2 voice vs choir"),
         ("32 kbps vs original", "64 kbps vs original"),

@@ -22,7 +22,7 @@ _ANSWER_SHEETS = ("comparisons", "ratings", "abx")
 """Of a study's workbook, which has the first even if it is empty."""
 _GORILLAS_END = "END OF FILE"
 _TOTALS = {"total", "totals", "sum", "grandtotal"}
-_MARGINS = {*_TOTALS, "all", "gesamt", "gesamtergebnis", "totalgénéral", "totalgeneral", "総計", "总计"}
+_MARGINS = {"all", "grandtotal", "gesamtergebnis", "totalgénéral", "totalgeneral", "総計", "总计"}
 
 
 def choose_sheet(
@@ -74,7 +74,8 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> tuple[pd.DataF
             )
     if not body:
         raise InputError(f"{name} has a header but no rows.")
-    if _ends_in_totals(body) and name_key(body[-1][0]) not in map(name_key, filter(None, header)):
+    margins = _margins(header, body[-1]) if len(body) > 2 else []
+    if margins or _ends_in_totals(body):
         del lines[-1], body[-1]
     for cells in body:
         cells.extend([""] * (width - len(cells)))
@@ -88,7 +89,7 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> tuple[pd.DataF
                 "Name every column, and put quotation marks around a cell that holds the separator."
             )
         header = ["", *header]
-    kept = [index for index, title in enumerate(header) if title or used[index]]
+    kept = [index for index, title in enumerate(header) if title not in margins and (title or used[index])]
     titles = [header[index] or (f"column {index + 1}" if index != kept[0] else "") for index in kept]
     if titles[0].lower() in _ROW_NAME_HEADERS:
         titles[0] = ""
@@ -96,7 +97,7 @@ def framed(rows: Iterator[Row], expected: set[str], name: str) -> tuple[pd.DataF
         raise InputError(
             f"{name}, line {top[position][0]}: more than one column is named {listing(repeated)}."
         )
-    return _without_margins(pd.DataFrame(grid[:, kept], lines, titles, dtype=object)), questions
+    return pd.DataFrame(grid[:, kept], index=lines, columns=titles, dtype=object), questions
 
 
 def _without_qualtrics_labels(top: list[Row]) -> tuple[list[Row], dict[str, str]]:
@@ -155,14 +156,13 @@ def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> b
     return all(map(str.isdigit, names)) or name_key(header[0]) not in expected
 
 
-def _without_margins(frame: pd.DataFrame) -> pd.DataFrame:
+def _margins(header: list[str], last: list[str]) -> list[str]:
     """A pivot table gives its last row and a column one name. In a matrix of wins, they would meet in a 0."""
-    last = frame.iloc[-1]
-    name = name_key(next(filter(None, last), ""))
-    if name not in _MARGINS or len(frame) < 3:
-        return frame
-    margins = [c for c in frame.columns if name_key(c) == name and any(number_readings(last[c]).values())]
-    return frame.drop(index=frame.index[-1], columns=margins) if margins else frame
+    name = name_key(last[0])
+    if name not in _MARGINS or sum(bool(number_readings(cell)) for cell in last) < 3:
+        return []
+    corners = (each for each in zip(header, last, strict=False) if name_key(each[0]) == name)
+    return [title for title, cell in corners if any(number_readings(cell).values())]
 
 
 def _ends_in_totals(body: list[list[str]]) -> bool:

@@ -65,7 +65,7 @@ def as_written_by_its_tool(table: Table, layout: Layout) -> tuple[Table, Layout]
         return _crowd(table, layout)
     if table.find("trial_type") and table.find("response"):
         is_rated = layout.score or layout.system or table.find(*usual_names.SYSTEMS, "slider_start")
-        table = table if is_rated else _with_listed_pairs_apart(table)
+        table = table if is_rated and layout.choice == "auto" else _with_listed_pairs_apart(table)
         return _with_space_bar_named(table) if "space" in str(layout.choice).lower() else table, layout
     if table.find("is_A_selected"):
         marked = [c for c, cells in table.frame.items() if cells.str.startswith(usual_names.TEXT_MARK).all()]

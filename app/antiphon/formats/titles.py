@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 from typing import NamedTuple
 
 from antiphon.formats.tables import Table
@@ -14,9 +13,9 @@ _BETWEEN_PHRASES = re.compile(r" [-–] |[?:](?:\s|$)|[\[\]\n？：]")
 _VERSION = re.compile(r" ?(\S+ )?\S*\d\S*( \S+)? ?")
 """Such as the 2 of FastSpeech 2, which is part of a name."""
 _INSTRUCTION = re.compile(r"^(?:please )?(?:compare|listen to) ", re.IGNORECASE)
-_SERIAL = re.compile(r"([^\W\d_]*)[ _]?(\d+(?:[._]\d+)*)([.)]?)[ _]+(?=\S)")
+_SERIAL = re.compile(r"(?P<word>[^\W\d_]*)[ _]?(?P<number>\d+(?:[._]\d+)*)(?P<stop>[.)]?)[ _]+(?=\S)")
 """Such as `Q1 ` or `2. `, but also the start of `32 kbps`."""
-_OF_QUESTIONS = {"q", "qid", "question", "pair", "trial", "comparison"}
+_OF_QUESTIONS = {"qid", "question", "pair", "trial", "comparison"}
 _MOST_WORDS = 12
 """Of a name."""
 
@@ -56,22 +55,22 @@ def _question(*phrases: str) -> str:
 
 
 def _unnumbered(found: list[Titled]) -> list[Titled]:
-    """Running numbers before A go if they read like questions', or if the pairs meet only without them."""
+    """Numbers before A go if they read like questions', or if the pairs meet only without them."""
     serials = [_SERIAL.match(each.a) for each in found]
-    kinds = {(serial[1].lower(), serial[3]) for serial in serials if serial}
-    numbers = [list(map(int, re.findall(r"\d{1,9}", serial[2]))) for serial in serials if serial]
-    go_on = [any(b == a + 1 for a, b in zip(*pair, strict=False)) for pair in pairwise(numbers)]
-    if len(kinds) != 1 or 2 * sum(go_on) < len(go_on):
+    numbers = [serial["number"] for serial in serials if serial]
+    kinds = {serial.group("word", "stop") for serial in serials if serial}
+    of_b = {serial.group("word", "stop") for each in found if (serial := _SERIAL.match(each.b))}
+    if len(kinds) != 1 or kinds & of_b:  # such as Song 1 dry vs Song 1 wet
         return found
     [(word, stop)] = kinds
-    if any((serial := _SERIAL.match(each.b)) and serial[1].lower() == word for each in found):
-        return found  # such as Song 1 dry vs Song 1 wet
     bare = [
         each._replace(a=each.a[serial.end() :]) if serial else each
         for each, serial in zip(found, serials, strict=True)
     ]
-    joins = all(serials) and _on_both_sides(bare) and all(each.a != each.b for each in bare)
-    return bare if stop or word in _OF_QUESTIONS or joins else found
+    is_of_questions = stop or word == "Q" or word.lower() in _OF_QUESTIONS or (word == "q" and "1" in numbers)
+    are_whole = all(serials) and all(map(str.isdigit, numbers))  # unlike 5.1 surround
+    meet = are_whole and _on_both_sides(bare) and all(each.a != each.b for each in bare)
+    return bare if is_of_questions or meet else found
 
 
 def _on_both_sides(found: list[Titled]) -> set[str]:

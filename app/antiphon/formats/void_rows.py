@@ -1,6 +1,7 @@
 """The rows of a table that do not count: rejected work, previews and practice."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
@@ -47,18 +48,17 @@ def without_previews(table: Table) -> Table:
 def without_rejected(table: Table, layout: Layout) -> Table:
     """Leave out work that was rejected or excluded, previews, practice, and Toloka's control tasks."""
     table = without_previews(table)
-    named = set(map(name_key, layout.columns))
+    named = set(map(name_key, replace(layout, dimension=None).columns))
     for column in (column for column in table.frame.columns if name_key(column) not in named):
         key, cells = name_key(column).removeprefix("is"), table.frame[column]
         verdict = "".join(word for word in words(column) if word not in _OF_WHAT).removeprefix("is")
         if key.endswith("status") or verdict in ("review", "qc"):
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
-        elif verdict in _LEFT_OUT and (verdict.startswith(("rej", "excl")) or _is_flag(cells)):
-            # MTurk's holds the reason.
-            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)
+        elif verdict in _LEFT_OUT and not (verdict == "invalid" and _holds_scores(table, column)):
+            void = ~cells.str.lower().isin(NO | MISSING | _KEPT)  # MTurk's holds the reason
             if void.all() and not cells.str.lower().isin(YES).all():
                 continue  # it names the excerpt that lost
-        elif verdict in _LET_IN or (verdict in ("keep", "valid") and _is_flag(cells)):
+        elif verdict in _LET_IN or (verdict in ("keep", "valid") and not _holds_scores(table, column)):
             void = cells.str.lower().isin(NO)
         elif key.startswith("prac") and _is_practice(key) and _is_flag(cells):
             void = _within_people(table, layout, cells.str.lower().isin(YES))
@@ -81,6 +81,10 @@ def without_rejected(table: Table, layout: Layout) -> Table:
 
 def _is_flag(cells: pd.Series) -> bool:
     return bool(cells.str.lower().isin(YES | NO | MISSING).all())
+
+
+def _holds_scores(table: Table, column: str) -> bool:
+    return table.numeric_share(column) == 1 and not _is_flag(table.frame[column])
 
 
 def _is_practice(name: str) -> bool:
