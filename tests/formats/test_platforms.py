@@ -141,6 +141,8 @@ def test_jspsychs_first_button_is_never_taken_for_a_tie():
         ("exclude_participant", "0", "1"),
         ("valid", "TRUE", "FALSE"),
         ("invalid", "", "too fast"),
+        ("exclusion", "not excluded", "hearing loss"),
+        ("was_cancelled", "False", "True"),
         ("review", "approved", "rejected"),
         ("Status", "included", "excluded"),
         ("Status", "APPROVED", "SCREENED OUT"),
@@ -154,8 +156,10 @@ def test_only_void_rows_are_set_aside(column, kept, void):
     assert wins(dataset) == {("x", "y"): 1}
 
 
-def test_a_column_of_rejected_excerpts_voids_nothing():
-    assert wins(read("item_a,item_b,chosen,rejected / x,y,x,y / y,z,y,z")) == {("x", "y"): 1, ("y", "z"): 1}
+@pytest.mark.parametrize("unanswered", ["", " / x,z,,"])
+def test_a_column_of_rejected_excerpts_voids_nothing(unanswered):
+    dataset = read(f"item_a,item_b,chosen,rejected / u,v,u,v / v,w,v,w{unanswered}")
+    assert wins(dataset) == {("u", "v"): 1, ("v", "w"): 1}
 
 
 def test_qualtrics_respondents_who_each_had_one_pair():
@@ -218,9 +222,7 @@ def test_an_outcome_beside_the_winner_marks_ties():
 
 
 def test_jspsych_may_save_the_pair_as_a_list():
-    text = (
-        'trial_type,condition,stimulus,response / html-keyboard,,Hi,0 / audio-pair,1,"[""x"",""y""]",1'
-    )
+    text = 'trial_type,condition,stimulus,response / html-keyboard,,Hi,0 / audio-pair,1,"[""x"",""y""]",1'
     assert wins(read(text, choice="a=0,b=1")) == {("y", "x"): 1}
 
 

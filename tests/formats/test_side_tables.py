@@ -143,7 +143,8 @@ def test_a_forms_own_counter_does_not_pass_for_the_participant(counter):
     assert read_questionnaire(upload(text.format(counter, "Participant number")), known)["age"]["3"] == 30
     with pytest.raises(InputError, match=f"'{counter}' and 'code' could each hold the ids"):
         read_questionnaire(upload(text.format(counter, "code")), known)
-    assert read_details(upload(text.format(counter, "ranking")), known).columns["age"]["3"] == "20"
+    assert read_questionnaire(upload(text.format("Your number", "order")), known)["age"]["3"] == 20
+    assert read_details(upload(text.format("ID", "ranking")), known).columns["age"]["3"] == "20"
 
 
 def test_a_start_under_another_name_is_not_passed_over_in_silence():

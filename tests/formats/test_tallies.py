@@ -108,8 +108,10 @@ def test_the_margins_of_a_pivot_table_are_neither_excerpts_nor_people(name):
     assert pivot.judgements.score.tolist() == [1, 4, 2, 5]
 
 
-def test_an_excerpt_of_a_matrix_may_be_called_all():
-    assert wins(read(",x,y,all / x,0,0,1 / y,0,0,0 / all,0,2,0")) == {("x", "all"): 1, ("all", "y"): 2}
+@pytest.mark.parametrize("diagonal", [0, 0.5])
+def test_an_excerpt_of_a_matrix_may_be_called_all(diagonal):
+    dataset = read(f",x,y,all / x,{diagonal},0,1 / y,0,{diagonal},0 / all,0,2,{diagonal}")
+    assert wins(dataset) == {("x", "all"): 1, ("all", "y"): 2}
 
 
 def means(dataset):
@@ -122,8 +124,17 @@ def test_a_column_for_each_point_of_the_scale_counts_its_votes(points):
     assert means(dataset) == [[1.25, 4], [2.5, 4], [2, 4]]
 
 
+def test_percentages_of_votes_are_no_counts():
+    text = "system,{} / x,50,25,25 / y,33,33,33"
+    with pytest.raises(InputError, match="Percentages cannot be used"):
+        read(text.format("Bad,Poor,Fair"))
+    assert means(read(text.format("n_1,n_2,n_3"))) == [[1.75, 100], [2, 99]]
+
+
 def test_numbered_listeners_are_no_points_of_the_scale():
     assert means(read("system,1,2,3 / x,3,1,2 / y,4,4,4 / z,5,5,5")) == [[2, 3], [4, 3], [5, 3]]
+    assert means(read("system,3,4,5 / x,2,0,2 / y,0,4,0 / z,4,0,0")) == [[4, 4], [4, 4], [3, 4]]
+    assert means(read("system,101,102,103 / x,3,0,0 / y,0,3,3")) == [[1, 3], [2, 3]]
     doubtful = "system,1,2,3 / x,3,0,0 / y,0,3,3 / z,1,1,1"
     with pytest.raises(InputError, match="name them n_1, n_2"):
         read(doubtful)

@@ -181,6 +181,7 @@ def test_words_before_the_pair_may_be_its_question():
         ("5.1 surround vs stereo", "2.1 stereo vs surround"),
         ("q4 vorbis vs mp3", "q5 vorbis vs mp3"),
         ("1. Violin vs 2. Violin", "2. Violin vs Viola"),
+        ("64 mp3 vs aac", "128 aac vs mp3"),
         ("1 voice vs voice", "2 voice vs choir"),
         ("32 kbps vs original", "64 kbps vs original"),
         ("song 1 dry vs song 1 wet", "song 2 wet vs song 2 dry"),

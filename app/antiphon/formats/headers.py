@@ -157,12 +157,18 @@ def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> b
 
 
 def _margins(header: list[str], last: list[str]) -> list[str]:
-    """A pivot table gives its last row and a column one name. In a matrix of wins, they would meet in a 0."""
+    """A pivot table gives its last row and a column one name. In a matrix of wins, they meet in 0 or 0.5."""
     name = name_key(last[0])
-    if name not in _MARGINS or sum(bool(number_readings(cell)) for cell in last) < 3:
+    numbers = {
+        title: _number(cell) for title, cell in zip(header, last, strict=False) if number_readings(cell)
+    }
+    if name not in _MARGINS or len(numbers) < 3:
         return []
-    corners = (each for each in zip(header, last, strict=False) if name_key(each[0]) == name)
-    return [title for title, cell in corners if any(number_readings(cell).values())]
+    return [title for title, number in numbers.items() if name_key(title) == name and number not in (0, 0.5)]
+
+
+def _number(cell: str) -> float:
+    return next(iter(number_readings(cell).values()), 0.0)
 
 
 def _ends_in_totals(body: list[list[str]]) -> bool:
@@ -170,12 +176,10 @@ def _ends_in_totals(body: list[list[str]]) -> bool:
     label, *sums = [(index, cell) for index, cell in enumerate(body[-1]) if cell]
     if len(body) < 3 or not sums or name_key(label[1]) not in _TOTALS:
         return False
-
-    def number(cell: str) -> float:
-        return next(iter(number_readings(cell).values()), 0.0)
-
     return any(
-        number(cell) != 0
-        and math.isclose(number(cell), sum(number(row[i]) for row in body[:-1] if i < len(row)), rel_tol=1e-3)
+        _number(cell) != 0
+        and math.isclose(
+            _number(cell), sum(_number(row[i]) for row in body[:-1] if i < len(row)), rel_tol=1e-3
+        )
         for i, cell in sums
     )

@@ -25,11 +25,18 @@ def as_counted_ratings(table: Table, layout: Layout, columns: list[str]) -> tupl
     """With a row for each point and its count, if that is what these columns are."""
     named = [point_named(column) or _number(_COUNTED, column) for column in columns]
     points = [name or _number(_BARE, column) for name, column in zip(named, columns, strict=True)]
-    if not (all(points) and _FEWEST_POINTS <= len(points) <= _MOST_POINTS):
+    values = sorted(int(point) for point in points if point)
+    is_a_scale = _FEWEST_POINTS <= len(values) == len(points) <= _MOST_POINTS and values[-1] < _MOST_POINTS
+    if not is_a_scale:
         return None
     counts = np.nan_to_num(table.numbers(columns))
     if not all(named) and not _are_counts(table, columns, counts):
         return None
+    if not _COUNTED.fullmatch(columns[0]) and np.allclose(counts.sum(axis=1), 100, atol=1):
+        raise InputError(
+            f"{table.name}: each row of {listing(columns, 12)} sums to 100. Percentages cannot be used: "
+            "give the numbers of votes. If these are numbers of votes, name the columns n_1, n_2 and so on."
+        )
     rest, count = table.frame.drop(columns=columns), f"{columns[0]} … {columns[-1]}"
     frame = pd.concat(
         rest.assign(score=point, **{count: counts[:, at].astype(str)}).set_axis(rest.index * len(points) + at)
@@ -50,7 +57,7 @@ def _are_counts(table: Table, columns: list[str], cells: Floats) -> bool:
     totals, has_zero = cells.sum(axis=1), (table.numbers(columns) == 0).any(axis=1)
     if len(totals) > 2 and np.ptp(totals) == 0 and has_zero.any():
         return True
-    if (len(totals) > 2 and np.ptp(totals) == 0) or has_zero.mean() > 0.5:
+    if (len(totals) > 1 and np.ptp(totals) == 0 and cells.max() > len(columns)) or has_zero.mean() > 0.5:
         raise InputError(
             f"{table.name}: if {listing(columns, 12)} count the votes for each rating, name them n_1, n_2 "
             f"and so on. If they hold ratings, add --score {','.join(columns)}."

@@ -28,6 +28,7 @@ PARTICIPANT_COLUMNS = (
     *(f"{who}_{mark}" for who in ("participant", "subject") for mark in ("number", "no", "code")),
 )
 _ROW_NUMBERS = {"", "id", "no", "nr", "n", "number", "row", "index", "idx", "x", "v1", "level0"}
+_ROW_NUMBERS |= {"recordid", "responseid", "respondentid", "case"}  # as survey tools count their responses
 _NUMBERED_DETAILS = {"track", "condition"}
 """An excerpt's place on its album, or its group, as likely as its id."""
 _WHOLE_NUMBER = re.compile(r"0*(0|[1-9]\d*)([.,]0+)?")
@@ -132,18 +133,17 @@ def naming_column(table: Table, likely: Sequence[str], known: Collection[str]) -
         worded = [title for title in table.frame.columns if table.numeric_share(title) < 1]
         numbered = [] if titled else [c for c in _serial_columns(table, column) if matches(c) >= enough]
         return str(max([column, *worded, *numbered], key=matches))
-    if not table.frame[column].str.isdecimal().all():
-        return column
-    # A survey tool counts its responses under a name of its own, such as record_id.
-    counts_rows = likely[0] in PARTICIPANT_COLUMNS and table.frame[column].map(int).is_monotonic_increasing
-    if name_key(column) not in _ROW_NUMBERS and (column in titled or not counts_rows):
+    if name_key(column) not in _ROW_NUMBERS or not table.frame[column].str.isdecimal().all():
         return column
     # Where ids are numbers, the numbers of the rows match them too, in whatever order the rows stand.
     serial = _serial_columns(table, column)
     rivals = [c for c in titled if c in serial and 2 * matches(c) > matches(column)]
     if rivals and not (column and name_key(rivals[0]) in _NUMBERED_DETAILS):
         return rivals[0]
-    if column not in titled or counts_rows:
+    counts_responses = (
+        likely[0] in PARTICIPANT_COLUMNS and table.frame[column].map(int).is_monotonic_increasing
+    )
+    if column not in titled or counts_responses:
         rivals += [c for c in serial if matches(c) >= enough]
     if rivals:
         raise InputError(

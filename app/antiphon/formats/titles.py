@@ -68,8 +68,8 @@ def _unnumbered(found: list[Titled]) -> list[Titled]:
         for each, serial in zip(found, serials, strict=True)
     ]
     is_of_questions = stop or word == "Q" or word.lower() in _OF_QUESTIONS or (word == "q" and "1" in numbers)
-    are_whole = all(serials) and all(map(str.isdigit, numbers))  # unlike 5.1 surround
-    meet = are_whole and _on_both_sides(bare) and all(each.a != each.b for each in bare)
+    may_count = all(serials) and (len(word) > 1 or numbers[0].lstrip("0") == "1")  # unlike 5.1 or 64 mp3
+    meet = may_count and _on_both_sides(bare) and all(each.a != each.b for each in bare)
     return bare if is_of_questions or meet else found
 
 

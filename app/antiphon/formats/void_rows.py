@@ -13,10 +13,10 @@ from antiphon.formats.tables import Table
 from antiphon.phrases import listing
 
 _LEFT_OUT = {"reject", "rejected", "exclude", "excluded", "exclusion", "invalid", "discard", "discarded"}
-_LEFT_OUT |= {"tainted", "cancelled"}  # Appen's and Label Studio's
+_FLAGS_OF_TOOLS = {"tainted", "wascancelled"}  # Appen's and Label Studio's
 _VOID = {*_LEFT_OUT, "expired", "skipped", "returned", "timedout", "screenedout"}  # MTurk, Toloka, Prolific
 _LET_IN = {"include", "included", "accepted", "approved"}
-_KEPT = {*_LET_IN, "keep", "kept", "ok", "valid", "accept", "approve"}
+_KEPT = {*_LET_IN, "keep", "kept", "ok", "valid", "accept", "approve", "not excluded", "not rejected"}
 _OF_WHAT = {"is", "was", "participant", "subject", "worker", "listener", "rater", "trial", "row", "flag"}
 """Beside one of those in a column's name."""
 # Qualtrics exports a status as words, or as a sum in which a preview is 1, a test 2 and spam 8.
@@ -56,8 +56,10 @@ def without_rejected(table: Table, layout: Layout) -> Table:
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
         elif verdict in _LEFT_OUT and not (verdict == "invalid" and _holds_scores(table, column)):
             void = ~cells.str.lower().isin(NO | MISSING | _KEPT)  # MTurk's holds the reason
-            if void.all() and not cells.str.lower().isin(YES).all():
+            if not _is_flag(cells) and (void.all() or _repeat_their_rows(table.frame[void], column)):
                 continue  # it names the excerpt that lost
+        elif key in _FLAGS_OF_TOOLS:
+            void = cells.str.lower().isin(YES)
         elif verdict in _LET_IN or (verdict in ("keep", "valid") and not _holds_scores(table, column)):
             void = cells.str.lower().isin(NO)
         elif key.startswith("prac") and _is_practice(key) and _is_flag(cells):
@@ -85,6 +87,10 @@ def _is_flag(cells: pd.Series) -> bool:
 
 def _holds_scores(table: Table, column: str) -> bool:
     return table.numeric_share(column) == 1 and not _is_flag(table.frame[column])
+
+
+def _repeat_their_rows(rows: pd.DataFrame, column: str) -> bool:
+    return bool(rows.drop(columns=column).eq(rows[column], axis=0).any(axis=1).all())
 
 
 def _is_practice(name: str) -> bool:
