@@ -256,3 +256,8 @@ def test_buttons_with_meanings_are_never_read_as_ratings():
 def test_practice_is_no_dimension():
     dataset = read("subject,task,a,b,choice / p,practice,u,v,A / p,loud,x,y,A", dimension="task")
     assert dataset.dimensions == ("loud",)
+
+
+def test_a_reason_for_excluding_may_repeat_another_column():
+    dataset = read("kind,item_a,item_b,chosen,exclude / catch,u,v,u,catch / main,u,w,u,")
+    assert wins(dataset) == {("u", "w"): 1}

@@ -100,9 +100,9 @@ def test_the_corner_of_a_matrix_may_say_that_its_rows_lost(corner):
     assert wins(read(f"{corner},x,y / x,0,1 / y,4,0")) == {("x", "y"): 4, ("y", "x"): 1}
 
 
-@pytest.mark.parametrize("name", ["All", "Grand Total"])
+@pytest.mark.parametrize("name", ["All", "Grand Total", "Gesamt"])
 def test_the_margins_of_a_pivot_table_are_neither_excerpts_nor_people(name):
-    counted = read(f"winner,x,y,{name} / x,0,4,4 / y,1,0,1 / {name},1,4,5")
+    counted = read(f",winner,x,y,{name} / ,x,0,4,4 / ,y,1,0,1 / ,{name},1,4,5")
     assert wins(counted) == {("x", "y"): 4, ("y", "x"): 1}
     pivot = read(f"participant,{name.upper()},x,y, / p,2.5,1,4, / q,3.5,2,5, / {name},3,1.5,4.5,")
     assert pivot.judgements.score.tolist() == [1, 4, 2, 5]
@@ -135,6 +135,9 @@ def test_numbered_listeners_are_no_points_of_the_scale():
     assert means(read("system,1,2,3 / x,3,1,2 / y,4,4,4 / z,5,5,5")) == [[2, 3], [4, 3], [5, 3]]
     assert means(read("system,3,4,5 / x,2,0,2 / y,0,4,0 / z,4,0,0")) == [[4, 4], [4, 4], [3, 4]]
     assert means(read("system,101,102,103 / x,3,0,0 / y,0,3,3")) == [[1, 3], [2, 3]]
+    assert means(read("system,n_0,n_50,n_100 / x,1,1,0 / y,0,1,3")) == [[25, 2], [87.5, 4]]
+    with pytest.raises(InputError, match="name them n_1, n_2"):
+        read("system,1,2,3 / x,1,2,3 / y,3,2,1")
     doubtful = "system,1,2,3 / x,3,0,0 / y,0,3,3 / z,1,1,1"
     with pytest.raises(InputError, match="name them n_1, n_2"):
         read(doubtful)

@@ -163,8 +163,12 @@ def test_questions_may_repeat_a_pair_of_names_but_not_of_sides():
         read("Timestamp,Q1 Clip A vs Clip B,Q2 Clip A vs Clip B / 1,A,A")
 
 
-def test_a_number_under_any_name_goes_if_the_pairs_then_meet():
-    assert wins(read("Timestamp,Frage 1 x vs y,Frage 2 y vs z / 1,A,A")) == {("x", "y"): 1, ("y", "z"): 1}
+@pytest.mark.parametrize("numbers", [("Frage 3", "Frage 4"), ("q2", "q3"), ("1.1", "1.2"), ("00", "01")])
+def test_a_number_under_any_name_goes_if_the_pairs_then_meet(numbers):
+    assert wins(read("Timestamp,{} x vs y,{} y vs z / 1,A,A".format(*numbers))) == {
+        ("x", "y"): 1,
+        ("y", "z"): 1,
+    }
 
 
 def test_words_before_the_pair_may_be_its_question():

@@ -22,7 +22,7 @@ _ANSWER_SHEETS = ("comparisons", "ratings", "abx")
 """Of a study's workbook, which has the first even if it is empty."""
 _GORILLAS_END = "END OF FILE"
 _TOTALS = {"total", "totals", "sum", "grandtotal"}
-_MARGINS = {"all", "grandtotal", "gesamtergebnis", "totalgénéral", "totalgeneral", "総計", "总计"}
+_MARGINS = {"all", "grandtotal", "gesamt", "gesamtergebnis", "totalgénéral", "totalgeneral", "総計", "总计"}
 
 
 def choose_sheet(
@@ -158,7 +158,7 @@ def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> b
 
 def _margins(header: list[str], last: list[str]) -> list[str]:
     """A pivot table gives its last row and a column one name. In a matrix of wins, they meet in 0 or 0.5."""
-    name = name_key(last[0])
+    name = name_key(next(filter(None, last), ""))
     numbers = {
         title: _number(cell) for title, cell in zip(header, last, strict=False) if number_readings(cell)
     }

@@ -26,8 +26,8 @@ def as_counted_ratings(table: Table, layout: Layout, columns: list[str]) -> tupl
     named = [point_named(column) or _number(_COUNTED, column) for column in columns]
     points = [name or _number(_BARE, column) for name, column in zip(named, columns, strict=True)]
     values = sorted(int(point) for point in points if point)
-    is_a_scale = _FEWEST_POINTS <= len(values) == len(points) <= _MOST_POINTS and values[-1] < _MOST_POINTS
-    if not is_a_scale:
+    is_a_scale = _FEWEST_POINTS <= len(values) == len(points) <= _MOST_POINTS
+    if not is_a_scale or (values[-1] >= _MOST_POINTS and not all(named)):
         return None
     counts = np.nan_to_num(table.numbers(columns))
     if not all(named) and not _are_counts(table, columns, counts):
@@ -55,9 +55,10 @@ def _number(pattern: re.Pattern[str], title: str) -> str | None:
 def _are_counts(table: Table, columns: list[str], cells: Floats) -> bool:
     """Columns 1 to 5 may as well be five listeners, whose ratings do not sum alike and are seldom 0."""
     totals, has_zero = cells.sum(axis=1), (table.numbers(columns) == 0).any(axis=1)
-    if len(totals) > 2 and np.ptp(totals) == 0 and has_zero.any():
+    sum_alike = len(totals) > 1 and np.ptp(totals) == 0
+    if sum_alike and len(totals) > 2 and has_zero.any():
         return True
-    if (len(totals) > 1 and np.ptp(totals) == 0 and cells.max() > len(columns)) or has_zero.mean() > 0.5:
+    if sum_alike or has_zero.mean() > 0.5:
         raise InputError(
             f"{table.name}: if {listing(columns, 12)} count the votes for each rating, name them n_1, n_2 "
             f"and so on. If they hold ratings, add --score {','.join(columns)}."
