@@ -158,7 +158,7 @@ def test_only_void_rows_are_set_aside(column, kept, void):
 
 @pytest.mark.parametrize("unanswered", ["", " / x,z,,"])
 def test_a_column_of_rejected_excerpts_voids_nothing(unanswered):
-    dataset = read(f"item_a,item_b,chosen,rejected / u,v,u,v / v,w,v,w{unanswered}")
+    dataset = read(f"stima,stimb,chosen,rejected / u,v,u,v / v,w,v,w{unanswered}")
     assert wins(dataset) == {("u", "v"): 1, ("v", "w"): 1}
 
 

@@ -137,13 +137,13 @@ def test_the_numbers_of_rows_do_not_pass_for_ids(first):
     assert read_features(upload(text), ["1", "2", "3"])[0].loc["3", "bpm"] == 30
 
 
-@pytest.mark.parametrize("counter", ["ID", "record_id", "Antwort-ID"])
+@pytest.mark.parametrize("counter", ["ID", "record_id", "responseid", "Antwort-ID"])
 def test_a_forms_own_counter_does_not_pass_for_the_participant(counter):
     text, known = "{},{},age / 1,3,30 / 2,1,10 / 3,2,20", ["1", "2", "3"]
     assert read_questionnaire(upload(text.format(counter, "Participant number")), known)["age"]["3"] == 30
     with pytest.raises(InputError, match=f"'{counter}' and 'code' could each hold the ids"):
         read_questionnaire(upload(text.format(counter, "code")), known)
-    assert read_questionnaire(upload(text.format("Your number", "order")), known)["age"]["3"] == 20
+    assert read_questionnaire(upload(text.format("VP_ID", "order")), known)["age"]["3"] == 20
     assert read_details(upload(text.format("ID", "ranking")), known).columns["age"]["3"] == "20"
 
 

@@ -143,7 +143,7 @@ def test_words_round_the_pair_are_no_part_of_its_names(title):
     [
         "Q1 x vs y,Q2 x vs z",
         "Q2 x vs y,Q4 x vs z",
-        "q1_x_vs_y,q2_x_vs_z",
+        "q02_x_vs_y,q01_x_vs_z",
         "Q1.1 x vs y,Q1.2 x vs z",
         "1. x vs y,2. x vs z",
         "pair1_x_vs_y,pair2_x_vs_z",
@@ -183,6 +183,7 @@ def test_words_before_the_pair_may_be_its_question():
     [
         ("big x vs x", "big y vs y"),
         ("5.1 surround vs stereo", "2.1 stereo vs surround"),
+        ("q0 vorbis vs wav", "q5 vorbis vs wav"),
         ("q4 vorbis vs mp3", "q5 vorbis vs mp3"),
         ("1. Violin vs 2. Violin", "2. Violin vs Viola"),
         ("64 mp3 vs aac", "128 aac vs mp3"),

@@ -12,7 +12,7 @@ import pandas as pd
 from antiphon.audio.source import excerpt_ids
 from antiphon.errors import InputError
 from antiphon.formats.audio_sources import AUDIO_ENDINGS
-from antiphon.formats.cells import FAILED_FORMULA, NO_VALUE, name_key, words
+from antiphon.formats.cells import FAILED_FORMULA, NO_VALUE, name_key
 from antiphon.formats.tables import Table
 from antiphon.phrases import quoted
 
@@ -28,7 +28,17 @@ PARTICIPANT_COLUMNS = (
     *(f"{who}_{mark}" for who in ("participant", "subject") for mark in ("number", "no", "code")),
 )
 _ROW_NUMBERS = {"", "id", "no", "nr", "n", "number", "row", "index", "idx", "x", "v1", "level0"}
-_ROW_NUMBERS |= {"case", "lfdn"}  # SoSci Survey's and Unipark's
+# As survey tools count their responses.
+_ROW_NUMBERS |= {
+    "recordid",
+    "responseid",
+    "respondentid",
+    "submissionid",
+    "entryid",
+    "antwortid",
+    "case",
+    "lfdn",
+}
 _NUMBERED_DETAILS = {"track", "condition"}
 """An excerpt's place on its album, or its group, as likely as its id."""
 _WHOLE_NUMBER = re.compile(r"0*(0|[1-9]\d*)([.,]0+)?")
@@ -133,19 +143,15 @@ def naming_column(table: Table, likely: Sequence[str], known: Collection[str]) -
         worded = [title for title in table.frame.columns if table.numeric_share(title) < 1]
         numbered = [] if titled else [c for c in _serial_columns(table, column) if matches(c) >= enough]
         return str(max([column, *worded, *numbered], key=matches))
-    is_of_people = likely[0] in PARTICIPANT_COLUMNS
-    is_a_forms_own = is_of_people and column not in titled and words(column)[-1:] == ("id",)  # as record_id
-    if not (
-        (name_key(column) in _ROW_NUMBERS or is_a_forms_own) and table.frame[column].str.isdecimal().all()
-    ):
+    if name_key(column) not in _ROW_NUMBERS or not table.frame[column].str.isdecimal().all():
         return column
     # Where ids are numbers, the numbers of the rows match them too, in whatever order the rows stand.
     serial = _serial_columns(table, column)
     rivals = [c for c in titled if c in serial and 2 * matches(c) > matches(column)]
     if rivals and not (column and name_key(rivals[0]) in _NUMBERED_DETAILS):
         return rivals[0]
-    counts_responses = is_of_people and table.frame[column].map(int).is_monotonic_increasing
-    if column not in titled or counts_responses:
+    is_of_people = likely[0] in PARTICIPANT_COLUMNS
+    if column not in titled or (is_of_people and table.frame[column].map(int).is_monotonic_increasing):
         rivals += [c for c in serial if matches(c) >= enough]
     if rivals:
         raise InputError(

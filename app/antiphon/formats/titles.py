@@ -67,9 +67,9 @@ def _unnumbered(found: list[Titled]) -> list[Titled]:
         each._replace(a=each.a[serial.end() :]) if serial else each
         for each, serial in zip(found, serials, strict=True)
     ]
-    from_one = bool(re.match(r"0*[01](?!\d)", numbers[0]))  # unlike 5.1 surround, or 64 mp3
-    is_of_questions = stop or word == "Q" or word.lower() in _OF_QUESTIONS or (word == "q" and from_one)
-    may_count = all(serials) and (len(word) > 1 or word == "q" or from_one)
+    lowest = min(int(re.split("[._]", number)[0][:9]) for number in numbers)
+    is_of_questions = stop or word == "Q" or word.lower() in _OF_QUESTIONS or (word == "q" and lowest == 1)
+    may_count = all(serials) and (len(word) > 1 or word == "q" or lowest <= 1)  # unlike 5.1, or 64 mp3
     meet = may_count and _on_both_sides(bare) and all(each.a != each.b for each in bare)
     return bare if is_of_questions or meet else found
 

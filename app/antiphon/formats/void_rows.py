@@ -10,7 +10,6 @@ from antiphon.formats.identifiers import PARTICIPANT_COLUMNS
 from antiphon.formats.layout import Layout
 from antiphon.formats.platforms import is_from_qualtrics
 from antiphon.formats.tables import Table
-from antiphon.formats.usual_names import twins
 from antiphon.phrases import listing
 
 _LEFT_OUT = {"reject", "rejected", "exclude", "excluded", "exclusion", "invalid", "discard", "discarded"}
@@ -57,7 +56,7 @@ def without_rejected(table: Table, layout: Layout) -> Table:
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
         elif verdict in _LEFT_OUT and not (verdict == "invalid" and _holds_scores(table, column)):
             void = ~cells.str.lower().isin(NO | MISSING | _KEPT)  # MTurk's holds the reason
-            if not _is_flag(cells) and (void.all() or _names_a_side(table.frame[void], column)):
+            if not _is_flag(cells) and (void.all() or _names_losers(table.frame[void], column)):
                 continue  # it names the excerpt that lost
         elif key in _FLAGS_OF_TOOLS:
             void = cells.str.lower().isin(YES)
@@ -90,9 +89,10 @@ def _holds_scores(table: Table, column: str) -> bool:
     return table.numeric_share(column) == 1 and not _is_flag(table.frame[column])
 
 
-def _names_a_side(rows: pd.DataFrame, column: str) -> bool:
-    sides = [side for pair in twins(rows.columns) for side in pair]
-    return bool(rows[sides].eq(rows[column], axis=0).any(axis=1).all())
+def _names_losers(rows: pd.DataFrame, column: str) -> bool:
+    """`rejected` may repeat one of the pair, whereas `exclude` may repeat a group as its reason."""
+    repeats = rows.drop(columns=column).eq(rows[column], axis=0).any(axis=1)
+    return name_key(column).startswith(("reject", "discard")) and bool(repeats.all())
 
 
 def _is_practice(name: str) -> bool:
