@@ -6,6 +6,7 @@ from sqlalchemy import select
 from antiphon.storage.tables import problems
 from tests.browser.records import let_time_pass, people, stored_steps
 from tests.browser.taking_part import at, begin, choose, complete, confirm, go_on, part
+from tests.deployment.processes import eventually
 
 SHORT = {"seconds": 0.5, "dimensions": ["arousal"], "comparisons": 3}
 
@@ -46,9 +47,12 @@ def test_a_withdrawal_made_offline_outlives_its_page(site, server, page, make_st
     make_study(**SHORT)
     begin(page, f"{server}/s/test")
     choose(page)
+    eventually(lambda: stored_steps(site))
     page.context.set_offline(True)
     confirm(page, "Your data", "Withdraw and erase my answers")
     expect(page.locator("#status")).to_contain_text("not erased yet")
+    # Chromium may let a request through as the page is left.
+    page.evaluate("() => { window.fetch = () => new Promise(() => {}); }")
     page.goto("about:blank")
     page.context.set_offline(False)
     assert len(stored_steps(site)) == 1
