@@ -258,6 +258,7 @@ def test_practice_is_no_dimension():
     assert dataset.dimensions == ("loud",)
 
 
-def test_a_reason_for_excluding_may_repeat_another_column():
-    dataset = read("kind,item_a,item_b,chosen,exclude / catch,u,v,u,catch / main,u,w,u,")
+@pytest.mark.parametrize("column", ["exclude", "rejected"])
+def test_a_reason_for_excluding_may_repeat_another_column(column):
+    dataset = read(f"kind,item_a,item_b,chosen,{column} / catch,u,v,u,catch / main,u,w,u,")
     assert wins(dataset) == {("u", "w"): 1}

@@ -56,7 +56,7 @@ def without_rejected(table: Table, layout: Layout) -> Table:
             void = cells.isin([cell for cell in cells.unique() if name_key(cell) in _VOID])
         elif verdict in _LEFT_OUT and not (verdict == "invalid" and _holds_scores(table, column)):
             void = ~cells.str.lower().isin(NO | MISSING | _KEPT)  # MTurk's holds the reason
-            if not _is_flag(cells) and (void.all() or _names_losers(table.frame[void], column)):
+            if not _is_flag(cells) and (void.all() or _names_losers(table.frame, void, column)):
                 continue  # it names the excerpt that lost
         elif key in _FLAGS_OF_TOOLS:
             void = cells.str.lower().isin(YES)
@@ -89,10 +89,10 @@ def _holds_scores(table: Table, column: str) -> bool:
     return table.numeric_share(column) == 1 and not _is_flag(table.frame[column])
 
 
-def _names_losers(rows: pd.DataFrame, column: str) -> bool:
-    """`rejected` may repeat one of the pair, whereas `exclude` may repeat a group as its reason."""
-    repeats = rows.drop(columns=column).eq(rows[column], axis=0).any(axis=1)
-    return name_key(column).startswith(("reject", "discard")) and bool(repeats.all())
+def _names_losers(rows: pd.DataFrame, filled: pd.Series, column: str) -> bool:
+    """Most rows then repeat one of their pair in it. A reason may repeat a group's name, but in few rows."""
+    repeats = rows.drop(columns=column).eq(rows[column], axis=0).any(axis=1)[filled]
+    return name_key(column).startswith(("reject", "discard")) and bool(filled.mean() > 0.5 and repeats.all())
 
 
 def _is_practice(name: str) -> bool:
