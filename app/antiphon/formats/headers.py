@@ -158,11 +158,12 @@ def _are_row_names(grid: np.ndarray, header: list[str], expected: set[str]) -> b
 
 def _margins(header: list[str], last: list[str]) -> list[str]:
     """A pivot table gives its last row and a column one name. In a matrix of wins, they meet in 0 or 0.5."""
-    name = name_key(next(filter(None, last), ""))
+    if (name := name_key(next(filter(None, last), ""))) not in _MARGINS:
+        return []
     numbers = {
         title: _number(cell) for title, cell in zip(header, last, strict=False) if number_readings(cell)
     }
-    if name not in _MARGINS or len(numbers) < 3:
+    if len(numbers) < 3:
         return []
     return [title for title, number in numbers.items() if name_key(title) == name and number not in (0, 0.5)]
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from antiphon.arrays import Floats
 from antiphon.errors import InputError
@@ -29,23 +28,20 @@ def as_counted_ratings(table: Table, layout: Layout, columns: list[str]) -> tupl
     is_a_scale = _FEWEST_POINTS <= len(values) == len(points) <= _MOST_POINTS
     if not is_a_scale or (values[-1] >= _MOST_POINTS and not all(named)):
         return None
-    counts = np.nan_to_num(table.numbers(columns))
-    if not all(named) and not _are_counts(table, columns, counts):
+    cells = table.numbers(columns)
+    if not all(named) and not _are_counts(table, columns, cells):
         return None
+    counts = np.nan_to_num(cells)
     if not _COUNTED.fullmatch(columns[0]) and np.allclose(counts.sum(axis=1), 100, atol=1):
         raise InputError(
             f"{table.name}: each row of {listing(columns, 12)} sums to 100. Percentages cannot be used: "
             "give the numbers of votes. If these are numbers of votes, name the columns n_1, n_2 and so on."
         )
-    rest, count = table.frame.drop(columns=columns), f"{columns[0]} … {columns[-1]}"
-    frame = pd.concat(
-        rest.assign(score=point, **{count: counts[:, at].astype(str)}).set_axis(rest.index * len(points) + at)
-        for at, point in enumerate(points)
+    count = f"{columns[0]} … {columns[-1]}"
+    parts = [{"score": point, count: counts[:, at].astype(str)} for at, point in enumerate(points)]
+    return table.stacked(table.frame.columns.drop(columns), parts), replace(
+        layout, score="score", count=count
     )
-    stacked = Table(
-        table.name, frame.sort_index().astype(object), notes=table.notes, rows_per_line=len(points)
-    )
-    return stacked, replace(layout, score="score", count=count)
 
 
 def _number(pattern: re.Pattern[str], title: str) -> str | None:
@@ -54,7 +50,7 @@ def _number(pattern: re.Pattern[str], title: str) -> str | None:
 
 def _are_counts(table: Table, columns: list[str], cells: Floats) -> bool:
     """Columns 1 to 5 may as well be five listeners, whose ratings do not sum alike and are seldom 0."""
-    totals, has_zero = cells.sum(axis=1), (table.numbers(columns) == 0).any(axis=1)
+    totals, has_zero = np.nansum(cells, axis=1), (cells == 0).any(axis=1)
     sum_alike = len(totals) > 1 and np.ptp(totals) == 0
     if sum_alike and len(totals) > 2 and has_zero.any():
         return True

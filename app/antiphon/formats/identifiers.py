@@ -27,17 +27,10 @@ PARTICIPANT_COLUMNS = (
     *("subject_nr", "run_id", "participant_private_id", "prolific_id", "evaluator"),
     *(f"{who}_{mark}" for who in ("participant", "subject") for mark in ("number", "no", "code")),
 )
-_ROW_NUMBERS = {"", "id", "no", "nr", "n", "number", "row", "index", "idx", "x", "v1", "level0"}
-# As survey tools count their responses.
-_ROW_NUMBERS |= {
-    "recordid",
-    "responseid",
-    "respondentid",
-    "submissionid",
-    "entryid",
-    "antwortid",
-    "case",
-    "lfdn",
+_ROW_NUMBERS = {
+    *("", "id", "no", "nr", "n", "number", "row", "index", "idx", "x", "v1", "level0"),
+    # As survey tools count their responses.
+    *("recordid", "responseid", "respondentid", "submissionid", "entryid", "antwortid", "case", "lfdn"),
 }
 _NUMBERED_DETAILS = {"track", "condition"}
 """An excerpt's place on its album, or its group, as likely as its id."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -123,6 +124,12 @@ class Table:
             raise InputError(f"{self.name}: nothing is left to read. {what} are all that it has.")
         note = f"{what} were set aside: {rows.sum():,}."
         return replace(self, frame=self.frame[~rows], notes=(*self.notes, note))
+
+    def stacked(self, kept: Iterable[str], parts: Sequence[Mapping[str, Any]]) -> "Table":
+        """Each line as a row for each of `parts`, with that part's columns and the `kept` ones."""
+        shared, places = self.frame[list(kept)], self.frame.index * len(parts)
+        frame = pd.concat(shared.assign(**part).set_axis(places + at) for at, part in enumerate(parts))
+        return replace(self, frame=frame.sort_index().astype(object), rows_per_line=len(parts))
 
     def numbers(self, columns: Sequence[str]) -> Floats:
         """These columns as finite numbers, (rows, columns), with NaN where a cell is empty or NA."""

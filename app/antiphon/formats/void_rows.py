@@ -91,8 +91,9 @@ def _holds_scores(table: Table, column: str) -> bool:
 
 def _names_losers(rows: pd.DataFrame, filled: pd.Series, column: str) -> bool:
     """Most rows then repeat one of their pair in it. A reason may repeat a group's name, but in few rows."""
-    repeats = rows.drop(columns=column).eq(rows[column], axis=0).any(axis=1)[filled]
-    return name_key(column).startswith(("reject", "discard")) and bool(filled.mean() > 0.5 and repeats.all())
+    if not name_key(column).startswith(("reject", "discard")) or filled.mean() <= 0.5:
+        return False
+    return bool(rows.drop(columns=column).eq(rows[column], axis=0).any(axis=1)[filled].all())
 
 
 def _is_practice(name: str) -> bool:

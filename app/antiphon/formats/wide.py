@@ -143,7 +143,5 @@ def _stacked(table: Table, layout: Layout, parts: Sequence[_Part], how: str) -> 
         raise LimitError(f"{table.name} is over the limit of {limits.TABLE_ROWS:,} comparisons.")
     wanted = _OF_THE_ROW | {name_key(name or "") for name in (*layout.columns, layout.split, layout.count)}
     kept = [c for c in table.frame.columns if {name_key(c), name_key(INPUT.sub("", c))} & wanted]
-    places = table.frame.index * len(parts)
-    frame = pd.concat(table.frame[kept].assign(**part).set_axis(places + at) for at, part in enumerate(parts))
     notes = (*table.notes, f"Pairs read from each row: {len(parts)}, {how}.")
-    return replace(table, frame=frame.sort_index().astype(object), notes=notes, rows_per_line=len(parts))
+    return replace(table.stacked(kept, parts), notes=notes)

@@ -128,6 +128,8 @@ def count_of_ratings(
     read = [*scored, *score]
     others = [column for column in table.frame.columns if column and column not in read]
     numeric = [column for column in others if table.numeric_share(column) == 1]
+    if not numeric:
+        return NONE
     # Among other scales, a weight is one more.
     spare = [column for column in numeric if _NEVER_COUNTS.isdisjoint(words(column))]
     found = [table.find("weight", "weights") if len(spare) == table.rows_per_line == 1 else None]

@@ -95,9 +95,8 @@ def _write_table(archive: zipfile.ZipFile, connection: Connection, table: Table)
     with archive.open(TABLE.format(table.name), "w", force_zip64=True) as file:
         try:
             with connection.begin_nested():  # or PostgreSQL would refuse every later query
-                for row in streamed(
-                    connection, select(table)
-                ):  # in no order, which would need an intact index
+                # In no order, since that would need an intact index.
+                for row in streamed(connection, select(table)):
                     line = json.dumps(row._asdict(), default=lambda blob: base64.b64encode(blob).decode())
                     file.write(f"{line}\n".encode())
         except (DBAPIError, ValueError) as error:
